@@ -2,15 +2,18 @@
 // drawn from it alone.
 package result
 
+import "encoding/json"
+
 // A Verdict says what the runs of a cell did. It is measured, and never looks at the theory.
 type Verdict string
 
 // The verdicts.
 const (
-	Bounded  Verdict = "bounded"
-	Growing  Verdict = "growing"  // no run crossed the limit, but the error keeps rising
-	Diverges Verdict = "diverges" // at least one run crossed the limit
-	Skipped  Verdict = "skipped"  // the method cannot run this cell; the notes say why
+	Bounded   Verdict = "bounded"
+	Growing   Verdict = "growing"   // no run crossed the limit, but the error keeps rising
+	Collapses Verdict = "collapses" // no run crossed the limit, but in some the values ran away and the network died
+	Diverges  Verdict = "diverges"  // at least one run crossed the limit
+	Skipped   Verdict = "skipped"   // the method cannot run this cell; the notes say why
 )
 
 // A Cause says why a cell is not bounded.
@@ -45,15 +48,17 @@ type Row struct {
 	// Disagreement says why the verdict differs from the theory's, if it does. It is also a note.
 	Disagreement string `json:"disagreement,omitempty"`
 
-	Runs         int    `json:"runs"`
-	DivergedRuns int    `json:"diverged_runs"`
-	DivergedAt   Number `json:"diverged_at"` // median step at which the diverged runs stopped
-	Scale        Number `json:"scale"`       // the problem's own scale; the limit is 10⁶ times it
+	Runs          int    `json:"runs"`
+	DivergedRuns  int    `json:"diverged_runs"`
+	CollapsedRuns int    `json:"collapsed_runs"` // the values ran away, and then ceased to depend on the state
+	DivergedAt    Number `json:"diverged_at"`    // median step at which the diverged runs stopped
+	Scale         Number `json:"scale"`          // the problem's own scale; the limit is 10⁶ times it
 
 	WeightNorm     Summary `json:"weight_norm"`
 	ValueError     Summary `json:"value_error"`     // root mean square, weighted by visits
 	ProjectedError Summary `json:"projected_error"` // root mean square projected Bellman error
 	MaxValueError  Summary `json:"max_value_error"` // over all states, visited or not
+	PeakError      Summary `json:"peak_error"`      // the largest value error of each run
 	GrowthRate     Number  `json:"growth_rate"`     // of log median value error, per step
 
 	*Control // nil in prediction
@@ -62,6 +67,13 @@ type Row struct {
 	Theory  Theory   `json:"theory"`
 
 	Record *Record `json:"record,omitempty"` // in stored results only
+}
+
+// UnmarshalJSON reads a stored row. A measure that the row lacks is None, not 0.
+func (r *Row) UnmarshalJSON(text []byte) error {
+	type plain Row // without this method
+	*r = Row{PeakError: NoSummary}
+	return json.Unmarshal(text, (*plain)(r))
 }
 
 // Control holds the measures that apply to action values alone.
@@ -80,3 +92,6 @@ type Summary struct {
 	Q05    Number `json:"q05"`
 	Q95    Number `json:"q95"`
 }
+
+// NoSummary is the Summary of a measure that was not taken.
+var NoSummary = Summary{None, None, None, None, None}

@@ -17,6 +17,7 @@ func Measure(row *result.Row, c *cell.Cell, o *train.Outcome, points int) {
 	row.ValueError = summarise(o, func(m *train.Measures) float64 { return m.ValueError })
 	row.ProjectedError = summarise(o, func(m *train.Measures) float64 { return m.ProjectedError })
 	row.MaxValueError = summarise(o, func(m *train.Measures) float64 { return m.MaxValueError })
+	row.PeakError = result.NoSummary
 	if c.Task.Control {
 		row.Control = &result.Control{
 			Regret:         summarise(o, func(m *train.Measures) float64 { return m.Regret }),
@@ -56,9 +57,9 @@ func Measure(row *result.Row, c *cell.Cell, o *train.Outcome, points int) {
 
 // Skip marks a row whose cell cannot run.
 func Skip(row *result.Row, reason string) {
-	none := result.Summary{Start: result.None, Mean: result.None, Median: result.None, Q05: result.None, Q95: result.None}
+	none := result.NoSummary
 	row.Verdict, row.Notes, row.Theory = result.Skipped, []string{reason}, result.NoTheory("the cell was skipped")
-	row.WeightNorm, row.ValueError, row.ProjectedError, row.MaxValueError = none, none, none, none
+	row.WeightNorm, row.ValueError, row.ProjectedError, row.MaxValueError, row.PeakError = none, none, none, none, none
 	row.DivergedAt, row.Scale, row.GrowthRate, row.Weights = result.None, result.None, result.None, []result.Number{}
 }
 

@@ -5,6 +5,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -30,7 +31,15 @@ func Formats() []Format { return []Format{Terminal, Markdown, CSV, JSON, LaTeX} 
 type Style struct {
 	Format Format
 	Color  bool // for Terminal only
+	// Program is the name by which the text refers to the command line; "triad" if empty.
+	Program string
 }
+
+// ForReading reports whether a person will read the output, so that long tables may be cut short.
+func (s Style) ForReading() bool { return s.Format != CSV && s.Format != JSON }
+
+// Command returns a command line with the given arguments, to suggest to the reader.
+func (s Style) Command(arguments string) string { return cmp.Or(s.Program, "triad") + " " + arguments }
 
 // A Block is a Heading, a Paragraph, a List, Code or a Table. Its text is never read as markup.
 type Block interface {

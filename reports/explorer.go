@@ -33,7 +33,7 @@ func (b *pageBuilder) card(g *study.Group, rows study.Rows) page.Card {
 	row := rows.Gravest()[0]
 	verdict := bareVerdict(row.Verdict)
 	card := page.Card{
-		Cell: study.CellIndex(row), Name: escape.Line(strings.Join(study.Rows{row}.Fixed(), ", ")),
+		Cell: study.CellIndex(row), Name: escape.Line(study.CellName(row)),
 		Verdict: page.Cell{Text: verdict.text, Tone: string(verdict.tone)},
 		Finding: escape.Line(study.RowFinding(row)), Notes: escape.Each(study.RowNotes(row)),
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +10,7 @@ import (
 
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/internal/notation"
-	"example.com/triadlab.git/reports"
+	"example.com/triadlab.git/reports/pages"
 	"example.com/triadlab.git/triad"
 	"example.com/triadlab.git/triad/claims"
 )
@@ -42,10 +43,11 @@ The exit status is 1 if a claim does not hold.`,
 		progress := newProgress(cmd, "testing claims")
 		options.Progress = progress.update
 		outcomes, err := claims.Run(ctx, chosen, options)
-		if progress.clear(); err != nil {
+		progress.clear()
+		if err != nil {
 			return err
 		}
-		return printClaims(output, outcomes, len(args) > 0)
+		return cmp.Or(output.show(pages.Claims(outcomes, len(args) > 0, output.style())), failedClaims(outcomes))
 	}
 	return cmd
 }
@@ -70,54 +72,16 @@ func chooseClaims(args []string) ([]claims.Claim, error) {
 	return slices.DeleteFunc(all, func(c claims.Claim) bool { return len(args) > 0 && !wanted[c.Name] }), nil
 }
 
-// printClaims returns an error if a claim does not hold.
-func printClaims(o *output, outcomes []claims.Outcome, withExperiments bool) error {
+// failedClaims returns an error that names the claims which do not hold, if there are any.
+func failedClaims(outcomes []claims.Outcome) error {
 	var failed []string
 	for _, c := range outcomes {
 		if !c.Holds {
 			failed = append(failed, c.Name)
 		}
 	}
-	document := reports.Document{claimsTable(outcomes)}
-	if o.forReading() {
-		document = nil
-		for _, c := range outcomes {
-			document = append(document, claimBlocks(c, withExperiments)...)
-		}
-		document = append(document, reports.Paragraph(fmt.Sprintf(
-			`Held: %d of %s. A pair such as "diverges, unstable" is the verdict of the runs, then the theory's.`,
-			len(outcomes)-len(failed), notation.Plural(len(outcomes), "claim"))))
-	}
-	if err := o.print(document, map[string]any{"claims": outcomes}); err != nil || len(failed) == 0 {
-		return err
+	if failed == nil {
+		return nil
 	}
 	return fmt.Errorf("%s did not hold: %s", notation.Plural(len(failed), "claim"), strings.Join(failed, ", "))
-}
-
-func claimsTable(outcomes []claims.Outcome) reports.Table {
-	table := reports.Table{Header: []string{"name", "statement", "source", "expected", "measured", "holds"}}
-	for _, c := range outcomes {
-		table.Rows = append(table.Rows, texts(c.Name, c.Statement, c.Source, c.Expected, c.Measured, fmt.Sprint(c.Holds)))
-	}
-	return table
-}
-
-func claimBlocks(c claims.Outcome, withExperiment bool) reports.Document {
-	mark := func(holds bool) reports.Cell {
-		if holds {
-			return reports.Mark("holds", true)
-		}
-		return reports.Mark("FAILS", false)
-	}
-	table := reports.Table{
-		Caption: fmt.Sprintf("%s: %s Source: %s.", c.Name, c.Statement, c.Source),
-		Header:  []string{"check", "expected", "measured", "result"},
-	}
-	for _, check := range c.Checks {
-		table.Rows = append(table.Rows, append(texts(check.What, check.Expected, check.Measured), mark(check.Holds)))
-	}
-	if withExperiment && c.Experiment != "" {
-		return reports.Document{table, reports.Code(c.Experiment)}
-	}
-	return reports.Document{table}
 }

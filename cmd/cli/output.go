@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +11,7 @@ import (
 
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/reports"
+	"example.com/triadlab.git/reports/pages"
 	"example.com/triadlab.git/triad/result"
 )
 
@@ -49,23 +49,12 @@ func (o *output) Set(text string) error {
 	return nil
 }
 
-// forReading reports whether a person will read the output, so that long tables may be cut short.
-func (o *output) forReading() bool { return o.format != reports.CSV && o.format != reports.JSON }
-
 func (o *output) style() reports.Style {
 	color := isTerminal(o.cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == ""
-	return reports.Style{Format: o.format, Color: color}
+	return reports.Style{Format: o.format, Color: color, Program: programName()}
 }
 
-// print writes data under --format json, and otherwise the document.
-func (o *output) print(document reports.Document, data any) error {
-	if o.format != reports.JSON {
-		return document.Write(o.cmd.OutOrStdout(), o.style())
-	}
-	encoder := json.NewEncoder(o.cmd.OutOrStdout())
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(data)
-}
+func (o *output) show(page pages.Page) error { return page.Write(o.cmd.OutOrStdout(), o.style()) }
 
 func (o *output) printResults(set *result.Set) error {
 	return reports.Write(o.cmd.OutOrStdout(), set, o.style())
@@ -75,13 +64,4 @@ func (o *output) printResults(set *result.Set) error {
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-}
-
-// texts makes a table row of plain text.
-func texts(fields ...string) []reports.Cell {
-	row := make([]reports.Cell, len(fields))
-	for i, field := range fields {
-		row[i] = reports.Text(field)
-	}
-	return row
 }

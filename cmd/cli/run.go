@@ -11,10 +11,14 @@ import (
 
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/internal/notation"
+	"example.com/triadlab.git/reports/pages"
 	"example.com/triadlab.git/triad"
 	"example.com/triadlab.git/triad/result"
 	"example.com/triadlab.git/triad/store"
 )
+
+// maxTrace is the most steps that --trace prints.
+const maxTrace = 10_000
 
 // A runner is the run command with its flags.
 type runner struct {
@@ -78,9 +82,13 @@ func (r *runner) run() error {
 	defer spareMemory(cells)()
 	switch {
 	case r.trace > 0:
-		return printTrace(r.output, plan, r.trace)
+		trace, err := plan.Trace(r.trace)
+		if err != nil {
+			return err
+		}
+		return r.output.show(pages.Trace(trace, r.output.style()))
 	case r.dryRun:
-		err = printSize(r.output, plan, r.shard)
+		err = r.output.show(pages.Size(plan, r.shard.of, r.output.style()))
 	case r.out != "":
 		err = r.runStored(plan)
 	default:

@@ -140,3 +140,6 @@ func (rows Rows) Name(factors []Factor) string {
 	}
 	return strings.TrimSuffix(strings.Join(append(rows.Fixed(), Label(rows[0], settings)), ", "), ", ")
 }
+
+// CellName names a row by its three ingredients, as in "linear, TD(0), off-policy".
+func CellName(row *result.Row) string { return strings.Join(Rows{row}.Fixed(), ", ") }

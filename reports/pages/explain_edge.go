@@ -1,4 +1,4 @@
-package cli
+package pages
 
 import (
 	"fmt"
@@ -34,7 +34,7 @@ func (x explanation) edge() reports.Document {
 
 func (x explanation) stretches() reports.Table {
 	t := reports.Table{Caption: "One setting changes at a time. Stable means stable at a small enough step."}
-	if !x.forReading {
+	if !x.style.ForReading() {
 		t.Header = []string{"setting", "from", "to", "stability"}
 		for _, e := range x.Edges {
 			for _, s := range e.Stretches {

@@ -1,4 +1,4 @@
-package cli
+package pages
 
 import (
 	"cmp"
@@ -91,7 +91,7 @@ func (x explanation) imbalance() string {
 // eigenvalues gives equal ones, and the two of a complex pair, one row for reading.
 func (x explanation) eigenvalues() reports.Table {
 	t := reports.Table{Caption: "Eigenvalues of M", Header: []string{"real part", "imaginary part"}}
-	if !x.forReading {
+	if !x.style.ForReading() {
 		for _, m := range x.Theory.Eigenvalues {
 			t.Rows = append(t.Rows, []reports.Cell{reports.Num(float64(m.Re)), reports.Num(float64(m.Im))})
 		}

@@ -1,4 +1,4 @@
-package cli
+package pages
 
 import (
 	"fmt"
@@ -7,12 +7,6 @@ import (
 	"example.com/triadlab.git/reports"
 	"example.com/triadlab.git/triad"
 	"example.com/triadlab.git/triad/result"
-)
-
-const (
-	maxTrace = 10_000
-	// shownColumns is how many weights or action values a table for reading shows.
-	shownColumns = 16
 )
 
 // A tracedUpdate is the JSON form of a triad.TraceStep.
@@ -27,19 +21,15 @@ type tracedUpdate struct {
 	Weights []result.Number `json:"weights"`
 }
 
-// printTrace prints the first n updates of one run.
-func printTrace(o *output, plan *triad.Plan, n int) error {
-	trace, err := plan.Trace(n)
-	if err != nil {
-		return err
-	}
+// Trace lists the first updates of one run.
+func Trace(trace *triad.Trace, style reports.Style) Page {
 	table := reports.Table{Caption: trace.Title, Header: []string{"step", "s", "a", "r", "s′", "ρ", "δ"}}
 	updates, weights := []tracedUpdate{}, 0
 	for _, step := range trace.Steps {
 		weights = max(weights, len(step.Weights))
 	}
 	shown := weights
-	if o.forReading() {
+	if style.ForReading() {
 		shown = min(weights, shownColumns)
 	}
 	for i := range shown {
@@ -66,5 +56,5 @@ func printTrace(o *output, plan *triad.Plan, n int) error {
 	if shown < weights {
 		legend += fmt.Sprintf(" These are the first %d of %s: --format csv has them all.", shown, notation.Plural(weights, "weight"))
 	}
-	return o.print(reports.Document{table, reports.Paragraph(legend)}, map[string]any{"title": trace.Title, "steps": updates})
+	return Page{Document: reports.Document{table, reports.Paragraph(legend)}, Data: map[string]any{"title": trace.Title, "steps": updates}}
 }

@@ -1,4 +1,4 @@
-package cli
+package pages
 
 import (
 	"fmt"
@@ -65,7 +65,7 @@ func (x explanation) policies() reports.Table {
 	for _, state := range x.States {
 		key := fmt.Sprint(state.Actions)
 		i, seen := index[key]
-		if !seen || !x.forReading {
+		if !seen || !x.style.ForReading() {
 			i, index[key], groups, actions = len(groups), len(groups), append(groups, nil), append(actions, state.Actions)
 		}
 		groups[i] = append(groups[i], state.Name)
@@ -78,7 +78,7 @@ func (x explanation) policies() reports.Table {
 		}
 		for _, a := range actions[i] {
 			t.Rows = append(t.Rows, append(texts(name, a.Name), reports.Num(a.Target), reports.Num(a.Behavior), reports.Num(float64(a.Ratio))))
-			if x.forReading {
+			if x.style.ForReading() {
 				name = ""
 			}
 		}
@@ -119,12 +119,12 @@ func (x explanation) formula(features []explain.Feature) string {
 	const shownTerms = 4
 	text := ""
 	for k, f := range features {
-		if x.forReading && k == shownTerms-1 && len(features) > shownTerms {
+		if x.style.ForReading() && k == shownTerms-1 && len(features) > shownTerms {
 			text += fmt.Sprintf(" + %d more", len(features)-k)
 			break
 		}
 		sign, factor := " + ", fmt.Sprint(math.Abs(f.Value))+" "
-		if x.forReading {
+		if x.style.ForReading() {
 			factor = notation.Digits(math.Abs(f.Value), 4) + " "
 		}
 		if f.Value < 0 {

@@ -1,4 +1,4 @@
-package cli
+package pages
 
 import (
 	"fmt"
@@ -8,8 +8,8 @@ import (
 	"example.com/triadlab.git/triad"
 )
 
-// printSize prints what --dry-run counts.
-func printSize(o *output, plan *triad.Plan, s shard) error {
+// Size counts the cells and updates of a plan that is to run in so many shards.
+func Size(plan *triad.Plan, shards int, style reports.Style) Page {
 	type experiment struct {
 		Name  string `json:"name"`
 		Cells int    `json:"cells"`
@@ -25,17 +25,17 @@ func printSize(o *output, plan *triad.Plan, s shard) error {
 		size.Experiments = append(size.Experiments, experiment{e.Name, e.Cells})
 		table.Rows = append(table.Rows, []reports.Cell{reports.Text(e.Name), reports.Int(e.Cells), reports.Text(e.Description)})
 	}
-	if !o.forReading() {
+	if !style.ForReading() {
 		total := reports.Table{Header: []string{"cells", "updates"}, Rows: [][]reports.Cell{{reports.Int(size.Cells), reports.Num(size.Updates)}}}
-		return o.print(reports.Document{total}, size)
+		return Page{Document: reports.Document{total}, Data: size}
 	}
 	text := fmt.Sprintf("%s and at most %s updates", notation.Plural(size.Cells, "cell"), notation.Number(size.Updates))
-	if s.of > 1 {
-		text += ", over all " + notation.Plural(s.of, "shard")
+	if shards > 1 {
+		text += ", over all " + notation.Plural(shards, "shard")
 	}
 	document := reports.Document{table, reports.Paragraph(text + ". Nothing was trained.")}
 	if len(table.Rows) == 1 {
 		document = document[1:]
 	}
-	return o.print(document, nil)
+	return Page{Document: document, Data: size}
 }

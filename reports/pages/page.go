@@ -1,0 +1,51 @@
+// Package pages words what the commands print, for any program to show.
+//
+// Each function takes what was computed and the style in which it will be written, because a page
+// for reading cuts long tables short where CSV and JSON hold everything.
+package pages
+
+import (
+	"encoding/json"
+	"io"
+
+	"example.com/triadlab.git/reports"
+	"example.com/triadlab.git/reports/internal/study"
+	"example.com/triadlab.git/triad/result"
+)
+
+// A Page is one answer in two forms.
+type Page struct {
+	Document reports.Document
+	Data     any      // what JSON holds
+	Notes    []string // remarks on the input, which are no part of the answer
+}
+
+// Write writes the Data if the format is JSON, and otherwise the Document.
+func (p Page) Write(w io.Writer, style reports.Style) error {
+	if style.Format != reports.JSON {
+		return p.Document.Write(w, style)
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(p.Data)
+}
+
+// shownColumns is how many weights or action values a table for reading shows.
+const shownColumns = 16
+
+// texts makes a table row of plain text.
+func texts(fields ...string) []reports.Cell {
+	row := make([]reports.Cell, len(fields))
+	for i, field := range fields {
+		row[i] = reports.Text(field)
+	}
+	return row
+}
+
+// cellName names a cell by its three ingredients, as in "linear, TD(0), off-policy".
+func cellName(settings map[string]any, rule string) string {
+	return study.CellName(&result.Row{
+		Approximation: settings[study.Approximation] == true, OffPolicy: settings[study.OffPolicy] == true,
+		Rule: rule, Settings: settings,
+	})
+}

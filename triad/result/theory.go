@@ -26,6 +26,11 @@ type Theory struct {
 	GrowthRate         Number       `json:"growth_rate"` // of log error, per step
 	FixedPoint         []Number     `json:"fixed_point"`
 	FixedPointError    Number       `json:"fixed_point_error"` // value error there
+
+	// Control and networks have no one M, so their mean flow is followed from the runs' initial weights.
+	FlowRuns    int    `json:"flow_runs"`             // from how many runs' initial weights
+	RunawayRuns int    `json:"runaway_runs"`          // from how many of those it runs away
+	RunawayTime Number `json:"runaway_time,omitzero"` // when it does: the median of α × steps
 }
 
 // An Eigenvalue is a complex number.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -19,20 +20,21 @@ type hunter struct {
 
 	env    string // empty for a census
 	report *hunt.Report
-	path   string // of the file that was written
+	paths  []string // of the finds' files; empty for one that was not written
 }
 
 func huntCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hunt [ENV]",
 		Short: "Search random MDPs, or an environment's behaviors, for a counterexample",
-		Long: `Count how many random MDPs are unstable in each of the eight cells. Then search for the most unstable
-one, shrink it to few states and round numbers, train on it, and write it as an environment file.
+		Long: `Count how many random MDPs are unstable in each of the eight cells. Then search for an unstable MDP of
+each kind, simplify it, compare it with the built-in environments, train on it, and write it as a file.
 With ENV, search instead for the behavior that makes that environment unstable.
 
 The search is in the full triad, unless --set turns a switch off. No file is ever overwritten.`,
 		Example: `  triad hunt
   triad hunt --states 8 --features 3 --count 100000
+  triad hunt --kind spiral --seed 2
   triad hunt --set method=tdc --set eta=0.1
   triad hunt kolter --set params.p=0.5 --out unstable.toml`,
 		Args:              arguments(0, 1),
@@ -44,7 +46,8 @@ The search is in the full triad, unless --set turns a switch off. No file is eve
 	addCount(cmd, &h.options.Features, "features", hunt.MaxFeatures, "features of each state")
 	addCount(cmd, &h.options.Count, "count", hunt.MaxCount, "random MDPs in the census")
 	cmd.Flags().Int64Var(&h.options.Seed, "seed", 1, "`N` selects the random MDPs and the course of the search")
-	cmd.Flags().Var(word{&h.out}, "out", "write the find to `PATH`: a .toml file, or a folder (default: the current one)")
+	cmd.Flags().Var(word{(*string)(&h.options.Kind)}, "kind", "seek only this `KIND` of find: any, two-features, spiral or binary")
+	cmd.Flags().Var(word{&h.out}, "out", "write the finds to `PATH`: a folder (default: the current one), or a .toml file for one find")
 	addSet(cmd, &h.sets)
 	addWorkers(cmd, &h.options.Workers)
 	h.output = addFormat(cmd)
@@ -66,15 +69,15 @@ func (h *hunter) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	noteEach(cmd, h.report.Notes)
 	// A find that cannot be written is still printed, whole.
-	var file string
 	var unwritten error
-	if find := h.report.Find; find != nil {
-		file = string(find.MDP.TOML())
-		if h.path, unwritten = writeFind(h.out, find.MDP.Name, file); unwritten == nil && !h.output.forReading() {
-			note(cmd, "the find is in %s", h.path)
+	for _, find := range h.report.Finds() {
+		path, err := writeFind(h.out, find.MDP.Name, string(find.MDP.TOML()))
+		h.paths, unwritten = append(h.paths, path), cmp.Or(unwritten, err)
+		if err == nil && !h.output.forReading() {
+			note(cmd, "the find is in %s", path)
 		}
 	}
-	if err := h.output.print(slices.Concat(h.census(), h.search(file)), h.data(file)); err != nil {
+	if err := h.output.print(slices.Concat(h.census(), h.search()), h.data()); err != nil {
 		return err
 	}
 	return unwritten
@@ -85,6 +88,9 @@ func (h *hunter) random(cmd *cobra.Command) (err error) {
 	if err := override(&e, h.sets); err != nil {
 		return err
 	}
+	if namesFile(h.out) {
+		h.options.Kind = cmp.Or(h.options.Kind, hunt.Any)
+	}
 	progress := newProgress(cmd, "classifying")
 	defer progress.clear()
 	h.options.Progress = progress.update
@@ -93,7 +99,7 @@ func (h *hunter) random(cmd *cobra.Command) (err error) {
 }
 
 func (h *hunter) behavior(cmd *cobra.Command, env string) error {
-	for _, name := range []string{"states", "actions", "features", "count"} {
+	for _, name := range []string{"states", "actions", "features", "count", "kind"} {
 		if cmd.Flags().Changed(name) {
 			return input.Errorf("--%s is for random MDPs, so it cannot go with the environment %s: leave one out", name, env)
 		}

@@ -21,27 +21,30 @@ func Behavior(ctx context.Context, e triad.Experiment, o Options) (*Report, erro
 	if err != nil {
 		return nil, err
 	}
-	own, err := h.ownHabits()
+	own, err := h.ownSamplings()
 	if err != nil {
 		return nil, err
 	}
-	s := h.newScorer(0)
-	best := scored[habit]{own[0], worthless}
+	s := h.newScorer(Any, 0)
+	best := scored[sampling]{own[0], worthless}
 	for _, b := range own {
 		best.try(s, b, best.value)
 	}
 	given := best
+	h.Weighting = own[0].weights
 	h.Given, h.Tried, best.value = max(given.value, 0), s.tried, worthless
 	uniforms := []float64{exploration, 0.03, 0.001} // rare actions, which slow training, only if they are needed
 	if m := own[0].base; !own[0].weights && len(m.Pairs) == len(m.States) {
 		uniforms, h.Notes = nil, append(h.Notes, "every state has one action, so there is no other behavior to try")
 	}
 	for _, uniform := range uniforms {
-		if best, err = search(ctx, h, h.steps(), func(climber, number int, r *rand.Rand) habit {
+		best, err = search(ctx, h, Any, func(climber, number int, r *rand.Rand) sampling {
 			return own[climber%len(own)].redraw(r, uniform, number%2 == 0)
-		}); err != nil {
+		})
+		if err != nil {
 			return nil, err
-		} else if best.value > 0 {
+		}
+		if best.value > 0 {
 			break
 		}
 	}
@@ -52,16 +55,16 @@ func Behavior(ctx context.Context, e triad.Experiment, o Options) (*Report, erro
 		return h.Report, nil
 	}
 	peak := best.value
-	roundHabit(&best, s, max(floorUnder(peak), min(2*h.Given, (h.Given+peak)/2)))
+	roundSampling(&best, s, max(floorUnder(peak), min(2*h.Given, (h.Given+peak)/2)))
 	m := best.it.on(h.cell.Task.MDP)
 	m.Name, m.Params = m.Name+"-unstable", nil
 	m.Summary = fmt.Sprintf("%s with off-policy data that makes %s unstable", h.single.Name, h.Rule)
-	h.Find = &Find{MDP: m, Instability: best.value, Peak: peak}
-	return h.Report, h.confirm(ctx, best.it.greedy)
+	h.Find = &Find{MDP: m, Kind: Any, Instability: best.value, Peak: peak}
+	return h.Report, h.confirm(ctx, h.Find, best.it.greedy)
 }
 
-// A habit decides an environment's off-policy data: it is a behavior, or a weighting.
-type habit struct {
+// A sampling decides an environment's off-policy data: it is a behavior, or a weighting.
+type sampling struct {
 	base    *envs.MDP
 	weights bool // shares is a weighting
 	shares  []float64
@@ -69,9 +72,9 @@ type habit struct {
 	greedy  []int   // in control
 }
 
-// ownHabits returns the environment's own habit: in control, under the initial greedy policy and
+// ownSamplings returns the environment's own sampling: in control, under the initial greedy policy and
 // under the best.
-func (h *hunt) ownHabits() ([]habit, error) {
+func (h *hunt) ownSamplings() ([]sampling, error) {
 	const largestCost = 0.1
 	t := h.cell.Task
 	switch {
@@ -82,21 +85,21 @@ func (h *hunt) ownHabits() ([]habit, error) {
 			h.single.Name, len(t.MDP.States), len(h.pilot.Mean.G))
 	}
 	base := *t.MDP
-	own := habit{base: &base, weights: t.Independent, shares: base.Behavior}
+	own := sampling{base: &base, weights: t.Independent, shares: base.Behavior}
 	if own.weights {
 		own.shares = base.Weighting
 	}
 	if !t.Control {
 		base.Target = t.Target // so that it is found only once
-		return []habit{own}, nil
+		return []sampling{own}, nil
 	}
 	first := own
 	first.greedy, own.greedy = predict.FirstGreedy(h.cell), t.Optimum.Greedy
-	return []habit{first, own}, nil
+	return []sampling{first, own}, nil
 }
 
-// on returns a copy of m with this habit.
-func (b habit) on(m *envs.MDP) *envs.MDP {
+// on returns a copy of m with this sampling.
+func (b sampling) on(m *envs.MDP) *envs.MDP {
 	other := *m
 	if b.weights {
 		other.Weighting = b.shares
@@ -106,11 +109,12 @@ func (b habit) on(m *envs.MDP) *envs.MDP {
 	return &other
 }
 
-func (b habit) score(s *scorer) float64 { return s.score(b.on(b.base), b.greedy) }
+func (b sampling) score(s *scorer) float64 { return s.score(b.on(b.base), b.greedy) }
 
-// copied returns b with shares of its own, and those cut into distributions.
-func (b habit) copied() (habit, [][]float64) {
-	if b.shares = slices.Clone(b.shares); b.weights {
+// copied returns a copy of b, and views of its distributions: one for each state, or the weighting.
+func (b sampling) copied() (sampling, [][]float64) {
+	b.shares = slices.Clone(b.shares)
+	if b.weights {
 		return b, [][]float64{b.shares}
 	}
 	rows := make([][]float64, len(b.base.States))
@@ -120,8 +124,8 @@ func (b habit) copied() (habit, [][]float64) {
 	return b, rows
 }
 
-// redraw draws each distribution afresh, or if alike, one for all.
-func (b habit) redraw(r *rand.Rand, uniform float64, alike bool) habit {
+// redraw returns b with random distributions: the same one in every state, if alike.
+func (b sampling) redraw(r *rand.Rand, uniform float64, alike bool) sampling {
 	b, rows := b.copied()
 	b.uniform = uniform
 	for _, row := range rows {
@@ -134,7 +138,7 @@ func (b habit) redraw(r *rand.Rand, uniform float64, alike bool) habit {
 	return b
 }
 
-// spread copies a distribution to all that are as long.
+// spread copies a distribution to every row of the same length.
 func spread(rows [][]float64, model []float64) {
 	for _, row := range rows {
 		if len(row) == len(model) {
@@ -144,17 +148,18 @@ func spread(rows [][]float64, model []float64) {
 }
 
 // mutate nudges one distribution, and now and then copies it to those that follow.
-func (b habit) mutate(r *rand.Rand) habit {
+func (b sampling) mutate(r *rand.Rand) sampling {
 	b, rows := b.copied()
 	first := r.IntN(len(rows))
-	if nudgeShares(r, rows[first], b.uniform); r.IntN(4) == 0 {
+	nudgeShares(r, rows[first], b.uniform)
+	if r.IntN(4) == 0 {
 		spread(rows[first:first+1+r.IntN(len(rows)-first)], rows[first])
 	}
 	return b
 }
 
-// roundHabit makes states act alike, and shares round, as far as the score stays above a floor.
-func roundHabit(best *scored[habit], s *scorer, floor float64) {
+// roundSampling makes states act alike, and shares round, as far as the score stays above a floor.
+func roundSampling(best *scored[sampling], s *scorer, floor float64) {
 	const few = 16 // distributions, which are also tried one at a time
 	edit := func(change func(rows [][]float64)) bool {
 		b, rows := best.it.copied()

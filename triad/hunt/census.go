@@ -36,8 +36,10 @@ func (h *hunt) census(ctx context.Context) (unstable []int, err error) {
 	for i, e := range entries {
 		v := e.Settings
 		t := Tally{Approximation: v.Bool("approximation"), Bootstrapping: v.Bool("bootstrapping"), OffPolicy: v.Bool("off_policy"), Rule: e.Rule()}
-		if t.Skipped = e.Skip; t.Skipped == "" {
-			if pilots[i] = pilot(&e.Cell); pilots[i].Unknown != nil {
+		t.Skipped = e.Skip
+		if t.Skipped == "" {
+			pilots[i] = forecast(&e.Cell)
+			if pilots[i].Unknown != nil {
 				t.Skipped, pilots[i] = pilots[i].Unknown.Error(), nil
 			}
 		}
@@ -56,7 +58,9 @@ func (h *hunt) census(ctx context.Context) (unstable []int, err error) {
 		}
 		unstable = append(unstable, found...)
 		slices.Sort(unstable)
-		if unstable, done = unstable[:min(len(unstable), climbers)], done+to-from; o.Progress != nil {
+		unstable = unstable[:min(len(unstable), climbers)]
+		done += to - from
+		if o.Progress != nil {
 			o.Progress(float64(done), float64(o.Count))
 		}
 		return nil
@@ -67,32 +71,34 @@ func (h *hunt) census(ctx context.Context) (unstable []int, err error) {
 // classify counts over some of the MDPs. It also lists those on which the last cell is unstable.
 func (h *hunt) classify(ctx context.Context, entries []*plan.Entry, pilots []*predict.Forecast, from, to int) (tallies []Tally, found []int) {
 	// Cells that ask the same Question share a Task, which the first of them holds.
-	screens, holder := make([]*predict.Screen, len(entries)), make([]int, len(entries))
+	screens, owner := make([]*predict.Screen, len(entries)), make([]int, len(entries))
 	for i, e := range entries {
 		if pilots[i] != nil {
 			screens[i] = pilots[i].Screen(e.Settings)
 		}
-		holder[i] = slices.IndexFunc(entries, func(other *plan.Entry) bool { return other.Task.Question == e.Task.Question })
+		owner[i] = slices.IndexFunc(entries, func(other *plan.Entry) bool { return other.Task.Question == e.Task.Question })
 	}
 	tallies, tasks := make([]Tally, len(entries)), make([]*cell.Task, len(entries))
 	for index := from; index < to && ctx.Err() == nil; index++ {
 		d := h.options.draw(index)
 		m, greedy := d.mdp(h.question.Gamma), d.greedy()
 		for i, screen := range screens {
-			if holder[i] == i {
+			if owner[i] == i {
 				var err error
-				if tasks[i], err = cell.NewTask(m, entries[i].Task.Question); err != nil {
+				tasks[i], err = cell.NewTask(m, entries[i].Task.Question)
+				if err != nil {
 					tasks[i] = nil
 				}
 			}
-			if screen == nil || tasks[holder[i]] == nil {
+			if screen == nil || tasks[owner[i]] == nil {
 				continue
 			}
-			unstable, err := screen.Unstable(tasks[holder[i]], greedy)
+			unstable, err := screen.Unstable(tasks[owner[i]], greedy)
 			if err != nil {
 				continue
 			}
-			if tallies[i].Count++; unstable {
+			tallies[i].Count++
+			if unstable {
 				tallies[i].Unstable++
 			}
 			if unstable && i == len(screens)-1 {

@@ -25,14 +25,16 @@ const climbers = 12
 // follow TD's matrix A, or C⁻¹A, which no change of basis alters.
 type scorer struct {
 	*hunt
+	kind       Kind
 	own, guide *predict.Screen
 	whitened   bool // the guide is C⁻¹A
 	tried      int
 }
 
-func (h *hunt) newScorer(climber int) *scorer {
-	s := &scorer{hunt: h, own: h.pilot.Screen(h.cell.Settings), whitened: climber%3 == 0}
-	if s.guide = s.own; climber%3 != 2 {
+func (h *hunt) newScorer(kind Kind, climber int) *scorer {
+	s := &scorer{hunt: h, kind: kind, own: h.pilot.Screen(h.cell.Settings), whitened: climber%3 == 0}
+	s.guide = s.own
+	if climber%3 != 2 {
 		guide := setting.Values{"task": h.Settings["task"], "approximation": true, "bootstrapping": true, "method": "td"}
 		if s.whitened {
 			guide["method"] = "fitted-vi"
@@ -66,7 +68,7 @@ func (s *scorer) score(m *envs.MDP, greedy []int) float64 {
 	if !s.whitened {
 		least /= longestSquared(g.Features())
 	}
-	return math.Atan(-least) - math.Pi // below 0, and rising as least falls
+	return math.Atan(-least) - math.Pi // below −π/2, and rising as least falls
 }
 
 // instability returns 0 for a stable task. In control the greedy policy must also last as the
@@ -81,18 +83,25 @@ func (s *scorer) instability(task *cell.Task, greedy []int) (instability float64
 		return 0, nil
 	}
 	if task.Control {
-		if escape = predict.Escape(task, greedy, g.Features(), a); escape == nil {
+		escape = predict.Escape(task, greedy, g.Features(), a)
+		if escape == nil {
 			return 0, nil
 		}
 	}
 	margins := g.Margins()
-	switch {
-	case margins == nil:
+	if margins == nil {
 		return 0, nil
-	case s.cell.Settings.Method().Batch:
-		return -margins[0], escape
 	}
-	return -margins[0] / longestSquared(g.Features()), escape
+	return -margins[0] / s.unit(g.Features()), escape
+}
+
+// unit returns the eigenvalue that counts as an instability of 1: max ‖x‖², or 1 for a method
+// without a step size.
+func (s *scorer) unit(features *sparse.Matrix) float64 {
+	if s.cell.Settings.Method().Batch {
+		return 1
+	}
+	return longestSquared(features)
 }
 
 // longestSquared returns max ‖x‖².
@@ -117,7 +126,7 @@ type scored[T candidate[T]] struct {
 	value float64
 }
 
-// try takes a candidate that scores at least so much, and reports whether it did.
+// try replaces b with a candidate whose score is least or more, and reports whether it did.
 func (b *scored[T]) try(s *scorer, it T, least float64) bool {
 	value := it.score(s)
 	if value >= least {
@@ -135,11 +144,15 @@ func (b *scored[T]) climb(ctx context.Context, s *scorer, r *rand.Rand, steps in
 
 // search runs the climbers, and returns the best candidate of all. Each spends a tenth of its
 // steps on choosing among starts, which it numbers from 0.
-func search[T candidate[T]](ctx context.Context, h *hunt, steps int, start func(climber, number int, r *rand.Rand) T) (scored[T], error) {
+func search[T candidate[T]](ctx context.Context, h *hunt, kind Kind, start func(climber, number int, r *rand.Rand) T) (scored[T], error) {
+	steps := h.steps()
+	if kind != Any { // the MDPs are tiny, and each takes several spectra
+		steps /= 2
+	}
 	var results [climbers]scored[T]
 	var tried [climbers]int
 	err := parallel.For(ctx, h.options.Workers, climbers, func(ctx context.Context, i int) error {
-		s, r := h.newScorer(i), h.options.random(climbing, i)
+		s, r := h.newScorer(kind, i), h.options.random(climbing, i)
 		results[i].value = worthless
 		for number := range 1 + steps/10 {
 			results[i].try(s, start(i, number, r), results[i].value)
@@ -150,14 +163,15 @@ func search[T candidate[T]](ctx context.Context, h *hunt, steps int, start func(
 	})
 	best := results[0]
 	for i, result := range results {
-		if h.Tried += tried[i]; result.value > best.value {
+		h.Tried += tried[i]
+		if result.value > best.value {
 			best = result
 		}
 	}
 	return best, err
 }
 
-// steps returns how many steps a climber can afford.
+// steps returns how many candidates a climber can score in a fraction of a second.
 func (h *hunt) steps() int {
 	const seconds, fewest, most = 0.15, 8, 1000
 	return int(min(max(seconds/(h.pilot.MeanCost()+2*h.pilot.SpectrumCost()), fewest), most))

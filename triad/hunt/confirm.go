@@ -20,13 +20,13 @@ import (
 	"example.com/triadlab.git/triad/result"
 )
 
-// A run is long enough for the mean to grow by e to the power of growth, where a run stops at
-// about 14. It has at most longestRun steps.
+// A find is trained until its mean has grown by the factor exp(growth), or for longestRun steps.
+// That leaves room to spare: a run counts as diverged at 10⁶, which is about exp(14).
 const growth, longestRun = 40, 2e6
 
 // confirm gives the find its Defaults, and trains the searched cell on them alone.
-func (h *hunt) confirm(ctx context.Context, greedy []int) error {
-	m := h.Find.MDP
+func (h *hunt) confirm(ctx context.Context, find *Find, greedy []int) error {
+	m := find.MDP
 	m.Defaults, m.DefaultPlaces = map[string]any{}, nil
 	for name, choice := range h.single.Choices {
 		if name != setting.Env && name != "gamma" && !strings.HasPrefix(name, setting.Params) && !slices.Contains(setting.Switches, name) {
@@ -48,8 +48,8 @@ func (h *hunt) confirm(ctx context.Context, greedy []int) error {
 	if err != nil {
 		return err
 	}
-	h.Find.Training = set.Brief().Results[0]
-	h.Find.Confirmed = h.Find.Training.Verdict == result.Diverges
+	find.Training = set.Brief().Results[0]
+	find.Confirmed = find.Training.Verdict == result.Diverges && find.Training.Cause == result.Structure
 	return nil
 }
 
@@ -109,19 +109,35 @@ func roundNumber(x float64, round func(float64) float64) float64 {
 	return x
 }
 
-func (h *hunt) confirmDesign(ctx context.Context, s *shrinker, peak float64) error {
-	m := s.it.mdp(h.question.Gamma)
-	m.Name, m.Summary = "hunt-"+h.cell.Settings.Method().Name, fmt.Sprintf("a small task on which %s is unstable", h.Rule)
-	if h.question.Control { // it starts on its way out, since from elsewhere another policy may take over
-		task, err := cell.NewTask(m, h.question)
-		if err != nil {
-			return err
+// addDesign trains a simplified design and adds it to the Report, unless an earlier find is the
+// same MDP. The peak is the design before it was simplified.
+func (h *hunt) addDesign(ctx context.Context, s *scorer, d, peak design) error {
+	m := d.mdp(h.question.Gamma)
+	for _, earlier := range h.Finds() {
+		if differs, ok := compare(m, earlier.MDP); ok && len(differs) == 0 {
+			h.Missing = append(h.Missing, s.kind)
+			return nil
 		}
-		_, escape := s.scorer.instability(task, s.it.greedy())
+	}
+	m.Name, m.Summary = "hunt-"+h.cell.Settings.Method().Name, fmt.Sprintf("a small task on which %s is unstable", h.Rule)
+	if s.kind != Any {
+		m.Name += "-" + string(s.kind)
+	}
+	task, err := cell.NewTask(m, h.question)
+	if err != nil {
+		return err
+	}
+	instability, escape := s.instability(task, d.greedy())
+	if h.question.Control { // start along the runaway: from elsewhere another greedy policy may take over
 		for _, w := range escape[:len(m.PairWeights())] {
 			m.InitialActionWeights = append(m.InitialActionWeights, math.Round(100*w)/10+0)
 		}
 	}
-	h.Find = &Find{MDP: m, Instability: s.value, Peak: peak}
-	return h.confirm(ctx, s.it.greedy())
+	find := &Find{MDP: m, Kind: s.kind, Instability: instability, Peak: s.score(peak.mdp(h.question.Gamma), peak.greedy()), Known: closestBuiltin(m)}
+	if h.Find == nil {
+		h.Find = find
+	} else {
+		h.Others = append(h.Others, find)
+	}
+	return h.confirm(ctx, find, d.greedy())
 }

@@ -1,6 +1,7 @@
 package hunt
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -18,6 +19,7 @@ type design struct {
 	behavior [][]float64 // by state and action
 	moves    [][]move    // by state and action
 	target   []int       // the one action of each state; in control, the greedy one
+	binary   bool        // every feature is 0 or 1, and mutate keeps it so
 }
 
 // A move leads to next[0] with probability split, and else to next[1].
@@ -37,7 +39,7 @@ func (o Options) draw(index int) design {
 // drawDesign draws everything uniformly, but that some action of each state can lead to the next
 // round a ring. So the behavior visits every state, and each run sees the same distribution.
 func drawDesign(r *rand.Rand, states, actions, features int) design {
-	d := design{grid[float64](states, features), grid[float64](states, actions), grid[move](states, actions), make([]int, states)}
+	d := design{grid[float64](states, features), grid[float64](states, actions), grid[move](states, actions), make([]int, states), false}
 	for s := range states {
 		for j := range features {
 			d.features[s][j] = 2*r.Float64() - 1
@@ -47,6 +49,18 @@ func drawDesign(r *rand.Rand, states, actions, features int) design {
 		}
 		d.moves[s][r.IntN(actions)].next[0], d.target[s] = (s+1)%states, r.IntN(actions)
 		drawShares(r, d.behavior[s], exploration)
+	}
+	return d
+}
+
+// binarized returns d with 1 in place of each positive feature, and 0 in place of the rest.
+func (d design) binarized() design {
+	d = d.clone()
+	d.binary = true
+	for _, row := range d.features {
+		for j, x := range row {
+			row[j] = max(math.Ceil(x), 0)
+		}
 	}
 	return d
 }
@@ -64,7 +78,7 @@ func cloneGrid[T any](g [][]T) [][]T {
 }
 
 func (d design) clone() design {
-	return design{cloneGrid(d.features), cloneGrid(d.behavior), cloneGrid(d.moves), slices.Clone(d.target)}
+	return design{cloneGrid(d.features), cloneGrid(d.behavior), cloneGrid(d.moves), slices.Clone(d.target), d.binary}
 }
 
 // mutate returns d with a few things changed.
@@ -86,7 +100,11 @@ func (d design) mutate(r *rand.Rand) design {
 			nudgeShares(r, d.behavior[s], exploration)
 		default:
 			x := &d.features[s][r.IntN(len(d.features[s]))]
-			*x = min(max(*x+r.NormFloat64()*r.Float64()/2, -1), 1)
+			if d.binary {
+				*x = 1 - *x
+			} else {
+				*x = min(max(*x+r.NormFloat64()*r.Float64()/2, -1), 1)
+			}
 		}
 	}
 	return d

@@ -1,13 +1,16 @@
 // Package hunt searches for counterexamples: small MDPs, or behaviors on a given one, under which
-// a linear method's mean update is unstable at every step size. A find is made simple, and then
-// put to the test of training.
+// a linear method's mean update is unstable at every step size. Each find is simplified, compared
+// with the built-in environments, and trained.
 package hunt
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"math/rand/v2"
+	"slices"
+	"strings"
 
 	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/internal/input"
@@ -29,8 +32,9 @@ const (
 
 // Options shape a hunt. A size or count of zero stands for its default.
 type Options struct {
-	States, Actions, Features int // of each random MDP
-	Count                     int // of MDPs in the census
+	States, Actions, Features int  // of each random MDP
+	Count                     int  // of MDPs in the census
+	Kind                      Kind // the only kind of find to seek; all of them if empty
 	Seed                      int64
 	Workers                   int // every processor if zero; results do not depend on it
 	// Progress, if set, is told how much of the census is done. Several goroutines call it.
@@ -49,31 +53,46 @@ type Report struct {
 	Notes    []string       `json:"notes"`
 
 	Census []Tally `json:"census,omitempty"`
-	// Given is the instability under an environment's own behavior, or 0 if that is stable.
+	// Given is the instability under an environment's own behavior, or 0 if none was found.
 	Given float64 `json:"given_instability,omitempty"`
 	Tried int     `json:"tried"` // candidates that the search scored
-	Find  *Find   `json:"find"`  // nil if none was unstable
+	// Weighting reports that the environment's weighting was varied, and not its behavior.
+	Weighting bool `json:"weighting,omitempty"`
+
+	Find    *Find   `json:"find"`              // nil if none was unstable
+	Others  []*Find `json:"others,omitempty"`  // of further kinds; no two finds are the same MDP
+	Missing []Kind  `json:"missing,omitempty"` // the kinds that were sought and gave no further find
+}
+
+// Finds returns Find and Others in one list.
+func (r *Report) Finds() []*Find {
+	if r.Find == nil {
+		return nil
+	}
+	return append([]*Find{r.Find}, r.Others...)
 }
 
 // A Find is a counterexample.
 type Find struct {
 	// MDP has the Defaults under which it was trained. Its TOML is an environment file.
-	MDP *envs.MDP `json:"-"`
+	MDP   *envs.MDP `json:"-"`
+	Kind  Kind      `json:"kind"`
+	Known *Match    `json:"known,omitempty"` // for a random MDP that has the shape of a built-in one
 	// Instability is the growth of the mean's log error in one step of size 1 / max ‖x‖², to first
-	// order, so the scale of features and rewards does not matter. For a method without a step
-	// size it is the factor of one fit, less 1. Peak is what it was before the MDP was made simple.
+	// order. For a method without a step size it is the factor of one fit, less 1. Peak is what
+	// it was before the MDP was simplified.
 	Instability float64 `json:"instability"`
 	Peak        float64 `json:"peak_instability"`
 
 	Training  result.Row `json:"training"`
-	Confirmed bool       `json:"confirmed"` // a run diverged
+	Confirmed bool       `json:"confirmed"` // runs diverged, and their cause is structure
 }
 
 // defaultGamma is the discount of random MDPs, unless the experiment sets one.
 const defaultGamma = 0.99
 
-// Random takes a census of random MDPs, and searches those of that size or smaller for the most
-// unstable. The experiment gives settings, such as method and gamma, and no environment.
+// Random takes a census of random MDPs, and searches those of that size or smaller for an unstable
+// one of each Kind. The experiment gives settings, such as method and gamma, and no environment.
 func Random(ctx context.Context, e triad.Experiment, o Options) (*Report, error) {
 	d := Defaults()
 	o.States, o.Actions, o.Features, o.Count = cmp.Or(o.States, d.States), cmp.Or(o.Actions, d.Actions), cmp.Or(o.Features, d.Features), cmp.Or(o.Count, d.Count)
@@ -83,19 +102,36 @@ func Random(ctx context.Context, e triad.Experiment, o Options) (*Report, error)
 	if e.Settings[setting.Env] != nil || e.MDPs != nil {
 		return nil, input.Errorf("a census draws its own environments: to search one for an unstable behavior, write triad hunt ENV")
 	}
+	if o.Kind != "" && !slices.Contains(Kinds(), o.Kind) {
+		return nil, input.Errorf("%q is no kind of find: the kinds are %s", o.Kind, strings.Trim(fmt.Sprint(Kinds()), "[]"))
+	}
 	e.MDPs = []*envs.MDP{o.draw(0).mdp(defaultGamma)}
 	h, err := newHunt(e, o)
 	if err != nil {
 		return nil, err
 	}
+	if o.Kind != "" && !h.canSeek(o.Kind) {
+		return nil, input.Errorf("the kind %s is read off one matrix, and there are many in control or with a target network: ask for %s or %s", o.Kind, Any, Binary)
+	}
 	unstable, err := h.census(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return h.Report, h.searchDesigns(ctx, unstable)
+	for _, kind := range Kinds() {
+		if !h.canSeek(kind) || o.Kind != "" && o.Kind != kind {
+			continue
+		}
+		if err := h.seek(ctx, kind, unstable); err != nil {
+			return nil, err
+		}
+		if h.Find == nil { // with no unstable MDP at all, there is none of a narrower kind
+			break
+		}
+	}
+	return h.Report, nil
 }
 
-// A hunt is a Report in the making.
+// A hunt holds the cell that is searched, and the Report so far.
 type hunt struct {
 	*Report
 	options  Options
@@ -115,7 +151,7 @@ func newHunt(e triad.Experiment, o Options) (*hunt, error) {
 		return nil, err
 	}
 	c := &entry.Cell
-	h := &hunt{options: o, single: single, cell: c, question: c.Task.Question, pilot: pilot(c), Report: &Report{
+	h := &hunt{options: o, single: single, cell: c, question: c.Task.Question, pilot: forecast(c), Report: &Report{
 		Rule: c.Rule(), Settings: maps.Clone(c.Settings), Notes: append([]string{}, single.MDP.Notes...),
 	}}
 	if h.pilot.Unknown != nil {
@@ -124,8 +160,8 @@ func newHunt(e triad.Experiment, o Options) (*hunt, error) {
 	return h, nil
 }
 
-// pilot makes the checks that a Screen leaves out.
-func pilot(c *cell.Cell) *predict.Forecast {
+// forecast returns a cell's full prediction. It makes the checks that a Screen leaves out.
+func forecast(c *cell.Cell) *predict.Forecast {
 	if c.Task.Control {
 		return predict.New(c, predict.FirstGreedy(c))
 	}

@@ -86,7 +86,8 @@ func TestCensusAgreesWithRun(t *testing.T) {
 			want.Count, want.Unstable = 0, 0
 			for _, row := range set.Results {
 				if row.Approximation == tally.Approximation && row.Bootstrapping == tally.Bootstrapping && row.OffPolicy == tally.OffPolicy {
-					if want.Count++; row.Theory.Verdict == result.Unstable {
+					want.Count++
+					if row.Theory.Verdict == result.Unstable {
 						want.Unstable++
 					}
 				}
@@ -133,7 +134,7 @@ func TestOnlyTheTriadIsUnstable(t *testing.T) {
 func TestFindsTheSmallestDivergence(t *testing.T) {
 	const peak = 0.95*defaultGamma*defaultGamma/4 - 0.05*(1-defaultGamma)
 	for seed := range int64(3) {
-		find := run(t, "", Options{States: 4 + 2*int(seed), Features: 2 + int(seed), Count: 100, Seed: seed}).Find
+		find := run(t, "", Options{States: 4 + 2*int(seed), Features: 2 + int(seed), Count: 100, Seed: seed, Kind: Any}).Find
 		if find == nil || len(find.MDP.States) > 3 || find.Peak < 0.9*peak || find.Instability < find.Peak/4 || !find.Confirmed {
 			t.Fatalf("seed %d: %+v", seed, find)
 		}
@@ -148,7 +149,7 @@ func TestFileReproducesTheTraining(t *testing.T) {
 	for _, settings := range []string{
 		"env=theta-2theta gamma=0.7 method=mine", "task=control", "method=fitted-vi gamma=0.9", "method=tdrc tdrc.beta=2", "env=kolter params.p=0.5", "env=tsitsiklis-van-roy gamma=0.7",
 	} {
-		find := run(t, settings+" seeds=4", Options{Count: 10}).Find
+		find := run(t, settings+" seeds=4", Options{Count: 10, Kind: Any}).Find
 		if find == nil || !find.Confirmed {
 			t.Fatalf("%s: %+v", settings, find)
 		}
@@ -196,7 +197,7 @@ func TestFindsABehaviorInACorner(t *testing.T) {
 func TestWorkersChangeNothing(t *testing.T) {
 	var texts []string
 	for _, o := range []Options{{Workers: 1}, {Workers: 5}, {Workers: 5, Seed: 9}} {
-		o.Count = 700
+		o.Count, o.Kind = 700, Spiral
 		report := run(t, "", o)
 		text, err := json.Marshal(report)
 		if err != nil {
@@ -210,7 +211,7 @@ func TestWorkersChangeNothing(t *testing.T) {
 }
 
 func TestBadOptions(t *testing.T) {
-	for _, o := range []Options{{States: -1}, {States: MaxStates + 1}, {Actions: MaxActions + 1}, {Count: -1}} {
+	for _, o := range []Options{{States: -1}, {States: MaxStates + 1}, {Actions: MaxActions + 1}, {Count: -1}, {Kind: "odd"}} {
 		if _, err := Random(context.Background(), triad.Experiment{}, o); !input.IsError(err) {
 			t.Errorf("%+v: %v", o, err)
 		}
@@ -221,7 +222,8 @@ func TestRoundedSharesAreADistribution(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := make([]float64, rapid.IntRange(1, 30).Draw(t, "length"))
 		drawShares(Options{Seed: rapid.Int64().Draw(t, "seed")}.random(drawing, 0), p, 0.001)
-		if roundShares(p, rapid.SampledFrom(roundings).Draw(t, "parts")); slices.Min(p) <= 0 || math.Abs(floats.Sum(p)-1) > 1e-12 {
+		roundShares(p, rapid.SampledFrom(roundings).Draw(t, "parts"))
+		if slices.Min(p) <= 0 || math.Abs(floats.Sum(p)-1) > 1e-12 {
 			t.Errorf("shares %v", p)
 		}
 	})

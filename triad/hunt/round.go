@@ -14,6 +14,7 @@ func (s *shrinker) edit(change func(d design)) bool {
 	return s.try(s.scorer, d, s.floor)
 }
 
+// round shortens each number as far as the floor allows, and sets the rewards to zero.
 func (s *shrinker) round() {
 	for _, parts := range roundings {
 		near := func(x float64) float64 { return math.Round(x*parts)/parts + 0 } // −0 + 0 is 0
@@ -29,14 +30,16 @@ func (s *shrinker) round() {
 	}
 	// Whole and positive features read best, and the target's action is called a.
 	for _, factor := range []float64{1, 2, 4, 5, 10} {
-		if s.edit(func(d design) { d.tidy(factor) }) && s.it.whole() {
+		kept := s.edit(func(d design) { d.tidy(factor) })
+		if kept && s.it.whole() {
 			break
 		}
 	}
 }
 
 func (m *move) round(near func(float64) float64) {
-	switch m.reward, m.split = 0, near(m.split); m.split {
+	m.reward, m.split = 0, near(m.split)
+	switch m.split {
 	case 0:
 		m.next[0] = m.next[1]
 	case 1:
@@ -44,6 +47,7 @@ func (m *move) round(near func(float64) float64) {
 	}
 }
 
+// whole reports whether every feature is a whole number.
 func (d design) whole() bool {
 	return !slices.ContainsFunc(slices.Concat(d.features...), func(x float64) bool { return x != math.Round(x) })
 }

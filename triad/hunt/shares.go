@@ -29,8 +29,8 @@ func mixUniform(p []float64, uniform float64) {
 	floats.AddConst(uniform/float64(len(p)), p)
 }
 
-// roundings lists the parts into which 1 is cut, from fine to coarse. Going in that order, every
-// number is made short before any uses up the instability that there is to spare.
+// roundings lists the parts into which 1 is cut, from fine to coarse. Rounding costs
+// instability, and in that order every number is shortened a little before any is shortened a lot.
 var roundings = []float64{10_000, 1000, 100, 20, 10, 4, 2, 1}
 
 // roundShares makes each share a positive multiple of 1/parts, or all equal if parts are too few.

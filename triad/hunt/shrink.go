@@ -2,6 +2,7 @@ package hunt
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -12,19 +13,34 @@ import (
 // more where that would be too slow for training to show.
 func floorUnder(peak float64) float64 { return max(peak/4, min(0.9*peak, 0.002)) }
 
+// score is positive only for a design that is unstable and of the scorer's kind. Unstable ones of
+// another kind rank next, above the stable ones.
 func (d design) score(s *scorer) float64 {
 	if !d.connected() {
 		return worthless
 	}
-	return s.score(d.mdp(s.question.Gamma), d.greedy())
+	instability := s.score(d.mdp(s.question.Gamma), d.greedy())
+	if instability <= 0 {
+		return instability
+	}
+	margin := s.margin(d)
+	if margin <= leastMargin {
+		return math.Atan(margin - leastMargin)
+	}
+	return min(instability, margin)
 }
 
-// searchDesigns starts from the census's unstable MDPs and from fresh ones. Every other climber
-// keeps to tiny ones, among which a search gets much further.
-func (h *hunt) searchDesigns(ctx context.Context, unstable []int) error {
+// seek searches for an MDP of one kind, simplifies it, and adds it to the Report. The search for
+// Any starts from the census's unstable MDPs and from fresh ones, and every other climber keeps
+// to tiny ones, among which a search gets much further. The other kinds start tiny.
+func (h *hunt) seek(ctx context.Context, kind Kind, unstable []int) error {
 	o := h.options
-	best, err := search(ctx, h, h.steps(), func(climber, number int, r *rand.Rand) design {
+	best, err := search(ctx, h, kind, func(climber, number int, r *rand.Rand) design {
 		switch {
+		case kind == Binary:
+			return drawDesign(r, min(o.States, 3+climber%2), min(o.Actions, 2), min(o.Features, 2+climber/2%2)).binarized()
+		case kind != Any:
+			return drawDesign(r, min(o.States, 3+climber%2), min(o.Actions, 2), min(o.Features, 2))
 		case climber%2 == 1:
 			return drawDesign(r, min(o.States, 3), min(o.Actions, 2), min(o.Features, 1+climber/2%2))
 		case number == 0 && climber/2 < len(unstable):
@@ -32,14 +48,18 @@ func (h *hunt) searchDesigns(ctx context.Context, unstable []int) error {
 		}
 		return drawDesign(r, o.States, o.Actions, o.Features)
 	})
-	if err != nil || best.value <= 0 {
+	if err != nil {
 		return err
 	}
-	s := &shrinker{best, h.newScorer(0), o.random(shrinking, 0), floorUnder(best.value)}
+	if best.value <= 0 {
+		h.Missing = append(h.Missing, kind)
+		return nil
+	}
+	s := &shrinker{best, h.newScorer(kind, 0), o.random(shrinking, 0), floorUnder(best.value)}
 	for s.dropOne(ctx) {
 	}
 	s.round()
-	return h.confirmDesign(ctx, s, best.value)
+	return h.addDesign(ctx, s.scorer, s.it, best.it)
 }
 
 // A shrinker makes a design simpler while its score stays above a floor.
@@ -50,7 +70,8 @@ type shrinker struct {
 	floor  float64
 }
 
-// dropOne takes out a state, a feature or an action, and lets a short climb mend the damage.
+// dropOne takes out a state, a feature or an action, and climbs a little to win back the
+// score. It reports whether it found a smaller design that is above the floor.
 func (s *shrinker) dropOne(ctx context.Context) bool {
 	const attempts, mending = 6, 300
 	for _, drop := range []func(design, *rand.Rand) (design, bool){design.dropState, design.dropFeature, design.dropAction} {
@@ -76,14 +97,14 @@ func (s *shrinker) dropOne(ctx context.Context) bool {
 	return false
 }
 
-// dropState sends what led to one state to another.
+// dropState removes a state, and redirects the moves into it to another.
 func (d design) dropState(r *rand.Rand) (design, bool) {
 	n := len(d.moves)
 	if n == 1 {
 		return d, false
 	}
 	gone, heir := r.IntN(n), r.IntN(n-1)
-	d = design{without(d.features, gone), without(d.behavior, gone), without(d.moves, gone), without(d.target, gone)}
+	d = design{without(d.features, gone), without(d.behavior, gone), without(d.moves, gone), without(d.target, gone), d.binary}
 	for _, moves := range d.moves {
 		for a := range moves {
 			for k, next := range moves[a].next {
@@ -99,11 +120,15 @@ func (d design) dropState(r *rand.Rand) (design, bool) {
 }
 
 func (d design) dropFeature(r *rand.Rand) (design, bool) {
-	gone := r.IntN(len(d.features[0]))
+	return d.withoutFeature(r.IntN(len(d.features[0]))), len(d.features[0]) > 1
+}
+
+func (d design) withoutFeature(j int) design {
+	d = d.clone()
 	for s := range d.features {
-		d.features[s] = without(d.features[s], gone)
+		d.features[s] = without(d.features[s], j)
 	}
-	return d, len(d.features[0]) > 0
+	return d
 }
 
 // dropAction takes from each state an action that the target leaves alone.
@@ -114,7 +139,8 @@ func (d design) dropAction(r *rand.Rand) (design, bool) {
 	}
 	for s := range d.moves {
 		gone := (d.target[s] + 1 + r.IntN(actions-1)) % actions
-		if d.moves[s], d.behavior[s] = without(d.moves[s], gone), without(d.behavior[s], gone); d.target[s] > gone {
+		d.moves[s], d.behavior[s] = without(d.moves[s], gone), without(d.behavior[s], gone)
+		if d.target[s] > gone {
 			d.target[s]--
 		}
 		floats.Scale(1/floats.Sum(d.behavior[s]), d.behavior[s])

@@ -1,0 +1,83 @@
+package hunt
+
+import (
+	"cmp"
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"example.com/triadlab.git/triad/internal/cell"
+)
+
+// A Kind is a property, besides instability, that a search asks of an MDP.
+type Kind string
+
+// The kinds.
+const (
+	Any         Kind = "any"
+	TwoFeatures Kind = "two-features" // it has two features, and is stable with either alone
+	Spiral      Kind = "spiral"       // the mode that grows fastest is a complex pair
+	Binary      Kind = "binary"       // every feature is 0 or 1, as in tile coding
+)
+
+// Kinds returns every Kind, in the order in which they are sought.
+func Kinds() []Kind { return []Kind{Any, TwoFeatures, Spiral, Binary} }
+
+// canSeek reports whether a kind can be checked in this hunt. TwoFeatures and Spiral are read off
+// one matrix M, and there are many in control, and where M depends on the step size.
+func (h *hunt) canSeek(kind Kind) bool {
+	oneMatrix := !h.question.Control && h.pilot.Mean.SmallStep == nil
+	return oneMatrix || kind == Any || kind == Binary
+}
+
+// leastMargin is more than rounding can give: it turns a double eigenvalue into a pair about 10⁻⁸ apart.
+const leastMargin = 1e-6
+
+// margin is positive if an unstable design is of the scorer's kind, and rises as it comes closer
+// to being so. It has the units of instability.
+func (s *scorer) margin(d design) float64 {
+	switch s.kind {
+	case TwoFeatures:
+		if len(d.features[0]) != 2 {
+			return worthless
+		}
+		_, first := s.spectrum(d.withoutFeature(1))
+		_, second := s.spectrum(d.withoutFeature(0))
+		return min(first, second)
+	case Spiral:
+		m, _ := s.spectrum(d)
+		if len(m) < 2 {
+			return worthless
+		}
+		if imag(m[0]) == 0 {
+			return -cmplx.Abs(m[0] - m[1]) // two real eigenvalues must meet to become a pair
+		}
+		return math.Abs(imag(m[0]))
+	}
+	return math.Inf(1)
+}
+
+// spectrum returns the eigenvalues of a design's M in units of instability, with the fastest
+// growing first, and the rate at which that one decays. It returns nil if there is no M.
+func (s *scorer) spectrum(d design) (eigenvalues []complex128, decay float64) {
+	task, err := cell.NewTask(d.mdp(s.question.Gamma), s.question)
+	if err != nil {
+		return nil, worthless
+	}
+	g, err := s.own.Glance(task, nil)
+	if err != nil {
+		return nil, worthless
+	}
+	a, _, err := g.Analyse()
+	unit := s.unit(g.Features())
+	if err != nil || unit == 0 {
+		return nil, worthless
+	}
+	for _, m := range a.Eigenvalues {
+		eigenvalues = append(eigenvalues, m/complex(unit, 0))
+	}
+	if s.cell.Settings.Method().Batch { // a fit multiplies a mode by 1 − m
+		slices.SortFunc(eigenvalues, func(a, b complex128) int { return cmp.Compare(cmplx.Abs(1-b), cmplx.Abs(1-a)) })
+	}
+	return eigenvalues, g.Margins()[0] / unit
+}

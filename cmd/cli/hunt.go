@@ -2,11 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"example.com/triadlab.git/internal/input"
+	"example.com/triadlab.git/reports/pages"
 	"example.com/triadlab.git/triad"
 	"example.com/triadlab.git/triad/hunt"
 )
@@ -17,10 +17,6 @@ type hunter struct {
 	sets    []string
 	out     string
 	output  *output
-
-	env    string // empty for a census
-	report *hunt.Report
-	paths  []string // of the finds' files; empty for one that was not written
 }
 
 func huntCommand() *cobra.Command {
@@ -59,34 +55,34 @@ func (h *hunter) run(cmd *cobra.Command, args []string) (err error) {
 	if err := checkFree(h.out); err != nil {
 		return err
 	}
+	var report *hunt.Report
 	if len(args) == 0 {
-		err = h.random(cmd)
+		report, err = h.random(cmd)
 	} else {
-		err = h.behavior(cmd, args[0])
+		report, err = h.behavior(cmd, args[0])
 	}
 	if err != nil {
 		return err
 	}
-	noteEach(cmd, h.report.Notes)
 	// A find that cannot be written is still printed, whole.
+	var paths []string
 	var unwritten error
-	for _, find := range h.report.Finds() {
+	for _, find := range report.Finds() {
 		path, err := writeFind(h.out, find.MDP.Name, string(find.MDP.TOML()))
-		h.paths, unwritten = append(h.paths, path), cmp.Or(unwritten, err)
-		if err == nil && !h.output.forReading() {
-			note(cmd, "the find is in %s", path)
-		}
+		paths, unwritten = append(paths, path), cmp.Or(unwritten, err)
 	}
-	if err := h.output.print(slices.Concat(h.census(), h.search()), h.data()); err != nil {
+	page := pages.Hunt(report, h.options, paths, h.output.style())
+	noteEach(cmd, page.Notes)
+	if err := h.output.show(page); err != nil {
 		return err
 	}
 	return unwritten
 }
 
-func (h *hunter) random(cmd *cobra.Command) (err error) {
+func (h *hunter) random(cmd *cobra.Command) (*hunt.Report, error) {
 	e := triad.Experiment{Name: "hunt"}
 	if err := override(&e, h.sets); err != nil {
-		return err
+		return nil, err
 	}
 	if namesFile(h.out) {
 		h.options.Kind = cmp.Or(h.options.Kind, hunt.Any)
@@ -94,20 +90,18 @@ func (h *hunter) random(cmd *cobra.Command) (err error) {
 	progress := newProgress(cmd, "classifying")
 	defer progress.clear()
 	h.options.Progress = progress.update
-	h.report, err = hunt.Random(cmd.Context(), e, h.options)
-	return err
+	return hunt.Random(cmd.Context(), e, h.options)
 }
 
-func (h *hunter) behavior(cmd *cobra.Command, env string) error {
+func (h *hunter) behavior(cmd *cobra.Command, env string) (*hunt.Report, error) {
 	for _, name := range []string{"states", "actions", "features", "count", "kind"} {
 		if cmd.Flags().Changed(name) {
-			return input.Errorf("--%s is for random MDPs, so it cannot go with the environment %s: leave one out", name, env)
+			return nil, input.Errorf("--%s is for random MDPs, so it cannot go with the environment %s: leave one out", name, env)
 		}
 	}
 	e, err := experimentWith(env, h.sets)
-	if err == nil {
-		h.env = env
-		h.report, err = hunt.Behavior(cmd.Context(), e, h.options)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	return hunt.Behavior(cmd.Context(), e, h.options)
 }

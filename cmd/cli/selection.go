@@ -4,13 +4,13 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	triadlab "example.com/triadlab.git"
+	"example.com/triadlab.git/internal/escape"
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/triad"
 )
@@ -137,9 +137,4 @@ func (s *selection) command() string {
 	return strings.Join(words, " ")
 }
 
-func shellWord(text string) string {
-	if plain, _ := regexp.MatchString(`^[\w./:+-][\w./:+,=-]*$`, text); plain {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
+var shellWord = escape.Shell

@@ -44,6 +44,14 @@ type Options struct {
 // Defaults returns the default Options.
 func Defaults() Options { return Options{States: 4, Actions: 2, Features: 2, Count: 10_000} }
 
+// WithDefaults returns o with the default in place of each size and count that is zero.
+func (o Options) WithDefaults() Options {
+	d := Defaults()
+	o.States, o.Actions = cmp.Or(o.States, d.States), cmp.Or(o.Actions, d.Actions)
+	o.Features, o.Count = cmp.Or(o.Features, d.Features), cmp.Or(o.Count, d.Count)
+	return o
+}
+
 // A Report is the outcome of a hunt.
 type Report struct {
 	// Rule and Settings describe the cell that was searched: the full triad, unless the
@@ -94,8 +102,7 @@ const defaultGamma = 0.99
 // Random takes a census of random MDPs, and searches those of that size or smaller for an unstable
 // one of each Kind. The experiment gives settings, such as method and gamma, and no environment.
 func Random(ctx context.Context, e triad.Experiment, o Options) (*Report, error) {
-	d := Defaults()
-	o.States, o.Actions, o.Features, o.Count = cmp.Or(o.States, d.States), cmp.Or(o.Actions, d.Actions), cmp.Or(o.Features, d.Features), cmp.Or(o.Count, d.Count)
+	o = o.WithDefaults()
 	if min(o.States, o.Actions, o.Features, o.Count) < 1 || o.States > MaxStates || o.Actions > MaxActions || o.Features > MaxFeatures || o.Count > MaxCount {
 		return nil, input.Errorf("a hunt takes from 1 to %d states, %d actions, %d features and %d MDPs", MaxStates, MaxActions, MaxFeatures, MaxCount)
 	}

@@ -1,4 +1,4 @@
-package cli
+package pages
 
 import (
 	"cmp"
@@ -6,13 +6,35 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/triadlab.git/internal/escape"
 	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports"
 	"example.com/triadlab.git/triad/hunt"
 	"example.com/triadlab.git/triad/result"
 )
 
-func (h *hunter) data() any {
+// Hunt is the page of a hunt that was made with the given options. Paths holds the file of each
+// of its Finds, or "" for one that has none and is printed instead; it may be nil.
+func Hunt(r *hunt.Report, o hunt.Options, paths []string, style reports.Style) Page {
+	h := huntPage{r, o, make([]string, len(r.Finds())), style}
+	copy(h.paths, paths)
+	page := Page{Document: slices.Concat(h.census(), h.search()), Data: h.data(), Notes: slices.Clone(r.Notes)}
+	for _, path := range paths {
+		if path != "" && !style.ForReading() {
+			page.Notes = append(page.Notes, "the find is in "+path)
+		}
+	}
+	return page
+}
+
+type huntPage struct {
+	report  *hunt.Report
+	options hunt.Options
+	paths   []string
+	style   reports.Style
+}
+
+func (h huntPage) data() any {
 	type tally struct {
 		hunt.Tally
 		Share    result.Number `json:"share"`
@@ -46,11 +68,11 @@ func (h *hunter) data() any {
 	return data
 }
 
-func (h *hunter) census() reports.Document {
+func (h huntPage) census() reports.Document {
 	if h.report.Census == nil {
 		return nil
 	}
-	o := h.options
+	o := h.options.WithDefaults()
 	t := reports.Table{
 		Caption: fmt.Sprintf("%s with %s, %s and %s, γ = %v, seed %d", notation.Plural(o.Count, "random MDP"),
 			notation.Plural(o.States, "state"), notation.Plural(o.Actions, "action"), notation.Plural(o.Features, "feature"), h.report.Settings["gamma"], o.Seed),
@@ -78,12 +100,12 @@ func (h *hunter) census() reports.Document {
 	return reports.Document{t, skipped, reports.Paragraph(text)}
 }
 
-func (h *hunter) search() reports.Document {
-	if !h.output.forReading() {
+func (h huntPage) search() reports.Document {
+	if !h.style.ForReading() {
 		return reports.Document{h.outcome()}
 	}
 	r, finds := h.report, h.report.Finds()
-	search := fmt.Sprintf("for the cell %s, in a search of %s", strings.Join(cellName(r.Settings, r.Rule), ", "), notation.Plural(r.Tried, "candidate"))
+	search := fmt.Sprintf("for the cell %s, in a search of %s", cellName(r.Settings, r.Rule), notation.Plural(r.Tried, "candidate"))
 	if finds == nil {
 		sought := "counterexample"
 		if kind := h.options.Kind; kind != "" && kind != hunt.Any {
@@ -116,14 +138,15 @@ func (h *hunter) search() reports.Document {
 	if h.paths[shown] == "" {
 		return page
 	}
+	path := escape.Shell(h.paths[shown])
 	return append(page, reports.Paragraph("To go on:"),
-		reports.Code(fmt.Sprintf("%s run --env %s\n%[1]s explain %[2]s", programName(), shellWord(h.paths[shown]))))
+		reports.Code(h.style.Command("run --env "+path)+"\n"+h.style.Command("explain "+path)))
 }
 
 // describeFind says what a find is, and how it differs from what was there before.
-func (h *hunter) describeFind(find *hunt.Find) string {
+func (h huntPage) describeFind(find *hunt.Find) string {
 	instability := notation.Digits(find.Instability, 3)
-	if h.env != "" {
+	if h.report.Census == nil {
 		varied := map[bool]string{false: "behavior", true: "weighting"}[h.report.Weighting]
 		if given := h.report.Given; given > 0 {
 			return fmt.Sprintf("a %s with instability %s. The environment's own is unstable already, at %s.", varied, instability, notation.Digits(given, 3))
@@ -152,7 +175,7 @@ func (h *hunter) describeFind(find *hunt.Find) string {
 }
 
 // outcome is the search as a row for each find, for CSV.
-func (h *hunter) outcome() reports.Table {
+func (h huntPage) outcome() reports.Table {
 	r := h.report
 	t := reports.Table{Header: []string{"rule", "tried", "found", "states", "instability", "diverged", "runs", "file", "kind", "shape of"}}
 	search := []reports.Cell{reports.Text(r.Rule), reports.Int(r.Tried), reports.Text(fmt.Sprint(r.Find != nil))}

@@ -25,7 +25,9 @@ func comparisonBlocks(c *study.Comparison, caption string) Document {
 	for _, e := range c.Entries {
 		t.Rows = append(t.Rows, cellsOf(e.Rows[0], keys, entryCells(c, e)...))
 		if e.Best != nil {
-			scored = &e
+			if scored == nil || e.Scored > scored.Scored {
+				scored = &e
+			}
 			if c.AtLimit(e.Best) {
 				atLimit = append(atLimit, study.ListLabel(e.Best, c.Keys))
 			}
@@ -64,6 +66,10 @@ func howChosen(c *study.Comparison, e *study.Entry) string {
 	case e.Best.Runs == 1:
 		return "The score is the value error averaged over training. One run both chooses the setting and scores it."
 	}
-	return fmt.Sprintf("The score is the value error averaged over training. The best setting is chosen on the first %s and scored on the other %s, with a Student interval.",
+	text := fmt.Sprintf("The score is the value error averaged over training. The best setting is chosen on the first %s and scored on the other %s",
 		notation.Plural(len(e.Best.Record.Runs)-e.Scored, "seed"), notation.Count(e.Scored))
+	if e.Scored > 1 {
+		text += ", with a Student interval"
+	}
+	return text + "."
 }

@@ -47,7 +47,7 @@ func (b *pageBuilder) card(g *study.Group, rows study.Rows) page.Card {
 		fact("shown", study.Label(row, settings)+", one of "+notation.Plural(len(rows), "setting"))
 	}
 	fact("cause", string(row.Cause))
-	for _, column := range append(measureColumns()[1:], controlColumns(study.Rows{row})...) {
+	for _, column := range slices.Concat(measureColumns(rows)[1:], []rowColumn{peakColumn}, controlColumns(rows)) {
 		fact(column.header, column.cell(row).text)
 	}
 	if row.Theory.Verdict != result.Unknown {
@@ -57,7 +57,7 @@ func (b *pageBuilder) card(g *study.Group, rows study.Rows) page.Card {
 	}
 	fact("run", g.Env+": "+strings.Join(study.Rows{row}.Conditions(g.Stated), ", "))
 	if row.Record != nil {
-		card.Equation = printable(row.Record.Equation)
+		card.Equation = printable(study.Equation(row, row.Record.Equation))
 	}
 	for _, f := range figure.OfRow(row) {
 		card.Figures = append(card.Figures, b.figure(f, ""))

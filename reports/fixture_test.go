@@ -74,6 +74,13 @@ func diverged(row result.Row) result.Row {
 	return row
 }
 
+// flow returns the theory of a network, which has a verdict and no spectrum.
+func flow(verdict result.Prediction) result.Theory {
+	theory := result.NoTheory("")
+	theory.Verdict = verdict
+	return theory
+}
+
 func control(row result.Row) result.Row {
 	row.Settings["task"] = "control"
 	row.Control = &result.Control{Regret: summary(1, 0.25), Overestimation: summary(0, -0.125), SoftDivergedRuns: 1}

@@ -60,6 +60,7 @@ func (l *flatLine) row(r *result.Row, settings []string, control bool) {
 	l.add("cause", string(r.Cause))
 	l.add("runs", r.Runs)
 	l.add("diverged_runs", r.DivergedRuns)
+	l.add("collapsed_runs", r.CollapsedRuns)
 	lo, hi := Interval(r.DivergedRuns, r.Runs)
 	l.add("diverged_share.low", lo)
 	l.add("diverged_share.high", hi)
@@ -69,6 +70,7 @@ func (l *flatLine) row(r *result.Row, settings []string, control bool) {
 	l.summary("value_error", r.ValueError)
 	l.summary("projected_error", r.ProjectedError)
 	l.summary("max_value_error", r.MaxValueError)
+	l.summary("peak_error", r.PeakError)
 	l.add("growth_rate", r.GrowthRate)
 	if control {
 		l.control(r.Control)

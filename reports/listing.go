@@ -6,7 +6,6 @@ import (
 
 	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports/internal/study"
-	"example.com/triadlab.git/triad/result"
 )
 
 // listing gives every row of g a line.
@@ -16,7 +15,7 @@ func listing(g *study.Group) Table {
 		lines[i] = g.Rows[i : i+1]
 	}
 	keys := keyColumns(lines, g.Factors)
-	measures := measureColumns()
+	measures := measureColumns(g.Rows)
 	if !g.OnlySwitches() && len(g.Rows.Causes()) > 1 {
 		measures[0].cell = causeCell
 	}
@@ -24,7 +23,11 @@ func listing(g *study.Group) Table {
 		// The table may have to continue below, and the theory belongs beside the verdict.
 		measures = slices.Concat(measures[:2], measures[last:], measures[2:last])
 	}
-	columns := slices.Concat(keys, measures, controlColumns(g.Rows))
+	columns := slices.Concat(keys, measures)
+	if g.Rows.Any(study.HasPeak) {
+		columns = append(columns, peakColumn)
+	}
+	columns = append(columns, controlColumns(g.Rows)...)
 	t := newTable("cells", g.Caption(), columns)
 	t.keys, t.fold, t.legend = len(keys), len(keys)+len(measures), legend(g.Rows, g.Rows)
 	for _, row := range g.Rows {
@@ -40,6 +43,12 @@ func legend(rows, listed study.Rows) string {
 	if slices.ContainsFunc(rows, study.HasNegligible) {
 		parts = append(parts, "≈0 is below 10⁻¹² of the problem's scale.")
 	}
+	if rows.Any(study.HasCollapse) {
+		parts = append(parts, "A run collapses if its values run away and the network then dies, so that they no longer depend on the state.")
+	}
+	if ran.Any(study.HasPeak) {
+		parts = append(parts, "The peak error is the median of each run's largest value error.")
+	}
 	counts := map[int]bool{}
 	for _, row := range ran {
 		if !study.Expected(row) && row.Runs > 0 {
@@ -53,7 +62,7 @@ func legend(rows, listed study.Rows) string {
 		}
 		parts = append(parts, "Shares of seeds have 95% Clopper–Pearson intervals; those not shown are "+notation.List(ends)+".")
 	}
-	if slices.ContainsFunc(ran, func(row *result.Row) bool { return row.Theory.Verdict == result.Unstable }) {
+	if ran.Any(showsEigenvalue) {
 		parts = append(parts, "Beside “unstable” is the least real part of an eigenvalue.")
 	}
 	if hasControl(ran) {

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -63,12 +64,13 @@ func methodMatrix(e *study.Experiment, variants []study.Rows) Document {
 			cell := bareVerdict(row.Verdict)
 			if study.Ran(row) {
 				figure := study.Error(row, row.ValueError.Median)
-				if 0 < row.DivergedRuns && row.DivergedRuns < row.Runs {
-					figure, partly = fraction(row.DivergedRuns, row.Runs).text, "A fraction counts the seeds that blew up, where not all did."
+				if count := cmp.Or(row.DivergedRuns, row.CollapsedRuns); 0 < count && count < row.Runs {
+					figure, partly = fraction(count, row.Runs).text, "A fraction counts the seeds that did what the verdict says, where not all did."
 				}
 				cell.text, cell.unbroken = cell.text+" "+figure, true
 				cell.fields = []field{
 					{"", string(row.Verdict)}, exact(" value error", float64(row.ValueError.Median)), {" blown up", strconv.Itoa(row.DivergedRuns)},
+					{" collapsed", strconv.Itoa(row.CollapsedRuns)},
 				}
 			}
 			line[place[row.Env]] = cell

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -10,16 +9,23 @@ import (
 	"example.com/triadlab.git/triad/result"
 )
 
-// measureColumns returns the columns of what was measured and predicted.
-func measureColumns() []rowColumn {
-	return []rowColumn{
+// measureColumns returns the columns of what was measured and predicted, the theory last.
+func measureColumns(rows study.Rows) []rowColumn {
+	columns := []rowColumn{
 		{"verdict", verdictCell},
 		{"blown up", ifRan(func(row *result.Row) Cell { return runsCell(row, row.DivergedRuns) })},
-		{"‖w‖", ifRan(func(row *result.Row) Cell { return measureCell(row, row.WeightNorm) })},
-		{"value error", ifRan(errorCell)},
-		{"theory", ifRan(theoryCell)},
 	}
+	if rows.Any(study.HasCollapse) {
+		columns = append(columns, rowColumn{"collapsed", ifRan(func(row *result.Row) Cell { return runsCell(row, row.CollapsedRuns) })})
+	}
+	return append(columns,
+		rowColumn{"‖w‖", ifRan(func(row *result.Row) Cell { return measureCell(row, row.WeightNorm) })},
+		rowColumn{"value error", ifRan(errorCell)},
+		rowColumn{"theory", ifRan(theoryCell)},
+	)
 }
+
+var peakColumn = rowColumn{"peak error", ifRan(func(row *result.Row) Cell { return measureCell(row, row.PeakError) })}
 
 // controlColumns returns the columns that only action values have, if any of the rows does.
 func controlColumns(rows study.Rows) []rowColumn {
@@ -65,6 +71,8 @@ func bareVerdict(verdict result.Verdict) Cell {
 		return Mark(string(verdict), true)
 	case result.Diverges:
 		return Cell{text: strings.ToUpper(string(verdict)), tone: toneBad, fields: []field{{value: string(verdict)}}}
+	case result.Collapses:
+		return Mark(string(verdict), false)
 	case result.Growing:
 		return Cell{text: string(verdict), tone: toneWarning}
 	}
@@ -105,23 +113,28 @@ func errorCell(row *result.Row) Cell {
 	return Cell{text: text, unbroken: true, fields: []field{exact("", end), exact(" at start", start)}}
 }
 
+// theoryCell shows the prediction, and beside "unstable" the eigenvalue that makes it so, if one does.
 func theoryCell(row *result.Row) Cell {
 	least := float64(row.Theory.MinEigenvalue)
-	shown := notation.Number(least)
-	if math.Abs(least) < 0.1 {
-		shown = notation.Digits(least, 2)
+	var details []string
+	if showsEigenvalue(row) && least > -0.1 {
+		details = append(details, notation.Digits(least, 2))
+	} else if showsEigenvalue(row) {
+		details = append(details, notation.Number(least))
+	}
+	if row.Theory.Derived {
+		details = append(details, "derived")
 	}
 	cell := Text(string(row.Theory.Verdict))
 	cell.fields = []field{{"", cell.text}, exact(" least eigenvalue", least)}
-	switch {
-	case row.Theory.Verdict == result.Unstable && row.Theory.Derived:
-		cell.text += " (" + shown + ", derived)"
-	case row.Theory.Verdict == result.Unstable:
-		cell.text += " (" + shown + ")"
-	case row.Theory.Derived:
-		cell.text += " (derived)"
+	if details != nil {
+		cell.text += " (" + strings.Join(details, ", ") + ")"
 	}
 	return cell
+}
+
+func showsEigenvalue(row *result.Row) bool {
+	return row.Theory.Verdict == result.Unstable && study.Exceeds(0, row.Theory.MinEigenvalue)
 }
 
 // spanCell shows the least and the greatest final value error of rows.

@@ -1,10 +1,10 @@
 package reports
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 
 	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports/internal/study"
@@ -87,25 +87,25 @@ func (c chapter) opening() Document {
 	return Document{Heading(c.Name), Paragraph(c.Description)}
 }
 
-// finding says what the results show as a whole.
+// finding says what the results show as a whole. It leads with the eight cells, or else with the
+// first experiment, and counts agreement over every row.
 func (o outline) finding() string {
-	switch {
-	case len(o.chapters) == 0:
+	if len(o.chapters) == 0 {
 		return "There are no results."
+	}
+	var lead string
+	switch first := o.chapters[0]; {
 	case len(o.switched) > 1:
-		var rows study.Rows
-		for _, g := range o.switched {
-			rows = append(rows, g.Rows...)
-		}
-		return notation.Sentences(study.Overview(o.switched), rows.Agreement())
-	case len(o.switched) == 0 && o.chapters[0].Variants() != nil:
-		return o.chapters[0].MethodsFinding()
+		lead = study.Overview(o.switched)
+	case len(o.switched) == 1:
+		lead = o.switched[0].Env + ": " + o.switched[0].Finding()
+	case first.Variants() != nil:
+		lead = first.Name + ": " + first.MethodsFinding()
+	default:
+		g := cmp.Or(first.Pooled(), first.Groups[0])
+		lead = g.Env + ": " + g.Finding()
 	}
-	g := append(slices.Clip(o.switched), o.chapters[0].Groups[0])[0]
-	if pooled := o.chapters[0].Pooled(); pooled != nil && len(o.switched) == 0 {
-		g = pooled
-	}
-	return notation.Sentences(g.Env+":", g.Finding(), g.Rows.Agreement())
+	return notation.Sentences(lead, o.rows.Agreement())
 }
 
 func sectionsOf(e *study.Experiment) []section {

@@ -52,12 +52,12 @@ func TestSentenceFollowsTheResults(t *testing.T) {
 				rows[3] = diverged(rows[3])
 				rows[3].Cause, rows[3].Theory.MaxAlphaMeanSquare = result.StepSize, 0.005
 			},
-			[]string{"Off-policy TD(0) with a table diverges: the step is too large (stable in mean square up to α = 0.005)", "The other 6 cells stay bounded."},
+			[]string{"Off-policy TD(0) with a table diverges: the step is too large (independent samples are stable in mean square up to α = 0.005)", "The other 6 cells stay bounded."},
 		},
 		"the spiral diverges on-policy": {
 			func(rows []result.Row) {
 				rows[6], rows[7] = diverged(cell("loop", 6, settings{"approximator": "spiral"})), cell("loop", 7, nil)
-				rows[6].Cause, rows[6].DivergedRuns, rows[6].Theory = result.UnknownCause, 3, result.NoTheory("nonlinear")
+				rows[6].DivergedRuns, rows[6].Theory = 3, flow(result.Unstable)
 			},
 			[]string{"Only on-policy TD(0) with the spiral approximator diverges, in 3 of 4 seeds", "the known exception to “any two are safe”", "3/4 (19–99%)"},
 		},
@@ -65,7 +65,52 @@ func TestSentenceFollowsTheResults(t *testing.T) {
 			func(rows []result.Row) {
 				rows[7].Settings["approximator"], rows[7].Cause, rows[7].Theory = "mlp", result.UnknownCause, result.NoTheory("nonlinear")
 			},
-			[]string{"Only the full triad diverges: a nonlinear approximator has no update matrix"},
+			[]string{"Only the full triad diverges: no cause is established."},
+		},
+		"a network diverges on-policy, and no flow does": {
+			func(rows []result.Row) {
+				rows[6], rows[7] = diverged(cell("loop", 6, settings{"approximator": "mlp"})), cell("loop", 7, nil)
+				rows[6].Cause, rows[6].Theory = result.UnknownCause, result.NoTheory("undecided")
+			},
+			[]string{"with a network diverges: no cause is established."},
+		},
+		"a network's flow runs away": {
+			func(rows []result.Row) {
+				rows[7].Theory, rows[7].DivergedRuns, rows[7].CollapsedRuns = flow(result.Unstable), 2, 1
+			},
+			[]string{
+				"diverges (of 4 seeds, blow-up in 2, collapse in 1, neither in 1): the mean update itself runs away",
+				"blown up collapsed", "2/4 (7–93%) 1/4 (1–81%)", "A run collapses if",
+			},
+		},
+		"a network collapses": {
+			func(rows []result.Row) {
+				rows[7].Verdict, rows[7].DivergedRuns, rows[7].CollapsedRuns, rows[7].PeakError = result.Collapses, 0, 3, summary(5, 443)
+			},
+			[]string{"Only the full triad collapses, in 3 of 4 seeds", "peak error", "yes 443"},
+		},
+		"the weights drift": {
+			func(rows []result.Row) {
+				rows[7].Theory.MinEigenvalue, rows[7].Theory.Eigenvalues = result.None, []result.Eigenvalue{{}}
+			},
+			[]string{"1.1e7 unstable Only", "the mean update drifts and has no fixed point"},
+		},
+		"a spectrum for one greedy policy proves nothing": {
+			func(rows []result.Row) { rows[7] = control(rows[7]) }, []string{"diverges: the mean update itself runs away"},
+		},
+		"variance without a theory": {
+			func(rows []result.Row) { rows[7].Cause, rows[7].Theory = result.Variance, result.NoTheory("too large") },
+			[]string{"diverges: rare huge updates do the harm."},
+		},
+		"a transient need not turn back": {
+			func(rows []result.Row) { rows[7].Cause = result.Transient }, []string{"diverges: theory says that the rise ends."},
+		},
+		"the triad is bounded, and theory is silent": {
+			func(rows []result.Row) {
+				rows[7] = cell("loop", 7, nil)
+				rows[7].Theory = result.NoTheory("too large")
+			},
+			[]string{"stay bounded in these runs, the full triad included."},
 		},
 		"theory disagrees": {
 			func(rows []result.Row) {
@@ -142,4 +187,16 @@ func TestCSVHoldsEveryDigitAndNothingForInfinity(t *testing.T) {
 func TestNoResults(t *testing.T) {
 	says(t, write(t, &result.Set{}, reports.Terminal), "There are no results.")
 	says(t, string(files(t, &result.Set{})["report.html"]), "There are no results.")
+}
+
+func TestClosingCountCoversEveryExperiment(t *testing.T) {
+	other := cell("third", 7, nil)
+	other.Experiment, other.Theory.Verdict = "other", result.Unstable
+	says(t, write(t, setOf(slices.Concat(eightCells("first"), eightCells("second")[6:], []result.Row{other})), reports.Terminal),
+		"Of the cells that ran, only the full triad diverges on second.", "Over 2 experiments, runs and theory disagree in 1 of 11 cells.")
+}
+
+func TestCaptionSaysWhichCellsUseASetting(t *testing.T) {
+	rows := []result.Row{cell("loop", 6, settings{"epsilon": 0.1}), cell("loop", 7, settings{"behavior": "environment"})}
+	says(t, write(t, setOf(rows), reports.Terminal), "ε = 0.1 (on-policy), behavior = environment (off-policy)")
 }

@@ -18,10 +18,10 @@ func sweepBlocks(g *study.Group, sweep study.Sweep) Document {
 		}
 	}
 	if len(sweep.Axes) == 2 && len(sweep.Slices) <= longestSummary {
-		keys := keyColumns(sweep.Slices, sweep.Keys)
-		t := newTable("sweep", g.Caption(), keys, tallyHeader()...)
+		keys, tally := keyColumns(sweep.Slices, sweep.Keys), tallyOf(g)
+		t := newTable("sweep", g.Caption(), keys, tally.header()...)
 		for _, rows := range sweep.Slices {
-			t.Rows = append(t.Rows, cellsOf(rows[0], keys, tally(rows)...))
+			t.Rows = append(t.Rows, cellsOf(rows[0], keys, tally.cells(rows)...))
 		}
 		return Document{t}
 	}
@@ -57,7 +57,8 @@ func levelsCell(f study.Factor, rows study.Rows) Cell {
 // marginTable counts the verdicts at each value of each factor, over all values of the others.
 func marginTable(g *study.Group) Table {
 	const bins = 8
-	t := Table{Caption: g.Caption(), Header: append([]string{"setting", "value"}, tallyHeader()...), keys: 2, name: "sweep"}
+	tally := tallyOf(g)
+	t := Table{Caption: g.Caption(), Header: append([]string{"setting", "value"}, tally.header()...), keys: 2, name: "sweep"}
 	t.legend = "Each line counts over all values of the other settings."
 	for _, f := range g.Factors {
 		parts := make([]study.Rows, len(f.Levels))
@@ -72,19 +73,35 @@ func marginTable(g *study.Group) Table {
 			parts[bin] = append(parts[bin], row)
 		}
 		for _, rows := range slices.DeleteFunc(parts, func(rows study.Rows) bool { return rows == nil }) {
-			t.Rows = append(t.Rows, append([]Cell{Text(f.Symbol()), Text(levelsCell(f, rows).text)}, tally(rows)...))
+			t.Rows = append(t.Rows, append([]Cell{Text(f.Symbol()), Text(levelsCell(f, rows).text)}, tally.cells(rows)...))
 		}
 	}
 	return t
 }
 
-func tallyHeader() []string {
-	return []string{"settings", "bounded", "growing", "diverge", "disagree with theory"}
+// A tally is the verdicts that a table counts.
+type tally []result.Verdict
+
+// tallyOf leaves out collapse, which few sweeps can show, unless this one does.
+func tallyOf(g *study.Group) tally {
+	if g.Rows.With(result.Collapses) != nil {
+		return tally{result.Bounded, result.Growing, result.Collapses, result.Diverges}
+	}
+	return tally{result.Bounded, result.Growing, result.Diverges}
 }
 
-func tally(rows study.Rows) []Cell {
-	return []Cell{
-		Int(len(rows)), Int(len(rows.With(result.Bounded))), Int(len(rows.With(result.Growing))),
-		Int(len(rows.With(result.Diverges))), Int(len(rows.Where(study.Disagrees))),
+func (t tally) header() []string {
+	header := []string{"settings"}
+	for _, verdict := range t {
+		header = append(header, string(verdict))
 	}
+	return append(header, "disagree with theory")
+}
+
+func (t tally) cells(rows study.Rows) []Cell {
+	cells := []Cell{Int(len(rows))}
+	for _, verdict := range t {
+		cells = append(cells, Int(len(rows.With(verdict))))
+	}
+	return append(cells, Int(len(rows.Where(study.Disagrees))))
 }

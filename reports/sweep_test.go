@@ -110,7 +110,7 @@ func TestOneCellOnSeveralEnvironmentsIsOneTable(t *testing.T) {
 
 func TestSensitivityMarksTheEdgeAndWhatBlewUp(t *testing.T) {
 	svg := files(t, grid(1, 20))["figures/trial-loop-sensitivity.svg"]
-	says(t, string(svg), ">predicted edge<", ">a run blew up<", ">mean value error<")
+	says(t, string(svg), ">predicted edge<", ">a run blew up or collapsed<", ">mean value error<")
 }
 
 // Each value has 5⁴ cells. The last two of the five values of α diverge, so 250 do at any γ.

@@ -16,8 +16,8 @@ const (
 	mostTextMaps = 3
 	mapColumns   = 60
 	mapLines     = 50
-	mapKey       = "Key: . bounded, + growing, # diverges, ~ skipped. " +
-		"B, G and D are the same verdicts along the predicted edge, on the side where theory expects growth."
+	mapKey       = "Key: . bounded, + growing, x collapses, # diverges, ~ skipped. " +
+		"B, G, C and D are the same verdicts along the predicted edge, on the side where theory expects growth."
 )
 
 // A textMap is a phase map in characters, or words about one. Reports with figures leave it out.
@@ -87,14 +87,14 @@ func mapGlyph(row *result.Row, onEdge bool) byte {
 	if row == nil {
 		return ' '
 	}
-	glyphs := ".+#~"
+	glyphs := ".+x#~"
 	if onEdge {
-		glyphs = "BGD~"
+		glyphs = "BGCD~"
 	}
-	if i := slices.Index([]result.Verdict{result.Bounded, result.Growing, result.Diverges}, row.Verdict); i >= 0 {
+	if i := slices.Index([]result.Verdict{result.Bounded, result.Growing, result.Collapses, result.Diverges}, row.Verdict); i >= 0 {
 		return glyphs[i]
 	}
-	return glyphs[3]
+	return glyphs[4]
 }
 
 // edgeLabel gives the two values of x between which the prediction changes along one line of a map.

@@ -8,19 +8,21 @@ import (
 
 	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports"
+	"example.com/triadlab.git/reports/internal/study"
 	"example.com/triadlab.git/triad/explain"
 	"example.com/triadlab.git/triad/result"
 )
 
 // Explain says why a cell diverges or does not, and where the edge is.
 func Explain(e *explain.Explanation, style reports.Style) Page {
-	x := explanation{e, style}
+	x := explanation{e, rowOf(e.Settings, e.Rule), style}
 	return Page{Document: slices.Concat(x.opening(), x.problem(), x.update(), x.spectrum(), x.fixedPoint(), x.edge(), x.methods()), Data: e}
 }
 
 // An explanation makes the sections of the page. For reading, long tables are cut short.
 type explanation struct {
 	*explain.Explanation
+	cell  *result.Row
 	style reports.Style
 }
 
@@ -36,7 +38,8 @@ func (x explanation) cut(t reports.Table) reports.Table {
 	return t
 }
 
-func (x explanation) on(name string) bool { return x.Settings[name] == true }
+// hasMatrix reports whether the mean update is linear, and small enough to have a spectrum.
+func (x explanation) hasMatrix() bool { return len(x.Theory.Eigenvalues) > 0 }
 
 func (x explanation) control() bool { return x.Greedy != nil }
 
@@ -61,35 +64,48 @@ func (x explanation) rounded(v result.Number) float64 {
 }
 
 func (x explanation) opening() reports.Document {
-	title := fmt.Sprintf("%s: %s, γ = %v", x.Env, cellName(x.Settings, x.Rule), x.Settings["gamma"])
-	alpha, stepped := x.alpha()
-	if stepped {
-		title += fmt.Sprintf(", α = %v", alpha)
+	title := fmt.Sprintf("%s: %s, γ = %s", x.Env, study.CellName(x.cell), notation.Setting(study.Number(x.cell, "gamma"), 6))
+	if alpha, stepped := x.alpha(); stepped {
+		title += ", α = " + notation.Setting(alpha, 6)
 	}
-	var text string
-	switch t := x.Theory; {
-	case t.Verdict == result.Unknown:
-		text = "There is no prediction: " + t.Reason + `. "` + x.style.Command("run") + `" can still measure what happens.`
-	case x.Direct:
-		text = "Stable: the method solves for its fixed point, so it has no steps that could run away."
-	case t.Verdict == result.Unstable && !stepped:
-		text = fmt.Sprintf("Unstable: in the long run the error grows e-fold every %s.", stepCount(1/t.GrowthRate))
-	case t.Verdict == result.Unstable:
-		text = "Unstable: the mean update pushes the weights away, and a smaller step only delays that."
-	case t.Verdict == result.StepTooLarge:
-		text = "Stable at a small enough step, but not at this one."
-	case t.FixedPoint == nil:
-		text = "No eigenvalue makes the weights grow, but the mean update never comes to rest."
-	default:
-		text = "Stable: the mean update brings the weights to rest."
-	}
-	if x.control() && x.Theory.Verdict != result.Unknown {
+	text := x.verdict()
+	if x.control() && x.hasMatrix() {
 		text += " That holds while the greedy policy below stays greedy."
 	}
 	if x.InfiniteVariance {
 		text += " Its samples have infinite variance, so runs need not follow the mean."
 	}
 	return reports.Document{reports.Heading(title), reports.Paragraph(text)}
+}
+
+func (x explanation) verdict() string {
+	const butNotSmall = " Much smaller steps are unstable."
+	stepped := study.HasStep(x.cell)
+	switch t := x.Theory; {
+	case t.Verdict == result.Unknown:
+		return "There is no prediction: " + t.Reason + `. "` + x.style.Command("run") + `" can still measure what happens.`
+	case x.Direct:
+		return "Stable: the method solves for its fixed point, so it has no steps that could run away."
+	case t.Verdict == result.Unstable && !stepped && t.GrowthRate > 0:
+		return "Unstable: in the long run the error grows e-fold every " + stepCount(1/t.GrowthRate) + "."
+	case t.Verdict == result.Unstable && !stepped:
+		return "Unstable: each fit moves the weights on, and they never come to rest."
+	case t.Verdict == result.Unstable:
+		return "Unstable: the mean update pushes the weights away, and a smaller step only delays that."
+	case t.Verdict == result.StepTooLarge && x.SmallStep == result.Unstable:
+		return "Unstable at this step size, but stable at some smaller ones." + butNotSmall
+	case t.Verdict == result.StepTooLarge:
+		return "Stable at a small enough step, but not at this one."
+	case !x.hasMatrix():
+		return "Stable: with small steps, the mean update does not run away from the initial weights."
+	case t.FixedPoint == nil:
+		return "No eigenvalue makes the weights grow, but the mean update never comes to rest."
+	case !t.MinEigenvalue.Finite():
+		return "Stable: the mean update is zero, so on average the weights do not move."
+	case x.SmallStep == result.Unstable:
+		return "Stable at this step size: the mean update brings the weights to rest." + butNotSmall
+	}
+	return "Stable: the mean update brings the weights to rest."
 }
 
 func stepCount(steps result.Number) string { return notation.Number(float64(steps)) + " steps" }

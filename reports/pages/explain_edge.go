@@ -9,13 +9,14 @@ import (
 
 	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports"
+	"example.com/triadlab.git/reports/internal/study"
 	"example.com/triadlab.git/triad/explain"
 	"example.com/triadlab.git/triad/result"
 	"example.com/triadlab.git/triad/theory"
 )
 
 func (x explanation) edge() reports.Document {
-	if x.Theory.Verdict == result.Unknown {
+	if !x.hasMatrix() {
 		return nil
 	}
 	document := reports.Document{reports.Heading("The edge"), x.stretches()}
@@ -33,7 +34,12 @@ func (x explanation) edge() reports.Document {
 }
 
 func (x explanation) stretches() reports.Table {
-	t := reports.Table{Caption: "One setting changes at a time. Stable means stable at a small enough step."}
+	t := reports.Table{Caption: "One setting changes at a time."}
+	if x.SmallStep != "" {
+		t.Caption += " Stable means stable at this α, or else at a very small one."
+	} else if study.HasStep(x.cell) {
+		t.Caption += " Stable means stable at a small enough step."
+	}
 	if !x.style.ForReading() {
 		t.Header = []string{"setting", "from", "to", "stability"}
 		for _, e := range x.Edges {
@@ -75,7 +81,7 @@ func ranges(e explain.Edge, kind theory.Stability) string {
 		}
 	}
 	if list == nil {
-		return "nowhere"
+		return "none found"
 	}
 	return strings.Join(list, ", ")
 }
@@ -136,19 +142,19 @@ func (x explanation) stepLimits() string {
 	switch t := x.Theory; {
 	case !stepped:
 		return ""
+	case x.SmallStep != "":
+		return "M itself depends on α here, so there is no one largest step: try others with --set alpha=VALUE."
 	case t.Verdict == result.Unstable:
 		return "No step size is stable."
-	case math.IsNaN(float64(t.MinEigenvalue)):
-		return "No update moves the weights, at any step size."
 	case !t.MaxAlpha.Finite():
-		return "M itself depends on α here, so there is no one largest step: try others with --set alpha=VALUE."
+		return ""
 	case x.Settings["updates"] == "expected":
 		return fmt.Sprintf("Expected updates are stable for α below %s. Here α = %v.", notation.Digits(float64(t.MaxAlpha), 4), alpha)
 	case !t.MaxAlphaMeanSquare.Finite():
 		return fmt.Sprintf("The mean is stable for α below %s. Samples may need far less, but the mean-square limit is found only "+
 			"for a rule without memory that learns at most %d numbers. Here α = %v.", notation.Digits(float64(t.MaxAlpha), 4), theory.MaxMeanSquareSize, alpha)
 	default:
-		return fmt.Sprintf("The mean is stable for α below %s. With independent samples, the weights' variance stays finite for α below %s "+
+		return fmt.Sprintf("The mean is stable for α below %s. With independent samples, the weights' variance stays bounded for α below %s "+
 			"(stability in mean square). Here α = %v.", notation.Digits(float64(t.MaxAlpha), 4), notation.Digits(float64(t.MaxAlphaMeanSquare), 4), alpha)
 	}
 }

@@ -31,7 +31,7 @@ func (x explanation) fixedPoint() reports.Document {
 		text += fmt.Sprintf(" The best possible fit has an error of %s.", notation.Number(best))
 	}
 	if x.Theory.Verdict == result.Unstable && x.Theory.FixedPoint != nil {
-		text += " But the fixed point repels, so training does not reach it."
+		text += " But the fixed point is unstable: the least push in a growing direction is magnified."
 	}
 	if x.control() {
 		text += " An error is a root mean square, against the best policy's values and weighted by the visits under that policy."

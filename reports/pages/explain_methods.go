@@ -9,7 +9,7 @@ import (
 
 func (x explanation) methods() reports.Document {
 	t := reports.Table{
-		Caption: "The same data and features, under each method at its present settings",
+		Caption: "The same data and features, under each method with those of the settings that it takes",
 		Header:  []string{"method", "mean update", "least real part", "largest α: mean", "mean square", "fixed-point error"},
 	}
 	var reasons, heavy []string
@@ -25,7 +25,7 @@ func (x explanation) methods() reports.Document {
 		if m.Direct {
 			verdict = reports.Mark("solved directly", true)
 		} else if m.Theory.Verdict == result.StepTooLarge {
-			verdict = reports.Text("needs a smaller α")
+			verdict = reports.Text("not at this α")
 		} else if m.Theory.Verdict == result.Unstable {
 			verdict, limit, square = reports.Mark("UNSTABLE", false), result.None, result.None
 		}

@@ -17,10 +17,10 @@ func (x explanation) problem() reports.Document {
 	switch {
 	case x.control():
 		text += "The learner estimates action values under the target policy π, from actions that the behavior b chooses. " +
-			"An action's own value needs no ratio ρ = π/b, so only traces use it."
-	case x.on("off_policy"):
+			"An action's own value needs no ratio ρ = π/b: that can apply only to the actions after it."
+	case x.cell.OffPolicy:
 		text += "The learner estimates the values of the target policy π, from actions that the behavior b chooses. " +
-			"The ratio ρ = π/b corrects for the choice of action, but not for how often each state is updated."
+			"The ratio ρ = π/b can correct for the choice of action, but not for how often each state is updated."
 	default:
 		text += "The learner estimates the values of the policy that it follows, so each state is updated as often as that policy visits it."
 	}
@@ -50,7 +50,7 @@ func (x explanation) greedyPolicies() (list reports.List) {
 		if g.Lasts {
 			text += ", and it stays greedy as the weights run away"
 		} else if g.Verdict == result.Unstable {
-			text += ", but the growth changes the greedy policy, which may stop it"
+			text += ", but it may not stay greedy as the weights grow"
 		}
 		list = append(list, text)
 	}

@@ -10,30 +10,37 @@ import (
 
 	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports"
+	"example.com/triadlab.git/reports/internal/study"
 	"example.com/triadlab.git/triad/explain"
-	"example.com/triadlab.git/triad/result"
 )
 
 func (x explanation) update() reports.Document {
 	document := reports.Document{reports.Heading("The update")}
-	if x.Equation != "" {
-		document = append(document, reports.Code(x.Equation))
+	if equation := study.Equation(x.cell, x.Equation); equation != "" {
+		document = append(document, reports.Code(equation))
 	}
-	if x.Theory.Verdict == result.Unknown {
+	if !x.hasMatrix() {
 		return document
 	}
-	_, stepped := x.alpha()
+	stepped, period := study.HasStep(x.cell), int(study.Number(x.cell, "target_period"))
 	text := "Averaged over d and over what follows each state, a step is w ← w + α (g − M w), for a matrix M and a vector g. " +
-		"Along an eigenvector of M with eigenvalue m, it multiplies the distance from the fixed point by 1 − α m. " +
-		"So a negative real part means growth at every α."
+		"Along an eigenvector of M with eigenvalue m, it multiplies the distance from the fixed point by 1 − α m."
 	switch {
 	case x.Direct:
 		text = "With enough data the method solves M w = g, where w ← w + α (g − M w) would be the mean of the steps that it saves. " +
-			"It needs M's eigenvalues to differ from zero, whatever their sign."
+			"The signs of M's eigenvalues do not matter to it."
 	case !stepped:
 		text = "With enough data a fit is w ← w + g − M w, for a matrix M and a vector g. Along an eigenvector of M with " +
 			"eigenvalue m, it multiplies the distance from the fixed point by 1 − m. So |1 − m| above 1 means growth."
-	case len(x.Theory.Eigenvalues) > x.Weights:
+	case period > 1:
+		text = fmt.Sprintf("On average, the %s steps from one copy to the next make w ← w + %[1]s α (g − M w), for a matrix M and a vector g that "+
+			"depend on α. Along an eigenvector of M with eigenvalue m, they multiply the distance from the fixed point by 1 − %[1]s α m.", notation.Count(period))
+	case x.SmallStep != "":
+		text += " M itself depends on α."
+	default:
+		text += " So a negative real part means growth at every α."
+	}
+	if len(x.Theory.Eigenvalues) > x.Weights {
 		text += " Here w stands for the weights followed by the other numbers that the rule learns."
 	}
 	if x.Theory.Derived {
@@ -43,7 +50,7 @@ func (x explanation) update() reports.Document {
 }
 
 func (x explanation) spectrum() reports.Document {
-	if x.Theory.Verdict == result.Unknown {
+	if !x.hasMatrix() {
 		return nil
 	}
 	document := reports.Document{reports.Heading("The spectrum"), x.cut(x.eigenvalues())}
@@ -66,17 +73,24 @@ func (x explanation) spectrum() reports.Document {
 		document = append(document, reports.Paragraph(why))
 	}
 	return append(document, x.cut(x.pointTable(
-		"How the estimates move in that direction", []string{"change", "share of updates d", "weight in targets"},
+		"How the estimates move in that direction", []string{"change", "share of updates d", "weight in one-step targets"},
 		func(p explain.Point) []reports.Cell {
 			return []reports.Cell{reports.Fixed(float64(p.Runaway), 3), reports.Num(p.Visits), reports.Num(p.Targets)}
 		})))
 }
 
-// imbalance names the estimate that is most leaned on beyond what it is corrected.
+// oneStepTD reports whether the rule is w ← w + α ρ δ ∇v(s) and nothing more.
+func (x explanation) oneStepTD() bool {
+	semiGradient := slices.Contains([]any{"td", "q-learning", "sarsa", "expected-sarsa"}, x.Settings[study.Method])
+	return semiGradient && study.Number(x.cell, "lambda") == 0 && study.Equation(x.cell, "") == ""
+}
+
+// imbalance names the estimate whose weight in the targets most exceeds its share of the updates.
+// One-step TD can grow along values v only if Σ (targets − d) v² > 0; for other rules it proves nothing.
 func (x explanation) imbalance() string {
 	excess := func(p explain.Point) float64 { return (p.Targets - p.Visits) * float64(p.Runaway*p.Runaway) }
 	p := slices.MaxFunc(x.Points, func(a, b explain.Point) int { return cmp.Compare(excess(a), excess(b)) })
-	if excess(p) <= 0 {
+	if excess(p) <= 0 || !x.cell.OffPolicy || !x.oneStepTD() {
 		return ""
 	}
 	name := "state " + p.State
@@ -116,20 +130,21 @@ func (x explanation) eigenvalues() reports.Table {
 
 // fate says what happens along an eigenvector.
 func (x explanation) fate(m complex128) reports.Cell {
-	_, stepped := x.alpha()
 	turning := ""
 	if imag(m) != 0 {
 		turning = ", as it turns"
 	}
 	switch {
+	case m == 0 && x.Theory.FixedPoint == nil:
+		return reports.Text("stays, or drifts")
 	case m == 0:
-		return reports.Text("stays: the features are redundant, or a state is never updated")
+		return reports.Text("stays")
 	case x.Direct:
 		return reports.Text("is solved away")
 	case real(m) < 0:
 		return reports.Mark("GROWS"+turning, false)
-	case !stepped && cmplx.Abs(1-m) > 1:
-		return reports.Mark("GROWS, as each fit overshoots", false)
+	case study.Grows(x.cell, m):
+		return reports.Mark("GROWS, as each update overshoots", false)
 	}
 	return reports.Text("shrinks" + turning)
 }

@@ -42,10 +42,15 @@ func texts(fields ...string) []reports.Cell {
 	return row
 }
 
+// rowOf returns a row without results, so that a cell is worded as it is in the tables of results.
+func rowOf(settings map[string]any, rule string) *result.Row {
+	return &result.Row{
+		Approximation: settings[study.Approximation] == true, Bootstrapping: settings[study.Bootstrapping] == true,
+		OffPolicy: settings[study.OffPolicy] == true, Rule: rule, Settings: settings,
+	}
+}
+
 // cellName names a cell by its three ingredients, as in "linear, TD(0), off-policy".
 func cellName(settings map[string]any, rule string) string {
-	return study.CellName(&result.Row{
-		Approximation: settings[study.Approximation] == true, OffPolicy: settings[study.OffPolicy] == true,
-		Rule: rule, Settings: settings,
-	})
+	return study.CellName(rowOf(settings, rule))
 }

@@ -11,6 +11,7 @@ import (
 	"example.com/triadlab.git/triad/internal/plan"
 	"example.com/triadlab.git/triad/internal/predict"
 	"example.com/triadlab.git/triad/result"
+	"example.com/triadlab.git/triad/theory"
 )
 
 // An Explanation is all that theory has to say about a cell.
@@ -34,6 +35,8 @@ type Explanation struct {
 	Theory result.Theory `json:"theory"`
 	// Direct reports a method that solves for the fixed point, whatever the spectrum.
 	Direct bool `json:"direct,omitempty"`
+	// SmallStep is the verdict as α → 0, if M depends on α, as it does under a target network.
+	SmallStep result.Prediction `json:"small_step,omitempty"`
 	// InfiniteVariance reports that of the sampled returns or traces.
 	InfiniteVariance bool     `json:"infinite_variance"`
 	Runaway          *Runaway `json:"runaway"`  // nil unless an eigenvalue makes the cell unstable
@@ -80,7 +83,7 @@ func Explain(ctx context.Context, e triad.Experiment) (*Explanation, error) {
 	x.Theory, x.Direct, x.InfiniteVariance = predicted(&s.Cell, s.forecast), s.forecast.Mean.Direct, s.forecast.HeavyTails()
 	x.States, x.Points = s.states(), s.points()
 	if s.forecast.Unknown == nil {
-		x.Runaway = s.runaway(x.Theory)
+		x.Runaway, x.SmallStep = s.runaway(x.Theory), s.smallStep()
 		if x.BestFit, err = s.bestFit(); err != nil {
 			return nil, err
 		}
@@ -102,6 +105,19 @@ func Explain(ctx context.Context, e triad.Experiment) (*Explanation, error) {
 		}
 	}
 	return x, nil
+}
+
+func (s *study) smallStep() result.Prediction {
+	if s.forecast.Mean.SmallStep == nil {
+		return ""
+	}
+	switch limit, err := theory.Analyze(*s.forecast.Mean.SmallStep, nil); {
+	case err != nil:
+		return result.Unknown
+	case limit.Unstable():
+		return result.Unstable
+	}
+	return result.Stable
 }
 
 // predicted returns a Forecast's verdict at the cell's own step size.

@@ -38,8 +38,8 @@ func curves(g *study.Group) *Figure {
 		return p
 	})
 	caption := "Root-mean-square value error during training, on a shared logarithmic axis; an error beyond the axis is drawn along its end."
-	if slices.ContainsFunc(drawn, study.Predicted) {
-		caption += " The predicted slope is that of the mean update's slowest mode, and knows nothing of sampling noise."
+	if drawn.Any(hasPredictedLine) {
+		caption += " The predicted slope is that of the mean update's least stable mode, and knows nothing of sampling noise."
 	}
 	if len(drawn.With(result.Diverges)) > 0 {
 		caption += " A run that blew up counts where it stopped, and a panel ends when all its runs have."
@@ -160,6 +160,11 @@ func predictedLine(row *result.Row) (chart.Line, bool) {
 	return chart.Line{X: xs, Y: ys, Style: predictedStyle, Guide: true}, true
 }
 
+func hasPredictedLine(row *result.Row) bool {
+	_, exists := predictedLine(row)
+	return exists
+}
+
 func curveLegend(rows study.Rows) []chart.Key {
 	color := chart.Grey
 	if len(rows) == 1 {
@@ -169,7 +174,7 @@ func curveLegend(rows study.Rows) []chart.Key {
 	if slices.ContainsFunc(rows, func(row *result.Row) bool { return row.Record.Curve.Runs > 1 }) {
 		legend[0].Label, legend[0].Fill = "median and 5–95% of seeds", tint(color)
 	}
-	if slices.ContainsFunc(rows, func(row *result.Row) bool { _, exists := predictedLine(row); return exists }) {
+	if rows.Any(hasPredictedLine) {
 		legend = append(legend, chart.Key{Label: "predicted slope", Line: predictedStyle})
 	}
 	if len(rows.With(result.Diverges)) > 0 {

@@ -2,6 +2,7 @@
 package figure
 
 import (
+	"cmp"
 	"image/color"
 	"slices"
 	"strings"
@@ -120,6 +121,8 @@ func verdictColor(v result.Verdict) color.NRGBA {
 		return blue
 	case result.Growing:
 		return orange
+	case result.Collapses:
+		return purple
 	case result.Diverges:
 		return vermilion
 	}
@@ -134,8 +137,11 @@ func tint(c color.NRGBA) color.NRGBA {
 // rowPanel starts a panel about one row, with its verdict as the note.
 func rowPanel(row *result.Row) *chart.Panel {
 	note := string(row.Verdict)
-	if row.DivergedRuns > 0 && row.Runs > 1 {
-		note += ", " + notation.Count(row.DivergedRuns) + "/" + notation.Plural(row.Runs, "seed")
+	if count := cmp.Or(row.DivergedRuns, row.CollapsedRuns); count > 0 && row.Runs > 1 {
+		note += ", " + notation.Count(count) + "/" + notation.Plural(row.Runs, "seed")
+	}
+	if row.DivergedRuns > 0 && row.CollapsedRuns > 0 {
+		note += "; " + notation.Count(row.CollapsedRuns) + " collapsed"
 	}
 	return &chart.Panel{Note: note, NoteColor: verdictColor(row.Verdict)}
 }

@@ -60,18 +60,36 @@ func TestPhaseEdgeComesFromTheoryAndColourFromRuns(t *testing.T) {
 		t.Errorf("edge %v", got)
 	}
 	lines := []chart.Box{{X0: -0.5, Y0: -0.5, X1: 2.5, Y1: 0.5}, {X0: -0.5, Y0: 0.5, X1: 2.5, Y1: 1.5}}
-	if got := p.Marks[2].(chart.Boxes).Boxes; !slices.Equal(got, lines) {
+	if got := p.Marks[3].(chart.Boxes).Boxes; !slices.Equal(got, lines) {
 		t.Errorf("diverging boxes %v", got)
 	}
 }
 
-// At α = 1 a step multiplies the modes 0.5 and 3 by 0.5 and −2.
-func TestSpectrumMarksTheModeThatTheStepOvershoots(t *testing.T) {
-	p, _ := spectrumPanel(&result.Row{
-		Settings: map[string]any{"alpha": 1.0},
-		Theory:   result.Theory{Verdict: result.StepTooLarge, MaxAlpha: 2.0 / 3, Eigenvalues: []result.Eigenvalue{{Re: 0.5}, {Re: 3}}},
-	})
-	if last := p.Marks[len(p.Marks)-1].(chart.Points); last.Style != growingMode.Glyph || !near(last.X, []float64{3}) {
-		t.Errorf("got %+v", last)
+func TestSpectrumMarksWhatEachModeDoes(t *testing.T) {
+	for name, c := range map[string]struct {
+		settings map[string]any
+		theory   result.Theory
+		want     []chart.Key
+	}{
+		// A step of 1 multiplies the modes −0.5, 0.5 and 3 by 1.5, 0.5 and −2.
+		"a long step":      {map[string]any{"alpha": 1.0}, result.Theory{}, []chart.Key{growingMode, decayingMode, growingMode}},
+		"a short step":     {map[string]any{"alpha": 0.01}, result.Theory{}, []chart.Key{growingMode, decayingMode, decayingMode}},
+		"100 short steps":  {map[string]any{"alpha": 0.01, "target_period": 100.0}, result.Theory{}, []chart.Key{growingMode, decayingMode, growingMode}},
+		"fitted iteration": {nil, result.Theory{GrowthRate: math.Ln2}, []chart.Key{growingMode, decayingMode, growingMode}},
+		"LSTD":             {nil, result.Theory{Verdict: result.Stable, GrowthRate: result.None}, []chart.Key{solvedMode, solvedMode, solvedMode}},
+	} {
+		c.theory.Eigenvalues = []result.Eigenvalue{{Re: -0.5}, {Re: 0.5}, {Re: 3}}
+		p, legend := spectrumPanel(&result.Row{Settings: c.settings, Theory: c.theory})
+		for i, key := range c.want {
+			if !slices.ContainsFunc(p.Marks, func(m chart.Mark) bool {
+				points, _ := m.(chart.Points)
+				return points.Style == key.Glyph && slices.Contains(points.X, float64(c.theory.Eigenvalues[i].Re))
+			}) {
+				t.Errorf("%s: mode %d is not marked %q", name, i, key.Label)
+			}
+		}
+		if shaded := legend[0].Label == unstableSide.Label; shaded == (name == "LSTD") {
+			t.Errorf("%s: shaded is %v", name, shaded)
+		}
 	}
 }

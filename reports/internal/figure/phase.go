@@ -16,6 +16,7 @@ var (
 	phaseKeys = []chart.Key{
 		{Label: string(result.Bounded), Fill: color.NRGBA{0xd5, 0xe8, 0xf5, 0xff}},
 		{Label: string(result.Growing), Fill: color.NRGBA{0xf0, 0xb0, 0x3c, 0xff}},
+		{Label: string(result.Collapses), Fill: color.NRGBA{0xb8, 0x70, 0xa0, 0xff}},
 		{Label: string(result.Diverges), Fill: color.NRGBA{0xb0, 0x40, 0x08, 0xff}},
 		{Label: string(result.Skipped), Fill: color.NRGBA{0xf4, 0xf4, 0xf4, 0xff}},
 	}

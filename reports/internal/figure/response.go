@@ -43,7 +43,7 @@ func responsesOf(rows study.Rows, axes []study.Factor, averaged bool) []response
 }
 
 func quantiles(row *result.Row, averaged bool) (low, mid, high float64) {
-	if row.Verdict == result.Diverges {
+	if study.Failed(row) > 0 {
 		return math.NaN(), math.NaN(), math.NaN()
 	}
 	if !averaged {
@@ -72,7 +72,7 @@ func (r response) draw(p *chart.Panel, series, others []chart.Key) (_, _ []chart
 	dots := chart.Points{Style: key.Glyph}
 	crosses := chart.Points{Style: chart.Cross.Style(pen.color, 2), Drop: 5 * vg.Length(place%len(pens))}
 	for i, row := range r.rows {
-		if row.Verdict == result.Diverges {
+		if study.Failed(row) > 0 {
 			crosses.X, crosses.Y = append(crosses.X, r.x[i]), append(crosses.Y, p.Y.Max)
 		} else if i%((len(r.rows)+19)/20) == 0 {
 			dots.X, dots.Y = append(dots.X, r.x[i]), append(dots.Y, r.mid[i])
@@ -80,7 +80,7 @@ func (r response) draw(p *chart.Panel, series, others []chart.Key) (_, _ []chart
 	}
 	p.Add(dots, crosses)
 	if len(crosses.X) > 0 {
-		others = addKey(others, chart.Key{Label: "a run blew up", Glyph: chart.Cross.Style(chart.Ink, 2)})
+		others = addKey(others, chart.Key{Label: "a run blew up or collapsed", Glyph: chart.Cross.Style(chart.Ink, 2)})
 	}
 	return addKey(series, key), others
 }

@@ -51,7 +51,7 @@ func sensitivity(g *study.Group) *Figure {
 	}
 	y := chart.Log(label, errors...)
 	y = chart.Log(label, []float64{max(y.Min, y.Max/1e12), y.Max}).Padded()
-	if len(g.Rows.With(result.Diverges)) > 0 {
+	if g.Rows.Any(func(row *result.Row) bool { return study.Failed(row) > 0 }) {
 		y = y.Headroom(crossRoom(groups))
 	}
 	var legend, blownUp []chart.Key
@@ -66,7 +66,7 @@ func sensitivity(g *study.Group) *Figure {
 		}
 	}
 	legend = slices.DeleteFunc(legend, func(k chart.Key) bool { return k.Label == "" })
-	caption += ": median and 5–95% of seeds. A setting at which any run blew up is a cross along the top, and an error too small for the axis lies along its foot."
+	caption += ": median and 5–95% of seeds. A setting at which any run blew up or collapsed is a cross along the top, and an error too small for the axis lies along its foot."
 	return grid("sensitivity", caption, panels, append(legend, blownUp...))
 }
 

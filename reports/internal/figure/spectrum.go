@@ -14,10 +14,11 @@ import (
 const Spectrum = "spectrum"
 
 var (
-	unstableSide = chart.Key{Label: "grows at every α", Fill: color.NRGBA{0xfa, 0xe6, 0xd9, 0xff}}
-	stepEdge     = chart.Key{Label: "|1 − α m| = 1", Line: predictedStyle}
+	unstableSide = chart.Key{Label: "negative real part", Fill: color.NRGBA{0xfa, 0xe6, 0xd9, 0xff}}
+	stepEdge     = chart.Key{Label: "edge of stability", Line: predictedStyle}
 	decayingMode = chart.Key{Label: "decays", Glyph: chart.Dot.Style(blue, 2.8)}
 	growingMode  = chart.Key{Label: "grows", Glyph: chart.Diamond.Style(vermilion, 3.2)}
+	solvedMode   = chart.Key{Label: "solved for, whatever its sign", Glyph: chart.Square.Style(chart.Grey, 2.6)}
 	idleMode     = chart.Key{Label: "zero", Glyph: chart.Ring.Style(chart.Grey, 2.8)}
 )
 
@@ -33,7 +34,11 @@ func spectra(g *study.Group) *Figure {
 		legend = addKey(legend, keys...)
 		return p
 	})
-	caption := "Eigenvalues m of the mean update's matrix. A mode with a negative real part grows at every step size; the least non-zero real part is given."
+	caption := "Eigenvalues m of the mean update's matrix, with the least non-zero real part. Where a method takes steps, " +
+		"a mode grows if its real part is negative, or if the step is long enough to overshoot."
+	if g.Rows.Any(study.IsControl) {
+		caption += " In control the matrix is that of one greedy policy."
+	}
 	return grid(Spectrum, caption, panels, legend)
 }
 
@@ -59,26 +64,32 @@ func spectrumPanel(row *result.Row) (*chart.Panel, []chart.Key) {
 	if row.Theory.MinEigenvalue.Finite() {
 		p.Note += ", least " + number(row.Theory.MinEigenvalue)
 	}
-	p.Add(chart.Boxes{Boxes: []chart.Box{{X0: p.X.Min, Y0: p.Y.Min, X1: 0, Y1: p.Y.Max}}, Color: unstableSide.Fill})
-	legend := []chart.Key{unstableSide}
-
-	// Only where theory blames the step is α known to multiply this matrix as it stands.
-	alpha, _ := study.Value(row, "alpha").(float64)
-	tooLong := row.Theory.Verdict == result.StepTooLarge && alpha > 0 && row.Theory.MaxAlpha.Finite() && alpha >= float64(row.Theory.MaxAlpha)
-	if tooLong {
-		p.Add(circle(1 / alpha))
-		legend = append(legend, stepEdge)
-	}
+	// A method with neither a step size nor a rate of growth solves for its fixed point.
+	solves := !study.HasStep(row) && !row.Theory.GrowthRate.Finite() && row.Theory.Verdict == result.Stable
 	keyOf := func(x, y float64) chart.Key {
 		switch {
 		case math.Hypot(x, y) <= size*1e-12:
 			return idleMode
-		case x < 0 && row.Theory.Verdict == result.Unstable, tooLong && math.Hypot(1-alpha*x, alpha*y) > 1:
+		case solves:
+			return solvedMode
+		case study.Grows(row, complex(x, y)):
 			return growingMode
 		}
 		return decayingMode
 	}
-	for _, key := range []chart.Key{decayingMode, idleMode, growingMode} {
+	var legend []chart.Key
+	if !solves {
+		p.Add(chart.Boxes{Boxes: []chart.Box{{X0: p.X.Min, Y0: p.Y.Min, X1: 0, Y1: p.Y.Max}}, Color: unstableSide.Fill})
+		legend = append(legend, unstableSide)
+	}
+	overshot := func(e result.Eigenvalue) bool {
+		return study.Exceeds(e.Re, 0) && e.Im.Finite() && keyOf(float64(e.Re), float64(e.Im)).Label == growingMode.Label
+	}
+	if slices.ContainsFunc(row.Theory.Eigenvalues, overshot) {
+		p.Add(circle(1 / study.MeanStep(row)))
+		legend = append(legend, stepEdge)
+	}
+	for _, key := range []chart.Key{decayingMode, solvedMode, idleMode, growingMode} {
 		points := chart.Points{Style: key.Glyph}
 		for i := range re {
 			if keyOf(re[i], im[i]).Label == key.Label {

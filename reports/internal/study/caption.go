@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func (rows Rows) Conditions(stated []string) []string {
 	}
 	show := func(name string, neutral ...any) {
 		if value := rows.Common(name); value != nil && !slices.Contains(neutral, value) && !slices.Contains(told, name) {
-			parts = append(parts, Factor{Name: name}.phrase(value))
+			parts = append(parts, Factor{Name: name}.phrase(value)+rows.scope(name))
 		}
 		told = append(told, name)
 	}
@@ -39,6 +40,9 @@ func (rows Rows) Conditions(stated []string) []string {
 	}
 	show("activation", "relu")
 	show("optimizer", "sgd")
+	if rows.Common("epsilon") != nil { // or else ε would seem to be the behavior's
+		show("behavior")
+	}
 	show("behavior", "environment")
 	show("on_policy_meaning", "follow-target")
 	for _, name := range stated {
@@ -48,6 +52,16 @@ func (rows Rows) Conditions(stated []string) []string {
 		parts = append(parts, effort)
 	}
 	return parts
+}
+
+// scope says which rows use a setting, as in " (on-policy)", unless all do.
+func (rows Rows) scope(name string) string {
+	users := rows.Where(func(row *result.Row) bool { return Value(row, name) != nil })
+	if len(users) == len(rows) {
+		return ""
+	}
+	which := describe(users, rows, factors(rows, []string{Approximation, Bootstrapping, OffPolicy, "behavior", Method}))
+	return " (" + cmp.Or(which, "where used") + ")"
 }
 
 // effort says how much training there was, as far as the rows agree on it.

@@ -133,6 +133,8 @@ func (c *Comparison) Finding() string {
 	}
 	if len(near) > 0 {
 		text += ", but these runs do not set it apart from " + notation.List(near)
+	} else if len(ranked) > 1 && !notation.Finite(best.High) && !Expected(best.Best) {
+		text += ", but there are too few seeds to say that it is not by chance"
 	}
 	return text + "."
 }

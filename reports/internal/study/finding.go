@@ -63,96 +63,60 @@ func boundedFinding(ran Rows) string {
 	text := fmt.Sprintf("All %d cells that ran stay bounded", len(ran))
 	switch len(ran) {
 	case 1:
-		text = capital(cellName(ran[0])) + " stays bounded"
+		text = capital(cellPhrase(ran[0])) + " stays bounded"
 	case 2:
 		text = "Both cells that ran stay bounded"
 	case 8:
 		text = "All eight cells stay bounded"
 	}
 	if doubted := ran.Where(PredictedUnbounded); len(doubted) > 0 {
-		return text + " in these runs, though theory predicts growth for " + cellNames(doubted) + "."
+		return text + " in these runs, though theory predicts growth for " + cellPhrases(doubted) + "."
 	}
-	hasTriad := slices.ContainsFunc(ran, func(row *result.Row) bool { return CellIndex(row) == FullTriad })
+	triad := ran.Where(func(row *result.Row) bool { return CellIndex(row) == FullTriad })
 	switch {
 	case len(ran) == 1:
 		row := ran[0]
 		return text + "; its value error goes from " + Error(row, row.ValueError.Start) + " to " + Error(row, row.ValueError.Median) + "."
-	case hasTriad:
+	case len(triad) == 0:
+		return text + "; the full triad is not among them."
+	case triad.All(Predicted):
 		return text + ", the full triad included: its ingredients allow divergence but do not force it."
 	}
-	return text + "; the full triad is not among them."
+	return text + " in these runs, the full triad included."
 }
 
 // clause says what rows of one verdict and one cause did, and why.
 func clause(alike Rows) string {
-	text := cellNames(alike) + " " + verb(alike[0].Verdict, len(alike))
-	if slices.ContainsFunc(alike, func(row *result.Row) bool { return 0 < row.DivergedRuns && row.DivergedRuns < row.Runs }) {
-		counts := make([]string, len(alike))
-		for i, row := range alike {
-			counts[i] = notation.Count(row.DivergedRuns)
-		}
-		text += fmt.Sprintf(", in %s of %s", notation.List(counts), notation.Plural(alike[0].Runs, "seed"))
-	}
+	text := cellPhrases(alike) + " " + verb(alike[0].Verdict, len(alike)) + seedCounts(alike)
 	if isException(alike[0]) {
 		return text + ": a nonlinear approximator needs no off-policy data, the known exception to “any two are safe”"
 	}
 	return text + ": " + reason(alike)
 }
 
-// isException reports whether row blew up on-policy through a nonlinear approximator, as in
-// Tsitsiklis and Van Roy (1997), with nothing more ordinary to blame.
-func isException(row *result.Row) bool {
-	ordinary := row.Cause == result.StepSize || row.Cause == result.Variance || row.Cause == result.Transient
-	return nonlinear(row) && row.Bootstrapping && !row.OffPolicy && !ordinary
-}
-
-func nonlinear(row *result.Row) bool { return row.Approximation && Approximator(row) != "linear" }
-
-// reason explains the cause that the rows share.
-func reason(alike Rows) string {
-	switch alike[0].Cause {
-	case result.Structure:
-		if len(alike.Where(func(row *result.Row) bool { return row.Theory.Verdict == result.Unstable })) < len(alike) {
-			return "no smaller step cures it"
+// seedCounts accounts for the seeds of rows, unless all of them did what the verdict says.
+func seedCounts(alike Rows) string {
+	first := alike[0]
+	counts := func(count func(*result.Row) int) string {
+		texts := make([]string, len(alike))
+		for i, row := range alike {
+			texts[i] = notation.Count(count(row))
 		}
-		switch stepless := len(alike.Where(func(row *result.Row) bool { return Value(row, "alpha") == nil })); {
-		case stepless == len(alike):
-			return "each fit magnifies the error, and there is no step size to lower"
-		case stepless > 0:
-			return "the mean update is unstable"
-		case slices.ContainsFunc(alike, leadsComplex):
-			return "an eigenvalue of the mean update has a negative real part, so a smaller step only delays it"
-		}
-		return "the mean update has a negative eigenvalue, so a smaller step only delays it"
-	case result.StepSize:
-		return "the step is too large" + stepLimit(alike) + ", and a smaller one would cure it"
-	case result.Variance:
-		return "the mean update is stable, but the updates have infinite variance"
-	case result.Transient:
-		return "theory says that the growth is transient and turns back"
+		return notation.List(texts)
 	}
-	if !slices.ContainsFunc(alike, func(row *result.Row) bool { return Predicted(row) || !nonlinear(row) }) {
-		return "a nonlinear approximator has no update matrix, so theory names no cause"
-	}
-	return "theory names no cause"
-}
-
-func leadsComplex(row *result.Row) bool {
-	return len(row.Theory.Eigenvalues) > 0 && row.Theory.Eigenvalues[0].Im != 0
-}
-
-// stepLimit gives the limit on α that a single row has passed.
-func stepLimit(alike Rows) string {
-	alpha, _ := Value(alike[0], "alpha").(float64)
-	switch theory := alike[0].Theory; {
-	case len(alike) > 1:
+	seeds := notation.Plural(first.Runs, "seed")
+	switch {
+	case alike.All(func(row *result.Row) bool {
+		return Failed(row) == 0 || max(row.DivergedRuns, row.CollapsedRuns) == row.Runs
+	}):
 		return ""
-	case !Expected(alike[0]) && 0 < theory.MaxAlphaMeanSquare && float64(theory.MaxAlphaMeanSquare) < alpha:
-		return " (stable in mean square up to α = " + notation.Number(float64(theory.MaxAlphaMeanSquare)) + ")"
-	case 0 < theory.MaxAlpha && float64(theory.MaxAlpha) < alpha:
-		return " (stable in the mean up to α = " + notation.Number(float64(theory.MaxAlpha)) + ")"
+	case !alike.Any(func(row *result.Row) bool { return row.DivergedRuns > 0 && row.CollapsedRuns > 0 }):
+		return ", in " + counts(Failed) + " of " + seeds
 	}
-	return ""
+	return fmt.Sprintf(" (of %s, blow-up in %s, collapse in %s, neither in %s)", seeds,
+		counts(func(row *result.Row) int { return row.DivergedRuns }),
+		counts(func(row *result.Row) int { return row.CollapsedRuns }),
+		counts(func(row *result.Row) int { return row.Runs - Failed(row) }))
 }
 
 func verb(verdict result.Verdict, subjects int) string {
@@ -160,37 +124,40 @@ func verb(verdict result.Verdict, subjects int) string {
 	if subjects == 1 {
 		ending = "s"
 	}
-	if verdict == result.Growing {
+	switch verdict {
+	case result.Growing:
 		return "keep" + ending + " growing"
+	case result.Collapses:
+		return "collapse" + ending
 	}
 	return "diverge" + ending
 }
 
-// cellName names one of the eight cells within a sentence.
-func cellName(row *result.Row) string {
+// cellPhrase names one of the eight cells within a sentence.
+func cellPhrase(row *result.Row) string {
 	if CellIndex(row) == FullTriad {
 		return "the full triad"
 	}
-	holder := "the " + Approximator(row) + " approximator"
+	approximator := "the " + Approximator(row) + " approximator"
 	switch Approximator(row) {
 	case "table":
-		holder = "a table"
+		approximator = "a table"
 	case "linear":
-		holder = "linear features"
+		approximator = "linear features"
 	case "mlp":
-		holder = "a network"
+		approximator = "a network"
 	}
 	data := Factor{Name: OffPolicy}.phrase(row.OffPolicy) + " "
-	return data + strings.TrimPrefix(row.Rule, data) + " with " + holder
+	return data + strings.TrimPrefix(row.Rule, data) + " with " + approximator
 }
 
-func cellNames(rows Rows) string {
+func cellPhrases(rows Rows) string {
 	if len(rows) == 8 {
 		return "all eight cells"
 	}
 	names := make([]string, len(rows))
 	for i, row := range rows {
-		names[i] = cellName(row)
+		names[i] = cellPhrase(row)
 	}
 	return notation.List(names)
 }

@@ -37,3 +37,14 @@ func HasNegligible(row *result.Row) bool {
 	}
 	return slices.ContainsFunc(measures, func(x result.Number) bool { return Negligible(row, x) })
 }
+
+// HasCollapse reports whether some run of row collapsed.
+func HasCollapse(row *result.Row) bool { return row.CollapsedRuns > 0 }
+
+// HasPeak reports whether the error at the start and at the end hide how high it was between.
+func HasPeak(row *result.Row) bool {
+	return HasCollapse(row) || Exceeds(row.PeakError.Median/2, row.ValueError.Start) && Exceeds(row.PeakError.Median/2, row.ValueError.Median)
+}
+
+// Exceeds reports whether a > b and both are finite. Stored results do not keep the sign of an infinity.
+func Exceeds(a, b result.Number) bool { return a.Finite() && b.Finite() && a > b }

@@ -1,8 +1,8 @@
 package study
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/triadlab.git/internal/notation"
@@ -24,42 +24,41 @@ func GroupNames(groups []*Group) []string {
 
 // Overview says what the switches did across several groups.
 func Overview(groups []*Group) string {
-	const onlyTriad, triadGrows, nothing, fewer = 0, 1, 2, 3
-	var outcomes [4][]string
+	type outcome struct {
+		verdict result.Verdict // the gravest
+		fewer   bool           // a cell that is not the full triad failed
+		partial bool           // not all eight cells ran
+	}
+	names := map[outcome][]string{}
 	for i, name := range GroupNames(groups) {
-		bad := groups[i].Rows.Where(Unbounded)
+		ran := groups[i].Rows.Where(Ran)
 		switch {
-		case len(groups[i].Rows.Where(Ran)) == 0:
-		case len(bad) == 0:
-			outcomes[nothing] = append(outcomes[nothing], name)
-		case slices.ContainsFunc(bad, func(row *result.Row) bool { return CellIndex(row) != FullTriad }):
-			outcomes[fewer] = append(outcomes[fewer], name)
-		case len(bad.With(result.Diverges)) == 0:
-			outcomes[triadGrows] = append(outcomes[triadGrows], name)
+		case len(ran) == 0:
+		case ran.Any(func(row *result.Row) bool { return Unbounded(row) && CellIndex(row) != FullTriad }):
+			names[outcome{fewer: true}] = append(names[outcome{fewer: true}], name)
 		default:
-			outcomes[onlyTriad] = append(outcomes[onlyTriad], name)
+			o := outcome{verdict: ran.Gravest()[0].Verdict, partial: ran.Any(Unbounded) && len(ran.ByCell()) < 8}
+			names[o] = append(names[o], name)
 		}
 	}
 	var sentences []string
-	for outcome, opening := range []string{
-		onlyTriad:  "Only the full triad diverges on ",
-		triadGrows: "Only the full triad keeps growing, without crossing the limit, on ",
-		nothing:    "Every cell that ran stays bounded on ",
-		fewer:      "A cell with fewer than three ingredients fails to stay bounded on ",
-	} {
-		if names := outcomes[outcome]; len(names) > 0 {
-			sentences = append(sentences, opening+notation.List(names)+".")
+	say := func(o outcome, opening string) {
+		if names[o] != nil {
+			sentences = append(sentences, opening+" on "+notation.List(names[o])+".")
 		}
 	}
-	if len(sentences) == 0 {
-		return "No cell could run."
+	for _, verdict := range Failures {
+		say(outcome{verdict: verdict}, "Only the full triad "+verb(verdict, 1))
+		say(outcome{verdict: verdict, partial: true}, "Of the cells that ran, only the full triad "+verb(verdict, 1))
 	}
-	return strings.Join(sentences, " ")
+	say(outcome{verdict: result.Bounded}, "Every cell that ran stays bounded")
+	say(outcome{fewer: true}, "A cell with fewer than three ingredients fails to stay bounded")
+	return cmp.Or(strings.Join(sentences, " "), "No cell could run.")
 }
 
 // MethodsFinding says which variants held on every environment, and where bounded was not accurate.
 func (e *Experiment) MethodsFinding() string {
-	var safe, worse []string
+	var safe, worse, doubted []string
 	variants := e.Variants()
 	for _, rows := range variants {
 		label := ListLabel(rows[0], e.Factors)
@@ -68,17 +67,23 @@ func (e *Experiment) MethodsFinding() string {
 			safe = append(safe, label)
 		}
 		for _, row := range bounded {
-			if row.ValueError.Median.Finite() && row.ValueError.Start.Finite() && row.ValueError.Median > row.ValueError.Start {
+			if e := row.ValueError; Exceeds(e.Median/1.05, e.Start) && !Negligible(row, e.Median) {
 				worse = append(worse, label+" on "+row.Env)
+			}
+			if PredictedUnbounded(row) {
+				doubted = append(doubted, label+" on "+row.Env)
 			}
 		}
 	}
 	text := fmt.Sprintf("Bounded on all %d environments: %s.", len(e.Groups), notation.List(safe))
 	switch len(safe) {
 	case 0:
-		text = fmt.Sprintf("No method is bounded on all %d environments.", len(e.Groups))
+		text = fmt.Sprintf("No method ran and stayed bounded on all %d environments.", len(e.Groups))
 	case len(variants):
 		text = fmt.Sprintf("Every method is bounded on all %d environments.", len(e.Groups))
+	}
+	if len(doubted) > 0 {
+		text += " Theory predicts growth, which these runs do not show, for " + notation.List(doubted) + "."
 	}
 	if len(worse) > 0 {
 		text += " Bounded is not the same as accurate: the error ends above where it began for " + notation.List(worse) + "."
@@ -94,13 +99,17 @@ func (rows Rows) Agreement() string {
 	if len(compared) < len(rows.Where(Ran)) {
 		cells += " with a prediction"
 	}
+	subject := "Runs and theory"
+	if experiments := len(rows.By("experiment")); experiments > 1 {
+		subject = "Over " + notation.Plural(experiments, "experiment") + ", runs and theory"
+	}
 	switch {
 	case len(compared) == 0:
 		return ""
 	case differ > 0:
-		return fmt.Sprintf("Runs and theory disagree in %s of %s.", notation.Count(differ), cells)
+		return fmt.Sprintf("%s disagree in %s of %s.", subject, notation.Count(differ), cells)
 	case len(compared) == 1:
-		return "Runs and theory agree in the " + cells + "."
+		return subject + " agree in the " + cells + "."
 	}
-	return "Runs and theory agree in all " + cells + "."
+	return subject + " agree in all " + cells + "."
 }

@@ -46,6 +46,12 @@ func Value(row *result.Row, name string) any {
 	}
 }
 
+// Number returns a numeric setting of row, or 0 if it does not use it.
+func Number(row *result.Row, name string) float64 {
+	x, _ := row.Settings[name].(float64)
+	return x
+}
+
 // By partitions rows by their values of the names, in order of first appearance.
 func (rows Rows) By(names ...string) []Rows {
 	var key []byte
@@ -110,6 +116,15 @@ func (rows Rows) Where(test func(*result.Row) bool) Rows {
 	return kept
 }
 
+// All reports whether every row passes the test.
+func (rows Rows) All(test func(*result.Row) bool) bool { return len(rows.Where(test)) == len(rows) }
+
+// Any reports whether some row passes the test.
+func (rows Rows) Any(test func(*result.Row) bool) bool { return slices.ContainsFunc(rows, test) }
+
+// Failures lists the verdicts that are not bounded, the gravest first.
+var Failures = []result.Verdict{result.Diverges, result.Collapses, result.Growing}
+
 // With returns the rows that have the verdict.
 func (rows Rows) With(verdict result.Verdict) Rows {
 	return rows.Where(func(row *result.Row) bool { return row.Verdict == verdict })
@@ -117,7 +132,7 @@ func (rows Rows) With(verdict result.Verdict) Rows {
 
 // Gravest returns the rows that have the gravest verdict among them.
 func (rows Rows) Gravest() Rows {
-	for _, verdict := range []result.Verdict{result.Diverges, result.Growing, result.Bounded} {
+	for _, verdict := range append(Failures, result.Bounded) {
 		if found := rows.With(verdict); len(found) > 0 {
 			return found
 		}
@@ -161,10 +176,17 @@ func (rows Rows) HasRuns() bool {
 // Ran reports whether row was trained.
 func Ran(row *result.Row) bool { return row.Verdict != result.Skipped }
 
-// Unbounded reports whether row diverges or is growing.
-func Unbounded(row *result.Row) bool {
-	return row.Verdict == result.Diverges || row.Verdict == result.Growing
-}
+// Unbounded reports whether row diverges, collapses or is growing.
+func Unbounded(row *result.Row) bool { return slices.Contains(Failures, row.Verdict) }
+
+// Failed counts the runs of row that blew up or collapsed.
+func Failed(row *result.Row) int { return row.DivergedRuns + row.CollapsedRuns }
+
+// IsControl reports whether row learned action values.
+func IsControl(row *result.Row) bool { return Value(row, "task") == "control" }
+
+// HasStep reports whether the method of row has a step size.
+func HasStep(row *result.Row) bool { return Value(row, "alpha") != nil }
 
 // PredictedUnbounded reports whether theory expects row not to stay bounded.
 func PredictedUnbounded(row *result.Row) bool {

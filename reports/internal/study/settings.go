@@ -24,6 +24,9 @@ func settingsFinding(ran Rows, factors []Factor) string {
 	}
 	bad := ran.Where(Unbounded)
 	if len(bad) == 0 {
+		if ran.Any(PredictedUnbounded) {
+			every = "In these runs " + strings.ToLower(every)
+		}
 		return every + " stay bounded" + accuracy(ran, factors) + "."
 	}
 	text := every + " " + verb(bad[0].Verdict, len(ran))
@@ -45,10 +48,10 @@ func settingsFinding(ran Rows, factors []Factor) string {
 	return text + "."
 }
 
-// failures counts the rows that diverge and those that grow, and says which where that is brief.
+// failures counts the rows of each verdict but bounded, and says which where that is brief.
 func failures(bad, ran Rows, factors []Factor) string {
 	var counts, described []string
-	for _, verdict := range []result.Verdict{result.Diverges, result.Growing} {
+	for _, verdict := range Failures {
 		if rows := bad.With(verdict); len(rows) > 0 {
 			count := notation.Count(len(rows)) + " " + verb(verdict, len(rows))
 			counts = append(counts, count)
@@ -70,28 +73,32 @@ func failures(bad, ran Rows, factors []Factor) string {
 // The combinations share their seeds, so the pooled counts get no interval.
 func effects(ran Rows, factors []Factor) string {
 	twoValued := !slices.ContainsFunc(factors, func(f Factor) bool { return len(f.Levels) != 2 || !f.tunable() })
-	if len(factors) < 2 || !twoValued || len(ran) != 1<<len(factors) || len(ran.With(result.Diverges)) == 0 {
+	if len(factors) < 2 || !twoValued || len(ran) != 1<<len(factors) || !ran.Any(func(row *result.Row) bool { return Failed(row) > 0 }) {
 		return ""
 	}
 	var parts []string
 	for _, f := range factors {
 		var sides []string
 		for _, rows := range ran.Along(f).By(f.Name) {
-			blownUp, runs := 0, 0
+			failed, runs := 0, 0
 			for _, row := range rows {
-				blownUp, runs = blownUp+row.DivergedRuns, runs+row.Runs
+				failed, runs = failed+Failed(row), runs+row.Runs
 			}
-			sides = append(sides, fmt.Sprintf("%d/%d with %s", blownUp, runs, f.phrase(Value(rows[0], f.Name))))
+			sides = append(sides, fmt.Sprintf("%d/%d with %s", failed, runs, f.phrase(Value(rows[0], f.Name))))
 		}
 		parts = append(parts, strings.Join(sides, " and "))
 	}
-	return "Over the other settings, the runs that blow up are " + strings.Join(parts, "; ") + "."
+	fail := "blow up"
+	if ran.Any(HasCollapse) {
+		fail += " or collapse"
+	}
+	return "Over the other settings, the runs that " + fail + " are " + strings.Join(parts, "; ") + "."
 }
 
 // farOff names the settings in which no run blew up, yet most diverged softly.
 func farOff(ran Rows, factors []Factor) string {
 	soft := ran.Where(func(row *result.Row) bool {
-		return row.Control != nil && row.DivergedRuns == 0 && 2*row.SoftDivergedRuns > row.Runs
+		return row.Control != nil && Failed(row) == 0 && 2*row.SoftDivergedRuns > row.Runs
 	})
 	if len(soft) == 0 {
 		return ""
@@ -100,7 +107,7 @@ func farOff(ran Rows, factors []Factor) string {
 	if described := describe(soft, ran, factors); described != "" {
 		which = "With " + described + ","
 	}
-	return which + " no run blows up, but in most a value leaves the range that the rewards allow."
+	return which + " no run blows up, but in most a value leaves the range that the rewards and the start allow."
 }
 
 // accuracy gives the spread of final errors, since bounded is not the same as accurate.

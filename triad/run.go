@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"example.com/triadlab.git/internal/input"
+	"example.com/triadlab.git/internal/interrupt"
 	"example.com/triadlab.git/triad/internal/judge"
 	"example.com/triadlab.git/triad/internal/parallel"
 	"example.com/triadlab.git/triad/result"
@@ -35,7 +37,11 @@ type Store interface {
 
 // Run plans experiments and runs them on every processor.
 func Run(ctx context.Context, experiments ...Experiment) (*result.Set, error) {
-	p, err := NewPlan(experiments...)
+	var p *Plan
+	err := interrupt.Do(ctx, 0, func() (err error) {
+		p, err = NewPlan(experiments...)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -47,10 +53,14 @@ type session struct {
 	Options
 	rows    []result.Row // by the cells' index
 	updates atomic.Int64
+
+	saving sync.RWMutex
+	over   bool // Run has returned, so a worker that it left behind must not use the Store
 }
 
 // Run trains the cells and returns a row for each. Divergence is a result, not an error.
-// The rows share their Settings with the Plan, so change neither.
+// The rows share their Settings with the Plan, so change neither. If ctx ends, Run returns within
+// a second; a long computation may then finish in the background, and is discarded.
 func (p *Plan) Run(ctx context.Context, o Options) (*result.Set, error) {
 	if o.Shards != 0 && (o.Shard < 1 || o.Shard > o.Shards) {
 		return nil, input.Errorf("shard %d/%d: shards count from 1 up to their number", o.Shard, o.Shards)
@@ -65,7 +75,11 @@ func (p *Plan) Run(ctx context.Context, o Options) (*result.Set, error) {
 			pending = append(pending, c)
 		}
 	}
-	if err := s.work(ctx, pending); err != nil {
+	err := s.work(ctx, pending)
+	s.saving.Lock()
+	s.over = true
+	s.saving.Unlock()
+	if err != nil {
 		return nil, err
 	}
 	set := p.Outline()
@@ -92,7 +106,10 @@ func (s *session) load(c planned) bool {
 }
 
 func (s *session) save(c planned, row result.Row) error {
-	if s.rows[c.index] = row; s.Store == nil {
+	s.saving.RLock()
+	defer s.saving.RUnlock()
+	s.rows[c.index] = row
+	if s.Store == nil || s.over {
 		return nil
 	}
 	return s.Store.Save(c.key(), row)

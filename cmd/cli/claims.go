@@ -38,11 +38,9 @@ The exit status is 1 if a claim does not hold.`,
 		if err != nil {
 			return err
 		}
-		ctx, stop := interruptible(cmd)
-		defer stop()
 		progress := newProgress(cmd, "testing claims")
 		options.Progress = progress.update
-		outcomes, err := claims.Run(ctx, chosen, options)
+		outcomes, err := claims.Run(cmd.Context(), chosen, options)
 		progress.clear()
 		if err != nil {
 			return err

@@ -4,17 +4,22 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"example.com/triadlab.git/internal/input"
+	"example.com/triadlab.git/internal/interrupt"
 	"example.com/triadlab.git/internal/kernel"
 )
 
@@ -39,20 +44,28 @@ const (
 	statusBadInput = 2
 )
 
+// grace is how long a command has to close its files after Ctrl-C, or a scheduler's SIGTERM.
+const grace = 600 * time.Millisecond
+
+var errInterrupted = errors.New("interrupted")
+
 // Main runs the command that os.Args names, and exits.
 func Main() {
 	delayFirstCollection()
-	os.Exit(Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	os.Exit(Run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
 // Run runs a command line, given without the program's name, and returns its exit status: 0 when
-// done, 1 after a failure and 2 for bad input.
+// done, 1 after a failure and 2 for bad input. If ctx ends it returns within a second, whatever the
+// command is doing.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := rootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	err := guard(func() error { return root.ExecuteContext(ctx) })
+	err := interrupted(ctx, interrupt.Do(ctx, grace, func() error { return root.ExecuteContext(ctx) }))
 	if err == nil {
 		return statusDone
 	}
@@ -89,14 +102,12 @@ Exit status: 0 done, 1 failure or a claim that does not hold, 2 bad input.`
 	return root
 }
 
-// guard turns a panic, which a user's own rule or graph may raise, into an error.
-func guard(do func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("stopped by a panic: %v\n\n%s", cause, debug.Stack())
-		}
-	}()
-	return do()
+// interrupted replaces an error that comes of the end of ctx by errInterrupted.
+func interrupted(ctx context.Context, err error) error {
+	if ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))) {
+		return errInterrupted
+	}
+	return err
 }
 
 // note tells the user something that is not a result.

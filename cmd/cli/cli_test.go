@@ -45,6 +45,9 @@ func suffer(accident string) {
 		_ = self.Kill()
 	case "interrupt":
 		_ = self.Signal(os.Interrupt)
+	case "interrupt-while-busy":
+		_ = self.Signal(os.Interrupt)
+		select {}
 	}
 }
 

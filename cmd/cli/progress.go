@@ -1,26 +1,22 @@
 package cli
 
 import (
-	"context"
 	"io"
-	"os"
-	"os/signal"
+	"math"
 	"sync"
-	"syscall"
+	"sync/atomic"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 )
 
-// A progress bar appears on a terminal, once work has lasted long enough to need one.
+// A progress shows on a terminal that work goes on, once it has lasted long enough to need that.
+// It is a spinner with the time spent, and becomes a bar when told how much is done.
 type progress struct {
-	terminal io.Writer // nil elsewhere
-	label    string
-	from     time.Time
-
-	mu  sync.Mutex
-	bar *progressbar.ProgressBar
+	share atomic.Int64 // of progressSteps; −1 while unknown
+	// clear takes it off the screen for good. Call it before printing anything else.
+	clear func()
 }
 
 const (
@@ -29,43 +25,51 @@ const (
 )
 
 func newProgress(cmd *cobra.Command, label string) *progress {
-	p := &progress{label: label, from: time.Now().Add(progressDelay)}
+	p := &progress{clear: func() {}}
+	p.share.Store(-1)
 	if isTerminal(cmd.ErrOrStderr()) {
-		p.terminal = cmd.ErrOrStderr()
+		var drawing sync.WaitGroup
+		done := make(chan struct{})
+		drawing.Go(func() { p.draw(cmd.ErrOrStderr(), label, done) })
+		p.clear = sync.OnceFunc(func() {
+			close(done)
+			drawing.Wait()
+		})
 	}
 	return p
 }
 
 // update may be called from several goroutines.
 func (p *progress) update(done, total float64) {
-	if p.terminal == nil || total <= 0 || time.Now().Before(p.from) {
-		return
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.bar == nil {
-		p.bar = progressbar.NewOptions(progressSteps,
-			progressbar.OptionSetWriter(p.terminal), progressbar.OptionSetDescription(p.label),
-			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetWidth(30), progressbar.OptionSetRenderBlankState(true),
-			// Cells that blow up end early, so the time left cannot be told from the rate so far.
-			progressbar.OptionSetPredictTime(false), progressbar.OptionClearOnFinish())
-	}
-	_ = p.bar.Set(int(min(done/total, 1) * progressSteps))
-}
-
-// clear takes the bar off the screen. Call it before printing anything else.
-func (p *progress) clear() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.bar != nil {
-		_ = p.bar.Clear()
+	if total > 0 {
+		p.share.Store(int64(math.Min(done/total, 1) * (progressSteps - 1)))
 	}
 }
 
-// interruptible returns a context that ends at Ctrl-C, or at a scheduler's SIGTERM. A second signal,
-// like any after stop, ends the process at once.
-func interruptible(cmd *cobra.Command) (ctx context.Context, stop func()) {
-	ctx, stop = signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
+func (p *progress) draw(terminal io.Writer, label string, done <-chan struct{}) {
+	bar := progressbar.NewOptions(-1,
+		progressbar.OptionSetWriter(terminal), progressbar.OptionSetDescription(label),
+		progressbar.OptionSetWidth(30), progressbar.OptionSetSpinnerChangeInterval(0),
+		// Cells that blow up end early, so the time left cannot be told from the rate so far.
+		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(true))
+	for wait := progressDelay; ; wait = 100 * time.Millisecond {
+		select {
+		case <-done:
+			if wait != progressDelay {
+				_ = bar.Clear()
+			}
+			return
+		case <-time.After(wait):
+		}
+		share := p.share.Load()
+		if share < 0 {
+			_ = bar.Add(1) // turns the spinner
+			continue
+		}
+		if bar.GetMax() != progressSteps {
+			bar.Reset()
+			bar.ChangeMax(progressSteps)
+		}
+		_ = bar.Set64(share)
+	}
 }

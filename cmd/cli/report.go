@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/triadlab.git/internal/interrupt"
 	"example.com/triadlab.git/reports"
 	"example.com/triadlab.git/triad/store"
 )
@@ -46,7 +47,7 @@ A DIR may also be a results.json, from any version of the program.`,
 // publish writes results.json and the report. It writes the first even if the second cannot be drawn.
 func publish(cmd *cobra.Command, dir string, results store.Stored) error {
 	var files map[string][]byte
-	failure := guard(func() (err error) {
+	failure := interrupt.Recover(func() (err error) {
 		files, err = reports.Files(results.Set)
 		return err
 	})

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -73,7 +72,9 @@ func (r *runner) run() error {
 	if err != nil {
 		return err
 	}
+	planning := newProgress(r.cmd, "planning")
 	plan, err := triad.NewPlan(experiments...)
+	planning.clear()
 	if err != nil {
 		return err
 	}
@@ -100,22 +101,16 @@ func (r *runner) run() error {
 	return err
 }
 
-var errInterrupted = errors.New("interrupted")
-
 // train runs the plan until it is done or the user interrupts it.
 func (r *runner) train(plan *triad.Plan, cells triad.Store) (*result.Set, error) {
-	ctx, stop := interruptible(r.cmd)
-	defer stop()
+	ctx := r.cmd.Context()
 	bar := newProgress(r.cmd, "training")
 	defer bar.clear()
 	set, err := plan.Run(ctx, triad.Options{
 		Workers: r.workers, Shard: r.shard.index, Shards: r.shard.of, Store: cells, Progress: bar.update,
 	})
 	if err != nil {
-		if errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(ctx)) {
-			err = errInterrupted
-		}
-		return nil, err
+		return nil, interrupted(ctx, err)
 	}
 	return r.signed(set), nil
 }

@@ -2,24 +2,49 @@ package stream
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/triad/learn"
 )
 
 // A bank gives each visited state a return of the target policy, rolled out from that state.
+type bank struct {
+	states  layer
+	returns *rollouts
+}
+
+func newBank(st *Stream, seed int64) *bank {
+	return &bank{st.top, newRollouts(st, envs.NewRand(seed, forRollouts), firstBudget)}
+}
+
+func (b *bank) fill(block []learn.Transition) {
+	b.states.fill(block)
+	for i := range block {
+		setReturn(&block[i], block[i].From, b.returns.next(block[i].From))
+	}
+}
+
+// rollouts draws returns of the target policy, at a cost that does not grow with the horizon.
 //
 // A rollout also yields a return for every state that it passes, and those are queued for later
-// visits. Whether one is queued depends only on what came before it, so none is biased.
-type bank struct {
+// use. Whether one is queued depends only on what came before it, so none is biased.
+//
+// That is no help to a state that the target policy leaves for good. So once the steps taken pass
+// a budget, a rollout is kept short and takes the rest of its return from a second, independent
+// source of this kind. That one is asked only about states that the target policy goes on to.
+type rollouts struct {
 	*Stream
-	states   layer
 	target   *envs.Sampler
 	random   envs.Rand
 	normal   *rand.Rand
 	queues   []queue // by state
 	capacity int
 	path     []passage
+
+	budget int       // steps for each return
+	credit int       // steps that the budget still allows
+	tails  *rollouts // the second source, made on first use
 }
 
 type queue struct {
@@ -32,57 +57,86 @@ type passage struct {
 	reward, discount float64
 }
 
-// bankedSteps is how much of a rollout may be queued, and bankSize bounds all queues together.
-const bankedSteps, bankSize = 1 << 13, 1 << 18
+const (
+	// queuedSteps is how much of a rollout may be queued, and queuedReturns bounds all queues together.
+	queuedSteps, queuedReturns = 1 << 13, 1 << 18
+	// The first source has firstBudget, and each further one four times as much.
+	// A source starts with the credit of advanceReturns returns.
+	firstBudget, advanceReturns = 16, 1 << 12
+)
 
-func newBank(st *Stream, seed int64) *bank {
+func newRollouts(st *Stream, random envs.Rand, budget int) *rollouts {
 	states := len(st.task.MDP.States)
-	b := &bank{
-		Stream: st, states: st.top, target: st.target(), random: envs.NewRand(seed, forRollouts),
-		queues: make([]queue, states), capacity: max(4, bankSize/states),
+	r := &rollouts{
+		Stream: st, target: st.target(), random: random, queues: make([]queue, states),
+		capacity: max(4, queuedReturns/states), budget: budget, credit: budget * advanceReturns,
 	}
-	b.normal = rand.New(&b.random)
-	return b
+	r.normal = rand.New(&r.random)
+	return r
 }
 
-func (b *bank) fill(block []learn.Transition) {
-	b.states.fill(block)
-	for i := range block {
-		state, value := block[i].From, 0.0
-		if q := &b.queues[state]; b.rewarding[state] {
-			if q.used == len(q.returns) {
-				b.rollOut(state)
-			}
-			value = q.returns[q.used]
-			q.used++
+// next returns a return from the state that has not been used before.
+func (r *rollouts) next(state int) float64 {
+	if !r.rewarding[state] {
+		return 0
+	}
+	r.credit += r.budget
+	q := &r.queues[state]
+	if q.used == len(q.returns) {
+		if r.credit < 0 {
+			return r.rollOutBriefly(state)
 		}
-		setReturn(&block[i], state, value)
+		r.rollOut(state)
 	}
+	q.used++
+	return q.returns[q.used-1]
 }
 
-func (b *bank) rollOut(state int) {
-	b.path = b.path[:0]
-	for remaining := 1.0; remaining > negligible && b.rewarding[state]; {
-		if len(b.path) == MaxReturn {
-			b.Cut = true
+// rollOutBriefly takes half the budget's steps, so that the credit recovers.
+func (r *rollouts) rollOutBriefly(state int) (value float64) {
+	remaining := 1.0
+	for range r.budget / 2 {
+		outcome := r.target.Draw(state, &r.random)
+		t := &r.Outcomes[outcome]
+		value += remaining * r.reward(outcome, r.normal)
+		state, remaining = t.To, remaining*t.Discount
+		r.credit--
+		if remaining <= negligible {
+			return value
+		}
+	}
+	if r.tails == nil {
+		r.tails = newRollouts(r.Stream, envs.NewRand(int64(r.random.Uint64()), forRollouts), 4*r.budget)
+	}
+	return value + remaining*r.tails.next(state)
+}
+
+// rollOut follows the target policy until every return that it queues is complete.
+func (r *rollouts) rollOut(state int) {
+	r.path = r.path[:0]
+	for remaining := 1.0; remaining > negligible && r.rewarding[state]; {
+		if len(r.path) == MaxReturn {
+			r.Cut = true
 			break
 		}
 		slot := -1
-		if len(b.path) < bankedSteps {
-			if slot = b.queues[state].reserve(b.capacity); slot >= 0 {
-				remaining = 1
-			}
+		if len(r.path) < queuedSteps {
+			slot = r.queues[state].reserve(r.capacity)
 		}
-		outcome := b.target.Draw(state, &b.random)
-		t := &b.Outcomes[outcome]
-		b.path = append(b.path, passage{state, slot, b.reward(outcome, b.normal), t.Discount})
+		if slot >= 0 {
+			remaining = 1
+		}
+		outcome := r.target.Draw(state, &r.random)
+		t := &r.Outcomes[outcome]
+		r.path = append(r.path, passage{state, slot, r.reward(outcome, r.normal), t.Discount})
 		state, remaining = t.To, remaining*t.Discount
 	}
+	r.credit -= len(r.path)
 	value := 0.0
-	for i := len(b.path) - 1; i >= 0; i-- {
-		p := &b.path[i]
-		if value = p.reward + p.discount*value; p.slot >= 0 {
-			b.queues[p.state].returns[p.slot] = value
+	for _, p := range slices.Backward(r.path) {
+		value = p.reward + p.discount*value
+		if p.slot >= 0 {
+			r.queues[p.state].returns[p.slot] = value
 		}
 	}
 }

@@ -2,6 +2,8 @@ package stream
 
 import (
 	"math"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -78,6 +80,42 @@ func TestQueuedRolloutsAreUnbiased(t *testing.T) {
 				t.Errorf("state %d: returns miss the value by %v ± %v in %d runs", state, mean, sd, len(miss))
 			}
 		}
+	}
+}
+
+// The target policy leaves the first state for good, and then moves at random between one that
+// pays 1 and one that pays 0. So v(first) = γ / (2 (1 − γ)), and no rollout serves it twice.
+func TestRolloutsFromATransientStateAreCheapAndUnbiased(t *testing.T) {
+	const gamma, seeds, visits = 0.995, 200, 4000
+	path := filepath.Join(t.TempDir(), "env.toml")
+	text := `gamma = 0.9
+		weighting = "uniform"
+		states = ["first", "pays", "idle"]
+		transitions = [{from = ["first", "idle"], to = ["pays", "idle"]}, {from = "pays", to = ["pays", "idle"], reward = 1}]`
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	m, err := envs.Open(path, "", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	task, err := cell.NewTask(m, cell.Question{Gamma: gamma, OffPolicy: true, Behavior: setting.OwnBehavior, Mix: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := NewSource(&cell.Cell{Settings: setting.Values{"returns": setting.Rollout}, Task: task})
+	var last []float64
+	for seed := range int64(seeds) {
+		r := s.Open(seed, nil).top.(*bank).returns
+		for range visits {
+			r.next(0)
+		}
+		if last = append(last, r.next(0)); r.tails == nil || r.credit < -queuedSteps*2 {
+			t.Fatalf("seed %d is %d steps over its budget", seed, -r.credit)
+		}
+	}
+	if mean, sd := stat.MeanStdDev(last, nil); !(math.Abs(mean-gamma/(2*(1-gamma))) < 4*sd/math.Sqrt(seeds)) {
+		t.Errorf("the returns are %v ± %v", mean, sd)
 	}
 }
 

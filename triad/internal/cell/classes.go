@@ -12,7 +12,7 @@ func (t *Task) Classes(d *Data) [][]int {
 	if t.Independent {
 		return nil
 	}
-	var moves []sparse.Entry
+	moves := make([]sparse.Entry, 0, t.Outcomes())
 	for i, pair := range t.MDP.Pairs {
 		if d.StateVisits[pair.State] == 0 || d.Acting[i] == 0 {
 			continue

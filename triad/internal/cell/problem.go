@@ -1,6 +1,8 @@
 package cell
 
 import (
+	"slices"
+
 	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/triad/learn"
@@ -31,7 +33,7 @@ func (t *Task) Transition(d *Data, pair int, o envs.Outcome) learn.Transition {
 func (t *Task) Problem(d *Data, features *sparse.Matrix) *learn.Problem {
 	m := t.MDP
 	p := &learn.Problem{Visits: d.Visits, Features: features, Target: d.Target, Behavior: d.Acting}
-	p.Moves = make([]learn.Move, 0, len(m.Pairs))
+	p.Moves = make([]learn.Move, 0, t.Outcomes())
 	for i, pair := range m.Pairs {
 		for _, o := range pair.Outcomes {
 			move := learn.Move{Transition: t.Transition(d, i, o), Probability: o.Probability}
@@ -79,7 +81,7 @@ func (t *Task) ReturnsProblem(d *Data, features *sparse.Matrix) (*learn.Problem,
 func (t *Task) Rewarding(policy envs.Policy) []bool {
 	m := t.MDP
 	marked := make([]bool, len(m.States))
-	var leadsTo []sparse.Entry
+	moves := make([]sparse.Entry, 0, t.Outcomes())
 	for i, pair := range m.Pairs {
 		if policy != nil && policy[i] == 0 {
 			continue
@@ -87,10 +89,12 @@ func (t *Task) Rewarding(policy envs.Policy) []bool {
 		for _, o := range pair.Outcomes {
 			marked[pair.State] = marked[pair.State] || o.Reward != 0 || o.RewardSD != 0
 			if m.Discount(o) > 0 {
-				leadsTo = append(leadsTo, sparse.Entry{Row: o.Next, Col: pair.State, Value: 1})
+				moves = append(moves, sparse.Entry{Row: pair.State, Col: o.Next, Value: 1})
 			}
 		}
 	}
-	sparse.New(len(marked), len(marked), leadsTo).Spread(marked)
+	if slices.Contains(marked, false) {
+		sparse.New(len(marked), len(marked), moves).Transpose().Spread(marked)
+	}
 	return marked
 }

@@ -57,16 +57,23 @@ type Data struct {
 }
 
 // NewTask solves a Question. Its errors are faults in the input, such as an endless task under γ = 1.
-func NewTask(m *envs.MDP, q Question) (*Task, error) {
+func NewTask(m *envs.MDP, q Question) (*Task, error) { return NewTaskAfter(nil, m, q) }
+
+// NewTaskAfter is NewTask, but takes over the solutions that an earlier Task of the same MDP shares
+// with this one. That may be nil.
+func NewTaskAfter(earlier *Task, m *envs.MDP, q Question) (*Task, error) {
 	t := &Task{Question: q, MDP: m.WithGamma(q.Gamma), Explorer: m.Behavior}
 	t.Independent = q.OffPolicy && m.Weighting != nil && q.Behavior != setting.EpsilonGreedy
 	if q.Behavior != setting.OwnBehavior {
 		t.Explorer = m.EpsilonGreedy(m.First[:len(m.States)], 1)
 	}
-	if q.Control {
-		return t, t.solveControl()
+	if earlier == nil || earlier.Control != q.Control {
+		earlier = new(Task)
 	}
-	return t, t.solvePrediction()
+	if q.Control {
+		return t, t.solveControl(earlier)
+	}
+	return t, t.solvePrediction(earlier)
 }
 
 // Explore returns the chance that an action comes from Explorer, and not from the target or
@@ -93,7 +100,7 @@ func (t *Task) Softness(epsilon float64) float64 {
 	return epsilon
 }
 
-func (t *Task) solvePrediction() error {
+func (t *Task) solvePrediction(earlier *Task) error {
 	m := t.MDP
 	target, err := m.TargetPolicy()
 	if err != nil {
@@ -106,16 +113,24 @@ func (t *Task) solvePrediction() error {
 	if err := m.CheckCoverage(t.Target, t.Acting); err != nil {
 		return err
 	}
-	if t.Truth, _, err = m.Evaluate(t.Target); err != nil {
+	if t.Gamma == earlier.Gamma && slices.Equal(t.Target, earlier.Target) {
+		t.Truth = earlier.Truth
+	} else if t.Truth, _, err = m.Evaluate(t.Target); err != nil {
 		return err
 	}
-	t.StateVisits, err = t.stateVisits(t.Target, t.Acting)
+	if !t.Independent && !earlier.Independent && slices.Equal(t.Acting, earlier.Acting) {
+		t.StateVisits = earlier.StateVisits
+	} else {
+		t.StateVisits, err = t.stateVisits(t.Target, t.Acting)
+	}
 	t.Visits = t.StateVisits
 	return err
 }
 
-func (t *Task) solveControl() (err error) {
-	if t.Optimum, err = t.MDP.Optimal(0); err != nil {
+func (t *Task) solveControl(earlier *Task) (err error) {
+	if t.Gamma == earlier.Gamma && earlier.Optimum != nil {
+		t.Optimum = earlier.Optimum
+	} else if t.Optimum, err = t.MDP.Optimal(0); err != nil {
 		return err
 	}
 	best := t.Optimum
@@ -190,6 +205,14 @@ func (t *Task) ValueError(v []float64, scale float64) float64 {
 		}
 	}
 	return scale * math.Sqrt(sum)
+}
+
+// Outcomes returns the number of the MDP's outcomes.
+func (t *Task) Outcomes() (count int) {
+	for _, pair := range t.MDP.Pairs {
+		count += len(pair.Outcomes)
+	}
+	return count
 }
 
 // LargestReward returns the largest absolute reward, counting one standard deviation of its noise.

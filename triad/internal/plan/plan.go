@@ -166,9 +166,10 @@ func (x *expansion) task(q cell.Question) (task *cell.Task, kept bool, err error
 		return task, true, nil
 	}
 	if x.latest == nil || x.latest.Question != q {
-		if x.latest, err = cell.NewTask(x.world.MDP, q); err != nil {
+		if task, err = cell.NewTaskAfter(x.latest, x.world.MDP, q); err != nil {
 			return nil, false, err
 		}
+		x.latest = task
 	}
 	if size := 1000 + 40*len(x.world.MDP.Pairs); x.kept+size <= maxKept {
 		x.tasks[q], x.kept, kept = x.latest, x.kept+size, true

@@ -89,7 +89,9 @@ func (s *Source) prepareReturns() {
 }
 
 func (s *Source) listOutcomes() {
-	noisy := false
+	noisy, count := false, s.task.Outcomes()
+	s.Outcomes, s.next, s.noise = make([]learn.Transition, 0, count), make([]int32, 0, count), make([]float64, 0, count)
+	s.keepAll = slices.Repeat([]uint8{1}, count)
 	for i, pair := range s.task.MDP.Pairs {
 		for _, o := range pair.Outcomes {
 			next := int32(o.Next)
@@ -97,7 +99,7 @@ func (s *Source) listOutcomes() {
 				next = ended
 			}
 			s.Outcomes = append(s.Outcomes, s.task.Transition(&s.task.Data, i, o))
-			s.next, s.noise, s.keepAll = append(s.next, next), append(s.noise, o.RewardSD), append(s.keepAll, 1)
+			s.next, s.noise = append(s.next, next), append(s.noise, o.RewardSD)
 			noisy = noisy || o.RewardSD != 0
 		}
 	}

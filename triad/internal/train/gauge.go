@@ -41,7 +41,7 @@ func newGauge(c *cell.Cell) *gauge {
 	t := c.Task
 	g := &gauge{Task: t, scale: c.Scale(), reward: make([]float64, len(t.Visits))}
 	g.limit = min(g.scale*cell.LimitRatio, math.MaxFloat64)
-	var entries []sparse.Entry
+	entries := make([]sparse.Entry, 0, t.Outcomes())
 	for i, pair := range t.MDP.Pairs {
 		point, share := pair.State, t.Target[i]
 		if t.Control {

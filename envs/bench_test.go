@@ -58,3 +58,26 @@ func BenchmarkBuildAndSolveLarge(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkDense(b *testing.B) {
+	const text = "gamma = 0.9\nstates = 2000\ntransitions = [{ from = '*', to = '*', reward = 1 }]"
+	m := must(fromText(text))
+	for _, c := range []struct {
+		name string
+		work func()
+	}{
+		{"build", func() { must(fromText(text)) }},
+		{"print", func() { m.TOML() }},
+		{"evaluate", func() { values(m) }},
+		{"visits", func() { must(m.Visits(m.Behavior)) }},
+		{"optimal", func() { must(m.Optimal(0)) }},
+		{"sampler", func() { m.Trajectories(m.Behavior) }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				c.work()
+			}
+		})
+	}
+}

@@ -15,7 +15,7 @@ func init() {
 	})
 }
 
-// bairdQ keeps Baird's state features, which prediction and networks read, beside its action features.
+// bairdQ keeps Baird's state features, which prediction reads, beside its action features.
 func bairdQ(a Args) (*MDP, error) {
 	n := a.Int("states")
 	spec := baird(n)

@@ -23,10 +23,10 @@ const (
 type draft struct {
 	*MDP
 	faults input.Faults
-	origin input.Place // the file as a whole
 
 	states, actions input.Names
 	details         []stateDraft
+	inferredStates  bool // they were not listed, so their order is that of the transitions
 	fixedActions    bool // the actions were listed, so a new name is a slip
 	outcomes        int
 	misses          int  // names not found
@@ -46,6 +46,7 @@ type draft struct {
 type stateDraft struct {
 	at               input.Place
 	terminal         bool
+	endless          bool    // it was said not to be terminal, so it may absorb
 	offers           []offer // in order of action
 	features         *featureRow
 	actionFeatures   []featureRow
@@ -167,7 +168,7 @@ func (d *draft) finish() (*MDP, error) {
 		d.fail(d.origin, "there are no states: list states and transitions")
 	}
 	if len(d.States) > 0 {
-		for _, step := range []func(){d.finishPairs, d.finishStart, d.finishPolicies, d.finishFeatures} {
+		for _, step := range []func(){d.endAtAbsorbing, d.finishPairs, d.finishStart, d.finishPolicies, d.finishFeatures} {
 			if !d.stopped() {
 				step()
 			}

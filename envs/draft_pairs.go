@@ -21,6 +21,7 @@ type offer struct {
 type rowDraft struct {
 	at                input.Place
 	from, actions, to []word
+	toList            *input.Value // to, as a file wrote it
 	Outcome
 	certainIfAlone bool // the probability was left at zero in Go
 }
@@ -173,7 +174,9 @@ func (d *draft) tidy(s int, offer offer) []Outcome {
 			outcomes[k] = Outcome{Probability: o.Probability, Reward: o.Reward, RewardSD: o.RewardSD, Done: true}
 		}
 	}
-	slices.SortStableFunc(outcomes, compareOutcomes)
+	if !slices.IsSortedFunc(outcomes, compareOutcomes) {
+		slices.SortStableFunc(outcomes, compareOutcomes)
+	}
 	merged, sum := outcomes[:0], 0.0
 	for _, o := range outcomes {
 		sum += o.Probability
@@ -202,6 +205,8 @@ func compareOutcomes(a, b Outcome) int {
 		}
 		return 0
 	}
-	return cmp.Or(kind(a)-kind(b), a.Next-b.Next,
-		cmp.Compare(a.Reward, b.Reward), cmp.Compare(a.RewardSD, b.RewardSD), cmp.Compare(a.Gamma, b.Gamma))
+	if order := cmp.Or(kind(a)-kind(b), a.Next-b.Next); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.Reward, b.Reward), cmp.Compare(a.RewardSD, b.RewardSD), cmp.Compare(a.Gamma, b.Gamma))
 }

@@ -45,7 +45,10 @@ func (d *draft) resolve(sh *shares, key, kind string, known *input.Names) []floa
 	p, sound := make([]float64, len(known.List)), true
 	for k, name := range sh.names {
 		value := sh.values[k]
-		if value < 0 || value > 1+exactly {
+		if value < 0 && key == "weighting" {
+			d.fail(name.at, "weighting: %s = %v: must be 0 or more", input.Key(name.text), value)
+			value = math.NaN()
+		} else if value < 0 || value > 1+exactly && key != "weighting" {
 			d.fail(name.at, "%s: %s = %v: a probability must be from 0 to 1", key, input.Key(name.text), value)
 			value = math.NaN()
 		}
@@ -58,7 +61,11 @@ func (d *draft) resolve(sh *shares, key, kind string, known *input.Names) []floa
 	if !sound {
 		return nil
 	}
-	divide(p, d.divisor(sh.at, floats.Sum(p), len(sh.names), func() string { return key }))
+	sum := floats.Sum(p)
+	if key != "weighting" || sum == 0 || !finite(sum) || math.Abs(sum-1) <= exactly { // a weighting counts in proportion
+		sum = d.divisor(sh.at, sum, len(sh.names), func() string { return key })
+	}
+	divide(p, sum)
 	return p
 }
 
@@ -134,6 +141,8 @@ func (d *draft) policy(key string, common *shares, own func(*stateDraft) *shares
 		row, sh := d.row(p, s), own(&d.details[s])
 		switch {
 		case len(row) == 0 || d.stopped():
+		case sh != nil && d.details[s].terminal && sh.values != nil && floats.Sum(sh.values) == 0:
+			spread(row) // a matrix of probabilities often has zeros where nothing is left to choose
 		case sh != nil && !sh.uniform && !sh.optimal:
 			subject := fmt.Sprintf("%s of state %q", key, d.States[s])
 			if lacking := d.place(row, s, d.resolve(sh, subject, "action", &d.actions)); lacking >= 0 {

@@ -57,16 +57,13 @@ func (m *MDP) Return(p Policy) float64 {
 func (m *MDP) Visits(p Policy) ([]float64, error) {
 	// Restarts pass through one extra state, which keeps the matrix sparse.
 	restart := len(m.States)
-	moves := m.moves(p, restart+1, func(_ int, o Outcome, chance float64) (int, float64) {
+	moves := m.moves(p, m.Start, func(_ int, o Outcome, chance float64) (int, float64) {
 		if o.Done {
 			return restart, chance
 		}
 		return o.Next, chance
 	})
-	for s, share := range m.Start {
-		moves = append(moves, sparse.Entry{Row: restart, Col: s, Value: share})
-	}
-	d, err := sparse.LongRun(sparse.New(restart+1, restart+1, moves), append(slices.Clone(m.Start), 0))
+	d, err := sparse.LongRun(moves, append(slices.Clone(m.Start), 0))
 	if err != nil {
 		return nil, m.unsolved(err)
 	}
@@ -76,29 +73,32 @@ func (m *MDP) Visits(p Policy) ([]float64, error) {
 	return d, nil
 }
 
-// moves lists the entry that each outcome under p gives, in order, with room for spare more.
-func (m *MDP) moves(p Policy, spare int, entry func(s int, o Outcome, chance float64) (int, float64)) []sparse.Entry {
+// moves returns the square matrix that sums the entry of each outcome under p. It has a row for
+// each state, and then lastRow, if that is not nil.
+func (m *MDP) moves(p Policy, lastRow []float64, entry func(s int, o Outcome, chance float64) (col int, value float64)) *sparse.Matrix {
+	n, count := len(m.States), len(lastRow)
 	for i, pair := range m.Pairs {
 		if p[i] > 0 {
-			spare += len(pair.Outcomes)
+			count += len(pair.Outcomes)
 		}
 	}
-	entries := make([]sparse.Entry, 0, spare)
-	for s := range m.States {
-		first := len(entries)
+	size := n + min(len(lastRow), 1)
+	return sparse.ByRows(size, size, min(count, size*size), func(s int, row []sparse.Entry) []sparse.Entry {
+		if s == n {
+			for col, value := range lastRow {
+				row = append(row, sparse.Entry{Col: col, Value: value})
+			}
+			return row
+		}
 		for i := m.First[s]; i < m.First[s+1]; i++ {
-			if p[i] == 0 {
-				continue
-			}
-			for _, o := range m.Pairs[i].Outcomes {
-				if col, value := entry(s, o, p[i]*o.Probability); value != 0 {
-					entries = append(entries, sparse.Entry{Row: s, Col: col, Value: value})
-				}
+			for k := 0; k < len(m.Pairs[i].Outcomes) && p[i] != 0; k++ {
+				o := m.Pairs[i].Outcomes[k]
+				col, value := entry(s, o, p[i]*o.Probability)
+				row = append(row, sparse.Entry{Col: col, Value: value})
 			}
 		}
-		slices.SortStableFunc(entries[first:], func(a, b sparse.Entry) int { return a.Col - b.Col })
-	}
-	return entries
+		return row
+	})
 }
 
 // backup returns E[r + γ v(s′)] for a pair.

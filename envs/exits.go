@@ -147,19 +147,17 @@ func (e *exits) keepEnding(greedy, before []int, v []float64) {
 	}
 }
 
-// finish changes greedy among tied pairs where it would put off its reward for ever. It returns a
-// state where a loop of rewards that cancel does better than every exit, or -1.
-func (e *exits) finish(greedy []int, tied []bool, v, size []float64) int {
-	isTied := func(i int) bool { return tied[i] }
-	safe := make([]bool, len(greedy))
-	e.steer(greedy, safe, e.chosen(greedy))
-	e.steer(greedy, safe, isTied)
+// finish marks as resting the states from which no tied pairs lead to an end, and which are worth
+// nothing, and points greedy to their rest. It returns a state where a loop of rewards that cancel
+// does better than every exit, or -1.
+func (e *exits) finish(greedy []int, resting, tied []bool, v, size []float64) int {
+	ends := make([]bool, len(greedy))
+	e.steer(greedy, ends, func(i int) bool { return tied[i] })
 	for s, i := range e.rest {
-		if !safe[s] && i >= 0 && v[s] <= Tolerance*size[s] {
-			greedy[s], safe[s] = i, true
+		if !ends[s] && i >= 0 && v[s] <= Tolerance*size[s] {
+			greedy[s], resting[s] = i, true
 		}
 	}
-	e.steer(greedy, safe, isTied)
 	losing := e.loop(func(i int) bool {
 		s := e.Pairs[i].State
 		return tied[i] && v[s] < -Tolerance*size[s]

@@ -74,8 +74,8 @@ func (r reader) readFile(file record) bool {
 	for _, state := range states {
 		r.readState(state)
 	}
-	r.start, r.weighting = r.readShares(file, "start", &r.states), r.readShares(file, "weighting", &r.states)
-	r.behavior, r.target = r.readShares(file, "behavior", &r.actions), r.readShares(file, "target", &r.actions)
+	r.start, r.weighting = r.readShares(file.get("start"), "start", false), r.readShares(file.get("weighting"), "weighting", false)
+	r.behavior, r.target = r.readShares(file.get("behavior"), "behavior", true), r.readShares(file.get("target"), "target", true)
 	r.readShape(file.get("shape"))
 	r.readFeatures(file.get("features"))
 	return true

@@ -47,6 +47,7 @@ func (r reader) readFeatures(v *input.Value) {
 			r.badFeatures = true
 			return
 		}
+		r.checkOrder(v, "features", &r.states)
 		for s, row := range data {
 			set(s, row)
 		}

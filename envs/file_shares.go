@@ -1,19 +1,23 @@
 package envs
 
 import (
-	"math"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"example.com/triadlab.git/internal/input"
 )
 
-// readShares reads a distribution: a table of probabilities, a list of them in order, a name,
-// a list of names that share equally, or a keyword.
-func (r reader) readShares(from record, key string, known *input.Names) *shares {
-	v := from.get(key)
+// readShares reads a distribution over states or actions: a table of probabilities, a name, a
+// keyword or a list. A policy for all states may instead be a list by state, which goes to the states.
+func (r reader) readShares(v *input.Value, key string, forAllStates bool) *shares {
 	if v == nil {
 		return nil
+	}
+	known := &r.states
+	if key == "behavior" || key == "target" {
+		known = &r.actions
 	}
 	sh := &shares{at: v.Place}
 	switch data := v.Data.(type) {
@@ -37,42 +41,89 @@ func (r reader) readShares(from record, key string, known *input.Names) *shares 
 			}
 		}
 	case []*input.Value:
-		if r.readInOrder(sh, key, v, known) {
-			return sh
+		if len(data) > 0 {
+			return r.readList(v, key, known, forAllStates)
+		}
+	default:
+		if l := inspect(v, known); key == "weighting" && l.known && l.numbers != nil && l.numbers[0] > 0 && len(known.List) > 1 {
+			r.ambiguous(v, key, meaning{"that state alone", l.names[0]}, meaning{"the same weight everywhere", "uniform"})
 		}
 	}
-	if sh.names = r.words(key, v); len(sh.names) == 0 {
-		return nil
-	}
-	sh.values = slices.Repeat([]float64{1 / float64(len(sh.names))}, len(sh.names))
-	return sh
+	return r.equalShares(v, key)
 }
 
-// readInOrder reports whether a list holds probabilities rather than names, and if so reads them.
-func (r reader) readInOrder(sh *shares, key string, v *input.Value, known *input.Names) bool {
-	var values []float64
-	sum, allNames := 0.0, true
-	for _, item := range v.List() {
-		x, err := item.Number()
-		text, _ := item.Text()
-		_, isName := known.Find(text)
-		if _, quoted := item.Data.(string); err != nil || x < 0 || x > 1 || quoted && isName {
-			return false
-		}
-		values, sum, allNames = append(values, x), sum+x, allNames && isName
+func (r reader) equalShares(v *input.Value, key string) *shares {
+	names := r.words(key, v)
+	if len(names) == 0 {
+		return nil
 	}
-	switch {
-	case allNames && (len(values) != len(known.List) || sum != 1):
-		return false
-	case allNames && len(values) == 2:
-		r.fail(v.Place, "%s = %s: these could be names or probabilities: put names in quotes, or write { name = probability }", key, v)
-	case len(values) != len(known.List):
+	return &shares{at: v.Place, names: names, values: slices.Repeat([]float64{1 / float64(len(names))}, len(names))}
+}
+
+func (r reader) sharesInOrder(v *input.Value, key string, known *input.Names) *shares {
+	if len(v.List()) != len(known.List) {
 		r.fail(v.Place, "%s = %s: expected %d probabilities, one for each in order, or { name = probability }", key, v, len(known.List))
-		values = slices.Repeat([]float64{math.NaN()}, len(known.List))
+		return nil
 	}
+	r.checkOrder(v, key, known)
+	sh := &shares{at: v.Place, values: r.numbers(key, v)}
 	for _, name := range known.List {
 		sh.names = append(sh.names, word{name, v.Place})
 	}
-	sh.values = values
-	return true
+	return sh
+}
+
+// readList takes a list in the one meaning that fits it.
+func (r reader) readList(v *input.Value, key string, known *input.Names, forAllStates bool) *shares {
+	if _, nested := v.List()[0].Data.([]*input.Value); nested && forAllStates {
+		r.readByState(v, key, func(row *input.Value) *shares { return r.sharesInOrder(row, key, known) })
+		return nil
+	}
+	l := inspect(v, known)
+	inProportion := key == "weighting" || key == "behavior" && l.repeats
+	inOrder := l.fits && (l.sumsToOne() || inProportion && floats.Sum(l.numbers) > 0)
+	names := l.known && !(inOrder && (l.decimal || len(l.names) == 1))
+	equal := names && (!l.repeats || l.numbers == nil && known == &r.states)
+	byState := names && forAllStates && len(l.names) == len(r.details) && len(l.names) > 1 &&
+		(key == "target" || l.repeats || l.numbers != nil) // a behavior explores, so ["left", "right"] means both
+	var meanings []meaning
+	if equal && (inOrder || byState) {
+		meanings = append(meanings, l.asNames())
+	}
+	if inOrder && (equal || byState) {
+		meanings = append(meanings, l.asProbabilities(known))
+	}
+	if byState && (equal || inOrder) {
+		meanings = append(meanings, l.asActions(known))
+	}
+	switch {
+	case meanings != nil:
+		r.ambiguous(v, key, meanings...)
+	case byState || forAllStates && l.known && l.repeats && !l.fits:
+		r.readByState(v, key, func(action *input.Value) *shares { return r.equalShares(action, key) })
+	case equal || !l.known && !l.fits && !l.decimal && !l.repeats:
+		return r.equalShares(v, key)
+	default:
+		return r.sharesInOrder(v, key, known)
+	}
+	return nil
+}
+
+// readByState gives each state its item of a list as its policy, unless it has its own.
+func (r reader) readByState(v *input.Value, key string, read func(item *input.Value) *shares) {
+	if len(v.List()) != len(r.details) {
+		r.fail(v.Place, "%s = %s: has %d items, but there are %d states: give an action or a row of probabilities for each, "+
+			"or { action = probability } for all", key, v, len(v.List()), len(r.details))
+		return
+	}
+	r.checkOrder(v, key, &r.states)
+	for s, item := range v.List() {
+		own := &r.details[s].behavior
+		if key == "target" {
+			own = &r.details[s].target
+		}
+		if *own == nil {
+			*own = read(item)
+		}
+	}
 }

@@ -86,7 +86,8 @@ func (r reader) readState(state stateRecord) {
 	if state.flag("terminal") && !details.terminal {
 		r.fail(state.at, "state %q: terminal cannot change a grid or a Gymnasium table: end the episode there instead", state.name.text)
 	}
-	details.behavior, details.target = r.readShares(state.record, "behavior", &r.actions), r.readShares(state.record, "target", &r.actions)
+	details.endless = state.get("terminal") != nil && !details.terminal
+	details.behavior, details.target = r.readShares(state.get("behavior"), "behavior", false), r.readShares(state.get("target"), "target", false)
 	if v := state.get("features"); v != nil {
 		details.features = r.readFeatureRow("features", v)
 	}

@@ -1,6 +1,7 @@
 package envs
 
 import (
+	"math"
 	"slices"
 
 	"example.com/triadlab.git/internal/input"
@@ -44,7 +45,7 @@ func (r reader) readTransitions(file record, states []stateRecord) bool {
 		r.fail(v.Place, "there are no states: list them in states")
 		return false
 	}
-	r.addRows(rows)
+	r.addRows(r.readMatrixRows(rows))
 	return true
 }
 
@@ -75,7 +76,7 @@ func (r reader) appendRows(rows []rowDraft, t record) []rowDraft {
 	}
 	table, ok := to.Data.(*input.Table)
 	if !ok || len(table.Keys) == 0 {
-		row.to = r.words("to", to)
+		row.to, row.toList = r.words("to", to), to
 		return append(rows, row)
 	}
 	for k, name := range table.Keys {
@@ -90,10 +91,11 @@ func (r reader) appendRows(rows []rowDraft, t record) []rowDraft {
 // inferStates takes the states from the rows, in order of appearance. Next states count only if
 // some row is from "*"; otherwise one that no row leaves is likelier a slip.
 func (r reader) inferStates(rows []rowDraft) {
+	r.inferredStates = true
 	open := slices.ContainsFunc(rows, func(row rowDraft) bool { return len(row.from) > 0 && row.from[0].text == everything })
 	for _, row := range rows {
 		names := row.from
-		if open && !row.Done {
+		if open && !row.Done && (row.toList == nil || !slices.ContainsFunc(row.toList.List(), isDecimal)) {
 			names = slices.Concat(row.from, row.to)
 		}
 		for _, name := range names {
@@ -102,4 +104,45 @@ func (r reader) inferStates(rows []rowDraft) {
 			}
 		}
 	}
+}
+
+// readMatrixRows finds the rows whose to is a row of a transition matrix, as in [0, 0.5, 0.5], and
+// splits them by next state. A list such as [0, 1] could also be names. It is a matrix row if the
+// file has others and no list of numbers as names, and is otherwise refused.
+func (r reader) readMatrixRows(rows []rowDraft) []rowDraft {
+	lists := make([]list, len(rows))
+	hasMatrixRows, hasNames := false, false
+	for k, row := range rows {
+		if row.toList != nil && len(row.to) > 1 && !row.Done {
+			l := inspect(row.toList, &r.states)
+			if l.numbers != nil && (!l.known || slices.Max(l.numbers) <= 1 && (l.repeats || l.fits && l.sumsToOne())) {
+				lists[k], hasMatrixRows = l, hasMatrixRows || !l.known || l.repeats || l.decimal
+			} else if l.numbers != nil {
+				hasNames = true
+			}
+		}
+	}
+	var split []rowDraft
+	for k, row := range rows {
+		switch l := lists[k]; {
+		case l.numbers == nil || r.stopped() || !l.known && !l.fits && !l.decimal && !l.sumsToOne():
+			split = append(split, row)
+		case l.known && !(l.fits && l.sumsToOne() && (l.decimal || hasMatrixRows && !hasNames)):
+			r.ambiguous(row.toList, "to", l.asNames(), l.asProbabilities(&r.states))
+			split = append(split, row)
+		case !l.fits:
+			r.fail(row.toList.Place, "to = %s: expected %d probabilities, one for each state in order, or { name = probability }", row.toList, len(r.details))
+			row.to, row.Probability = nil, math.NaN()
+			split = append(split, row)
+		default:
+			r.checkOrder(row.toList, "to", &r.states)
+			for next, p := range l.numbers {
+				if part := row; p != 0 || next == 0 {
+					part.to, part.Probability = []word{{r.states.List[next], row.at}}, row.Probability*p
+					split = append(split, part)
+				}
+			}
+		}
+	}
+	return split
 }

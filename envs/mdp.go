@@ -35,6 +35,7 @@ type MDP struct {
 
 	DefaultPlaces map[string]input.Place // where each of Defaults was written
 
+	origin       input.Place // the file as a whole
 	gammaPlace   input.Place
 	targetPlaces []input.Place // by state
 	partTarget   Policy        // with a nil Target: the rows of the states that have their own, else zeros

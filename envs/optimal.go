@@ -19,6 +19,7 @@ type Solution struct {
 	V      []float64 // by state
 	Q      []float64 // by pair
 	Greedy []int     // the best pair of each state
+	Tied   []bool    // by pair: it is as good as the best of its state, as that one is itself
 	Policy Policy    // ε-greedy about Greedy
 }
 
@@ -27,8 +28,9 @@ type Solution struct {
 //	Q(s, a) = E[r + γ V(s′)]
 //	V(s) = (1 − ε) max Q(s, ·) + ε mean Q(s, ·)
 //
-// With ε = 0 these are V* and Q*. Of tied actions the first in Actions wins, unless under γ = 1
-// that would loop for ever where another ends the episode. It is an error if a value is not finite.
+// With ε = 0 these are V* and Q*. Of tied actions the first in Actions wins. Under γ = 1 it must
+// also end the episode soon: on average within half a step of the quickest tied action.
+// It is an error if a value is not finite.
 // A policy whose undiscounted total has no limit, as 1 − 1 + 1 − … has none, is never chosen.
 //
 // The method is policy iteration, with sweeps of value iteration between the exact evaluations.
@@ -39,6 +41,20 @@ func (m *MDP) Optimal(epsilon float64) (*Solution, error) {
 	if !(epsilon >= 0 && epsilon <= 1) {
 		return nil, input.Errorf("epsilon = %v: must be from 0 to 1", epsilon)
 	}
+	p, err := m.plan(epsilon)
+	if err != nil {
+		return nil, err
+	}
+	q := m.backups(p.v)
+	tied := p.ties(q)
+	if err := p.breakTies(tied); err != nil {
+		return nil, err
+	}
+	return &Solution{V: p.v, Q: q, Greedy: p.greedy, Tied: tied, Policy: m.EpsilonGreedy(p.greedy, epsilon)}, nil
+}
+
+// plan runs policy iteration to its end.
+func (m *MDP) plan(epsilon float64) (*planner, error) {
 	p := &planner{MDP: m, epsilon: epsilon, greedy: slices.Clone(m.First[:len(m.States)])}
 	// An exploring policy takes every action, so it has no say in whether episodes end.
 	if epsilon == 0 && slices.ContainsFunc(m.Pairs, m.undiscounted) {
@@ -47,24 +63,7 @@ func (m *MDP) Optimal(epsilon float64) (*Solution, error) {
 			return nil, m.endless(s, "no policy ends the episode from state %q and its rewards never stop")
 		}
 	}
-	if err := p.iterate(); err != nil {
-		return nil, err
-	}
-	q := m.backups(p.v)
-	tied := make([]bool, len(q))
-	for s, best := range p.greedy {
-		for i := m.First[s+1] - 1; i >= m.First[s]; i-- {
-			if tied[i] = q[i] >= q[best]-Tolerance*max(p.sizeOf(i), p.sizeOf(best)); tied[i] {
-				p.greedy[s] = i
-			}
-		}
-	}
-	if p.exits != nil {
-		if s := p.exits.finish(p.greedy, tied, p.v, p.size); s >= 0 {
-			return nil, m.endless(s, "the best return from state %q swings for ever and has no limit")
-		}
-	}
-	return &Solution{p.v, q, p.greedy, m.EpsilonGreedy(p.greedy, epsilon)}, nil
+	return p, p.iterate()
 }
 
 // A planner holds the state of policy iteration.

@@ -25,6 +25,7 @@ func (m *MDP) EpsilonGreedy(greedy []int, epsilon float64) Policy {
 }
 
 // TargetPolicy returns Target, or the optimal policy in the states that were given no target.
+// It is an error if the best actions tie in all of them, since the choice would then be arbitrary.
 func (m *MDP) TargetPolicy() (Policy, error) {
 	if m.Target != nil {
 		return m.Target, nil
@@ -33,12 +34,68 @@ func (m *MDP) TargetPolicy() (Policy, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s := m.undecided(best); s >= 0 {
+		var ways []string
+		for i := m.First[s]; i < m.First[s+1] && len(ways) < 2; i++ {
+			if best.Tied[i] {
+				ways = append(ways, m.Actions[m.Pairs[i].Action])
+			}
+		}
+		return nil, m.origin.Errorf("state %q has no target, and the best actions tie wherever there is a choice, so the policy to evaluate "+
+			`has to be given: write target = %q, target = %q or target = "uniform"`, m.States[s], ways[0], ways[1])
+	}
 	for s := range m.States {
-		if m.partTarget != nil && slices.Max(m.row(m.partTarget, s)) > 0 {
+		if m.hasTarget(s) {
 			copy(m.row(best.Policy, s), m.row(m.partTarget, s))
 		}
 	}
 	return best.Policy, nil
+}
+
+func (m *MDP) hasTarget(s int) bool {
+	return m.partTarget != nil && slices.Max(m.row(m.partTarget, s)) > 0
+}
+
+// undecided returns a state whose target is open, if the rewards single out an action in no such
+// state. Otherwise it returns -1.
+func (m *MDP) undecided(best *Solution) int {
+	open := m.openTies(best)
+	if len(open) == 0 {
+		return -1
+	}
+	for i, pair := range m.Pairs {
+		if _, isOpen := slices.BinarySearch(open, pair.State); !isOpen && !best.Tied[i] && !m.hasTarget(pair.State) {
+			return -1
+		}
+	}
+	// Undiscounted, an action that only waits ties with the best, but a policy of waiting does not.
+	for s, pair := range newExits(m).rest {
+		if pair >= 0 && best.V[s] > 0 {
+			return -1
+		}
+	}
+	return open[0]
+}
+
+// openTies lists the states without a target where tied actions lead to different places,
+// so that the choice among them changes what a learner bootstraps from.
+func (m *MDP) openTies(best *Solution) []int {
+	alike := func(a, b Outcome) bool {
+		return m.Discount(a) == m.Discount(b) && a.Probability == b.Probability && a.Next == b.Next
+	}
+	onward := func(pair int) []Outcome {
+		return slices.DeleteFunc(slices.Clone(m.Pairs[pair].Outcomes), func(o Outcome) bool { return m.Discount(o) == 0 })
+	}
+	var open []int
+	for s, greedy := range best.Greedy {
+		for i := m.First[s]; i < m.First[s+1] && !m.hasTarget(s); i++ {
+			if i != greedy && best.Tied[i] && !slices.EqualFunc(onward(i), onward(greedy), alike) {
+				open = append(open, s)
+				break
+			}
+		}
+	}
+	return open
 }
 
 // CheckCoverage returns an error for each action that target takes and behavior never does.

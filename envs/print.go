@@ -46,7 +46,7 @@ func (m *MDP) TOML() []byte {
 	b.WriteString("\nstates = [\n")
 	for s, name := range m.States {
 		fmt.Fprintf(&b, "  %s,\n", tableText("name", literal(name), "features", featuresText(m.Features, s),
-			"action_features", m.actionFeaturesText(s), "behavior", behaviors[s], "target", targets[s]))
+			"action_features", m.actionFeaturesText(s), "behavior", behaviors[s], "target", targets[s], "terminal", m.terminalText(s)))
 	}
 	b.WriteString("]\n\ntransitions = [\n")
 	m.printTransitions(&b)
@@ -178,4 +178,17 @@ func featuresText(features *sparse.Matrix, i int) string {
 		fields = append(fields, literal(j), literal(row.Value()[k]))
 	}
 	return tableText(fields...)
+}
+
+// terminalText keeps a state that a reader would take for the end of the episode from being so taken.
+func (m *MDP) terminalText(s int) string {
+	if len(m.States) == 1 || len(m.Features.Row(s).Index()) > 0 {
+		return ""
+	}
+	for _, pair := range m.Pairs[m.First[s]:m.First[s+1]] {
+		if absorbs, pays := absorbing(s, pair.Outcomes); !absorbs || pays {
+			return ""
+		}
+	}
+	return "false"
 }

@@ -17,13 +17,13 @@ type process struct {
 func (m *MDP) follow(p Policy) process {
 	n := len(m.States)
 	leak, reward, size := make([]float64, n), make([]float64, n), make([]float64, n)
-	moves := m.moves(p, 0, func(s int, o Outcome, chance float64) (int, float64) {
+	moves := m.moves(p, nil, func(s int, o Outcome, chance float64) (int, float64) {
 		leak[s] += chance * (1 - m.Discount(o))
 		reward[s] += chance * o.Reward
 		size[s] += chance * math.Abs(o.Reward)
 		return o.Next, chance * m.Discount(o)
 	})
-	return process{sparse.Chain{Moves: sparse.New(n, n, moves), Leak: leak}, reward, size}
+	return process{sparse.Chain{Moves: moves, Leak: leak}, reward, size}
 }
 
 // from stops the process wherever it cannot come from the start, so that no work goes into those states.

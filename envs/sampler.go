@@ -23,7 +23,7 @@ const maxSpelledRestarts = 1 << 12
 // Trajectories samples the policy's trajectories, with a restart after each episode.
 func (m *MDP) Trajectories(policy Policy) *Sampler {
 	starts := stateChoices(m.Start)
-	choices, endings := m.pairChoices(), 0
+	endings := 0
 	for _, pair := range m.Pairs {
 		for _, o := range pair.Outcomes {
 			if o.Done {
@@ -33,11 +33,12 @@ func (m *MDP) Trajectories(policy Policy) *Sampler {
 	}
 	spell := len(starts) == 1 || endings*len(starts) <= maxSpelledRestarts
 	s := m.newSampler(len(m.States))
-	var row []choice
+	var row, choices []choice
 	for state := range m.States {
 		row = row[:0]
 		for pair := m.First[state]; pair < m.First[state+1]; pair++ {
-			for _, c := range choices[pair] {
+			choices = s.choices(choices[:0], m.Pairs[pair])
+			for _, c := range choices {
 				switch p := policy[pair] * c.probability; {
 				case p == 0:
 				case c.Next == kernel.Restart && spell:
@@ -57,15 +58,16 @@ func (m *MDP) Trajectories(policy Policy) *Sampler {
 
 // Independent samples each step afresh: a state from the distribution, then the policy's action.
 func (m *MDP) Independent(states []float64, policy Policy) *Sampler {
-	var row []choice
-	for pair, choices := range m.pairChoices() {
+	s := m.newSampler(1)
+	var row, choices []choice
+	for i, pair := range m.Pairs {
+		choices = s.choices(choices[:0], pair)
 		for _, c := range choices {
-			if p := states[m.Pairs[pair].State] * policy[pair] * c.probability; p > 0 {
+			if p := states[pair.State] * policy[i] * c.probability; p > 0 {
 				row = append(row, choice{kernel.Hop{Outcome: c.Outcome, Next: 0}, p})
 			}
 		}
 	}
-	s := m.newSampler(1)
 	s.addRow(row)
 	s.addRow([]choice{{probability: 1}})
 	return s
@@ -75,7 +77,9 @@ func (m *MDP) Independent(states []float64, policy Policy) *Sampler {
 // state from the given distribution.
 func (m *MDP) Dynamics(begin []float64) *Sampler {
 	s := m.newSampler(len(m.Pairs))
-	for _, choices := range m.pairChoices() {
+	var choices []choice
+	for _, pair := range m.Pairs {
+		choices = s.choices(choices[:0], pair)
 		s.addRow(choices)
 	}
 	s.addRow(stateChoices(begin))
@@ -107,26 +111,24 @@ func (s *Sampler) Fill(events []Event, walkers []Walker, steps int, keep []uint8
 
 // newSampler returns a Sampler without rows. The given row is to hold where episodes begin.
 func (m *MDP) newSampler(start int) *Sampler {
-	s := &Sampler{chain: kernel.Chain{Start: int32(start)}}
+	columns := len(m.States)
 	for _, pair := range m.Pairs {
-		s.outcomes += len(pair.Outcomes)
+		columns += len(pair.Outcomes)
 	}
-	return s
+	return &Sampler{chain: kernel.Chain{Start: int32(start), Columns: make([]kernel.Column, 0, columns)}}
 }
 
-func (m *MDP) pairChoices() [][]choice {
-	choices, number := make([][]choice, len(m.Pairs)), int32(0)
-	for i, pair := range m.Pairs {
-		choices[i] = make([]choice, len(pair.Outcomes))
-		for k, o := range pair.Outcomes {
-			choices[i][k] = choice{kernel.Hop{Outcome: number, Next: int32(o.Next)}, o.Probability}
-			if o.Done {
-				choices[i][k].Next = kernel.Restart
-			}
-			number++
+// choices appends the outcomes of the next pair, and numbers them.
+func (s *Sampler) choices(dst []choice, pair Pair) []choice {
+	for _, o := range pair.Outcomes {
+		hop := kernel.Hop{Outcome: int32(s.outcomes), Next: int32(o.Next)}
+		if o.Done {
+			hop.Next = kernel.Restart
 		}
+		dst = append(dst, choice{hop, o.Probability})
+		s.outcomes++
 	}
-	return choices
+	return dst
 }
 
 func stateChoices(distribution []float64) []choice {

@@ -199,9 +199,10 @@ func TestQIterationOnTheTwoStateLoop(t *testing.T) {
 	near(t, "Q*", must(builtin("stay-or-go", nil).Optimal(0)).Q, []float64{1 / 0.19, -0.5 + 0.9/0.19, 0.9 / 0.19}, 1e-14)
 }
 
-// These sizes take the paths of large tasks: dissection for the grid, iteration for the random one.
+// These sizes take the paths of large tasks: dissection for the grid, iteration for the random ones.
 func TestLargeTasksSatisfyTheirEquations(t *testing.T) {
-	for _, m := range []*MDP{builtin("gridworld", Args{"size": 30}), builtin("random", Args{"states": 1500, "branching": 4})} {
+	for _, m := range []*MDP{builtin("gridworld", Args{"size": 30}), builtin("random", Args{"states": 1500, "branching": 4}),
+		builtin("random", Args{"states": 250, "branching": 200})} {
 		solution := must(m.Optimal(0))
 		d, arrivals := must(m.Visits(m.Behavior)), make([]float64, len(m.States))
 		for s, v := range solution.V {

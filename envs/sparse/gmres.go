@@ -11,11 +11,10 @@ import (
 // Schultz 1986), preconditioned on the right. It iterates until only rounding is left of the
 // residual. If progress stalls before that, it reports false and leaves b as it was.
 func gmres(k *Matrix, precondition func([]float64), b []float64) bool {
-	const (
-		goal, enough = 2e-16, 1e-14 // residuals, relative to the solution
-		restart      = 60
-	)
+	const goal, restart = 2e-16, 60
 	n := len(b)
+	// Residuals are relative to the solution. The longer the rows, the more rounding is left in one.
+	enough := max(1e-14, goal*float64(k.NonZeros()/n))
 	apply := func(dst, x []float64) {
 		k.MulVec(dst, x)
 		floats.SubTo(dst, x, dst)

@@ -28,21 +28,34 @@ func New(rows, cols int, entries []Entry) *Matrix {
 		entries = slices.Clone(entries)
 		slices.SortStableFunc(entries, byPosition)
 	}
-	m := &Matrix{rows, cols, make([]int, rows+1), make([]int32, 0, len(entries)), make([]float64, 0, len(entries))}
-	for k := 0; k < len(entries); {
-		sum := entries[k]
-		for k++; k < len(entries) && byPosition(entries[k], sum) == 0; k++ {
-			sum.Value += entries[k].Value
+	return ByRows(rows, cols, len(entries), func(i int, row []Entry) []Entry {
+		for ; len(entries) > 0 && entries[0].Row == i; entries = entries[1:] {
+			row = append(row, entries[0])
 		}
-		if sum.Value != 0 {
-			m.index, m.value = append(m.index, int32(sum.Col)), append(m.value, sum.Value)
-			m.start[sum.Row+1]++
-		}
-	}
+		return row
+	})
+}
+
+// ByRows builds a matrix one row at a time, with room for count entries. fill appends the entries
+// of row i in any order, and need not set their Row. Entries at one position add up.
+func ByRows(rows, cols, count int, fill func(i int, row []Entry) []Entry) *Matrix {
+	m := growing(rows, cols, count)
+	var row []Entry
 	for i := range rows {
-		m.start[i+1] += m.start[i]
+		row = fill(i, row[:0])
+		if byCol := func(a, b Entry) int { return a.Col - b.Col }; !slices.IsSortedFunc(row, byCol) {
+			slices.SortStableFunc(row, byCol)
+		}
+		for k := 0; k < len(row); {
+			sum := row[k]
+			for k++; k < len(row) && row[k].Col == sum.Col; k++ {
+				sum.Value += row[k].Value
+			}
+			m.push(sum.Col, sum.Value)
+		}
+		m.endRow()
 	}
-	return m
+	return &m
 }
 
 // FromRows builds a matrix from dense rows of equal length.

@@ -106,18 +106,19 @@ func (c Chain) within(states, local []int) Chain {
 		local[i] = k + 1
 		count += len(c.Moves.Row(i).Index())
 	}
-	entries, leak := make([]Entry, 0, count), make([]float64, len(states))
-	for k, i := range states {
-		row, first := c.Moves.Row(i), len(entries)
+	leak := make([]float64, len(states))
+	moves := ByRows(len(states), len(states), count, func(k int, entries []Entry) []Entry {
+		row := c.Moves.Row(states[k])
 		for e, j := range row.Index() {
 			if local[j] > 0 {
-				entries = append(entries, Entry{k, local[j] - 1, row.Value()[e]})
+				entries = append(entries, Entry{Col: local[j] - 1, Value: row.Value()[e]})
 			} else {
 				leak[k] += row.Value()[e]
 			}
 		}
-		slices.SortFunc(entries[first:], func(a, b Entry) int { return a.Col - b.Col })
-	}
+		slices.SortFunc(entries, func(a, b Entry) int { return a.Col - b.Col }) // quicker than a stable sort
+		return entries
+	})
 	for k, i := range states {
 		if local[i] = 0; c.Leak != nil {
 			leak[k] += c.Leak[i]
@@ -126,30 +127,38 @@ func (c Chain) within(states, local []int) Chain {
 	if c.Leak == nil {
 		leak = nil
 	}
-	return Chain{New(len(states), len(states), entries), leak}
+	return Chain{moves, leak}
 }
 
 // solveComponent eliminates where the graph has small cuts, as chains and grids do. A graph
 // without them usually mixes fast, and there iteration needs few steps.
 func (c Chain) solveComponent(states, local []int, columns [][]float64, transposed bool) error {
 	const (
-		small        = 24   // any order of elimination will do
-		iterations   = 600  // the cost of elimination, per entry and column, at which iteration wins
+		small        = 24  // any order of elimination will do
+		iterations   = 600 // the cost of elimination, per entry and column, at which iteration wins
+		longRow      = 100
 		unaffordable = 2e11 // a minute or so
 	)
 	if len(states) == 1 {
 		return c.solveState(states[0], columns)
 	}
 	block := c.within(states, local)
-	if len(states) > small {
+	n, entries := len(states), block.Moves.NonZeros()
+	dense := entries > longRow*n && n > longRow*len(columns) // such a graph has no small cuts to look for
+	if dense {
+		if columns = block.iterate(states, columns, transposed); len(columns) == 0 {
+			return nil
+		}
+	}
+	if n > small {
 		order, cost := dissect(block.Moves)
-		if cost > iterations*float64(block.Moves.NonZeros()*len(columns)) {
+		if !dense && cost > iterations*float64(entries*len(columns)) {
 			if columns = block.iterate(states, columns, transposed); len(columns) == 0 {
 				return nil
 			}
-			if cost > unaffordable {
-				return ErrTooHard
-			}
+		}
+		if cost > unaffordable && cost > iterations*float64(entries*len(columns)) {
+			return ErrTooHard
 		}
 		for k, i := range order {
 			order[k] = states[i]

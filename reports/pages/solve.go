@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -53,6 +54,7 @@ type solved struct {
 func (s *solved) evaluateTarget() error {
 	policy, err := s.TargetPolicy()
 	if err != nil {
+		s.ownTarget = true
 		return err
 	}
 	s.ownTarget = !slices.Equal(policy, s.best.Policy)
@@ -63,6 +65,17 @@ func (s *solved) evaluateTarget() error {
 }
 
 func (s *solved) action(pair int) string { return s.Actions[s.Pairs[pair].Action] }
+
+// ties lists for each state the other actions that are as good as the greedy one.
+func (s *solved) ties() [][]string {
+	ties := slices.Repeat([][]string{{}}, len(s.States))
+	for i, pair := range s.Pairs {
+		if s.best.Tied[i] && i != s.best.Greedy[pair.State] {
+			ties[pair.State] = append(ties[pair.State], s.action(i))
+		}
+	}
+	return ties
+}
 
 // largest returns max |Q*|.
 func (s *solved) largest() float64 { return floats.Norm(s.best.Q, math.Inf(1)) }
@@ -102,8 +115,14 @@ func (s *solved) valueBlocks(forReading bool) reports.Document {
 	} else {
 		table.Header = append(table.Header, "action", "Q*")
 	}
+	ties := s.ties()
+	withTies := slices.ContainsFunc(ties, func(actions []string) bool { return len(actions) > 0 })
+	if withTies {
+		table.Header = append(table.Header, "ties with greedy")
+	}
 	value := s.value()
 	for state := range states {
+		firstRow := len(table.Rows)
 		lead := []reports.Cell{reports.Text(s.States[state]), value(s.best.V[state])}
 		if withTarget {
 			lead = append(lead, value(s.target[state]))
@@ -119,6 +138,9 @@ func (s *solved) valueBlocks(forReading bool) reports.Document {
 				table.Rows = append(table.Rows, append(slices.Clip(lead), reports.Text(s.action(pair)), q))
 			}
 		}
+		for row := firstRow; withTies && row < len(table.Rows); row++ {
+			table.Rows[row] = append(table.Rows[row], reports.Text(strings.Join(ties[state], ", ")))
+		}
 	}
 	text := fmt.Sprintf("From the start, the greedy policy returns %s", notation.Number(floats.Dot(s.Start, s.best.V)))
 	if withTarget {
@@ -128,7 +150,7 @@ func (s *solved) valueBlocks(forReading bool) reports.Document {
 	}
 	text += fmt.Sprintf(". Values have a relative tolerance of %g. Of tied actions the first is greedy", envs.Tolerance)
 	if s.contraction() == 1 {
-		text += ", unless it would never end the episode"
+		text += ", unless it would end the episode more than half a step later, on average, than the quickest of them"
 	}
 	if text += "."; states < len(s.States) {
 		text += fmt.Sprintf(" These are the first %s: --format csv has them all.", notation.Plural(states, "state"))
@@ -157,9 +179,10 @@ func (s *solved) data() any {
 		V       []result.Number            `json:"v"`
 		Q       []map[string]result.Number `json:"q"`
 		Policy  []string                   `json:"policy"`
+		Ties    [][]string                 `json:"ties"`
 		TargetV []result.Number            `json:"target_v"`
 		Trace   []iterationData            `json:"trace,omitempty"`
-	}{Env: s.Name, Gamma: s.Gamma, States: s.States, V: result.Numbers(s.best.V), Q: s.byState(s.best.Q), Trace: s.iterationData()}
+	}{Env: s.Name, Gamma: s.Gamma, States: s.States, V: result.Numbers(s.best.V), Q: s.byState(s.best.Q), Ties: s.ties(), Trace: s.iterationData()}
 	for _, pair := range s.best.Greedy {
 		data.Policy = append(data.Policy, s.action(pair))
 	}

@@ -53,6 +53,13 @@ func domain(m *envs.MDP, control bool) approx.Domain {
 		}
 		return d
 	}
+	if m.ActionFeatures != nil { // a network takes a pair's own features, and has one output
+		d := approx.Domain{Features: m.ActionFeatures, Weights: m.PairWeights(), Inputs: m.ActionFeatures, Outputs: 1}
+		for pair := range m.Pairs {
+			d.Points = append(d.Points, approx.Point{Input: pair})
+		}
+		return d
+	}
 	d := approx.Domain{Features: m.PairFeatures(), Weights: m.PairWeights(), Inputs: m.Features, Outputs: len(m.Actions)}
 	for _, pair := range m.Pairs {
 		d.Points = append(d.Points, approx.Point{Input: pair.State, Output: pair.Action})

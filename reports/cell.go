@@ -15,6 +15,7 @@ type Cell struct {
 	text     string
 	tone     tone
 	numeric  bool    // set flush right
+	capitals bool    // written in capitals only to stand out
 	unbroken bool    // never wrapped
 	fields   []field // what CSV holds in place of the text; the first is what a column sorts by
 }

@@ -1,7 +1,7 @@
 // Package reports turns results into tables, figures and a web page.
 //
-// A [Document] is text and tables that can be written in any [Format]. [Write] renders a set of
-// results through one, and [Files] gives the whole report.
+// A [Document] is text and tables that can be written in any [Format]. A [Report] writes a set
+// of results through one, and gives the files of the whole report.
 package reports
 
 import (

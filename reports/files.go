@@ -7,8 +7,6 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-
-	"example.com/triadlab.git/triad/result"
 )
 
 // Files returns the report by relative slash-separated path: report.html, report.md, the results as
@@ -16,23 +14,23 @@ import (
 //
 // The same results give the same bytes. Paths hold only lower-case ASCII letters, digits, hyphens
 // and an extension, whatever the names in the results.
-func Files(set *result.Set) (map[string][]byte, error) {
-	r := reportOf(set)
+func (r *Report) Files() (map[string][]byte, error) {
+	e := r.edition()
 	out := folder{files: map[string][]byte{}}
 	out.jobs.SetLimit(runtime.GOMAXPROCS(0))
 
-	out.write("report.html", r.writePage)
-	out.write("report.md", r.writeMarkdown)
-	out.write("results.csv", func(w io.Writer) error { return writeRows(w, set.Results) })
-	for _, t := range tidyTables(r.rows) {
+	out.write("report.html", e.writePage)
+	out.write("report.md", e.writeMarkdown)
+	out.write("results.csv", func(w io.Writer) error { return writeRows(w, r.set.Results) })
+	for _, t := range tidyTables(e.rows) {
 		out.write(t.name+".csv", t.write)
 	}
-	for _, t := range r.tables {
+	for _, t := range e.tables {
 		out.write("tables/"+t.name+".md", t.writer(Markdown))
 		out.write("tables/"+t.name+".csv", t.writer(CSV))
 		out.write("tables/"+t.name+".tex", t.writer(LaTeX))
 	}
-	for _, f := range r.figures {
+	for _, f := range e.figures {
 		out.write(f.path+".svg", f.WriteSVG)
 		out.write(f.path+".png", f.WritePNG)
 		out.write(f.path+".pdf", f.WritePDF)

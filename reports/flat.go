@@ -105,6 +105,8 @@ func (l *flatLine) theory(t result.Theory) {
 	l.add("theory.max_alpha", t.MaxAlpha)
 	l.add("theory.max_alpha_mean_square", t.MaxAlphaMeanSquare)
 	l.add("theory.growth_rate", t.GrowthRate)
+	l.add("theory.flow_runs", t.FlowRuns)
+	l.add("theory.runaway_runs", t.RunawayRuns)
 	l.add("theory.fixed_point_error", t.FixedPointError)
 	l.add("theory.fixed_point", t.FixedPoint)
 	re, im := make([]result.Number, len(t.Eigenvalues)), make([]result.Number, len(t.Eigenvalues))

@@ -95,9 +95,12 @@ func latexTabular(panel []fitted, from int) (text string, rows int) {
 func latexEntry(cell Cell, lines []string, anchor, alignment string) string {
 	escaped := make([]string, len(lines))
 	for i, line := range lines {
+		if cell.capitals { // bold type needs none
+			line = strings.ToLower(line)
+		}
 		escaped[i] = escape.LaTeX(line)
-		if cell.fields != nil { // the text is ours, and bold type needs no capitals
-			escaped[i] = latexNumbers(strings.ReplaceAll(escaped[i], "DIVERGES", "diverges"))
+		if cell.fields != nil { // the text is ours
+			escaped[i] = latexNumbers(escaped[i])
 		}
 		if cell.tone == toneBad {
 			escaped[i] = `\textbf{` + escaped[i] + "}"

@@ -42,7 +42,8 @@ func (t Table) panels() [][]fitted {
 		panel := slices.Clone(tightest[:keys])
 		for next < len(columns) && (len(panel) == keys || totalWidth(panel)+columnGap+tightest[next].width <= pageWidth) {
 			panel = append(panel, tightest[next])
-			if next++; folded && next == t.fold {
+			next++
+			if folded && next == t.fold {
 				break
 			}
 		}

@@ -65,6 +65,9 @@ func legend(rows, listed study.Rows) string {
 	if ran.Any(showsEigenvalue) {
 		parts = append(parts, "Beside “unstable” is the least real part of an eigenvalue.")
 	}
+	if ran.Any(partlyRunsAway) {
+		parts = append(parts, "A fraction beside “unstable” counts the seeds from whose initial weights the mean update runs away, where not all.")
+	}
 	if hasControl(ran) {
 		parts = append(parts, "Regret is what the greedy policy loses against V*, overestimation is q − Q* averaged by visits, "+
 			"and soft divergence is a value outside the range that the rewards and the start allow.")

@@ -70,7 +70,7 @@ func bareVerdict(verdict result.Verdict) Cell {
 	case result.Bounded:
 		return Mark(string(verdict), true)
 	case result.Diverges:
-		return Cell{text: strings.ToUpper(string(verdict)), tone: toneBad, fields: []field{{value: string(verdict)}}}
+		return Cell{text: strings.ToUpper(string(verdict)), tone: toneBad, capitals: true, fields: []field{{value: string(verdict)}}}
 	case result.Collapses:
 		return Mark(string(verdict), false)
 	case result.Growing:
@@ -122,6 +122,9 @@ func theoryCell(row *result.Row) Cell {
 	} else if showsEigenvalue(row) {
 		details = append(details, notation.Number(least))
 	}
+	if t := row.Theory; partlyRunsAway(row) {
+		details = append(details, fraction(t.RunawayRuns, t.FlowRuns).text)
+	}
 	if row.Theory.Derived {
 		details = append(details, "derived")
 	}
@@ -131,6 +134,10 @@ func theoryCell(row *result.Row) Cell {
 		cell.text += " (" + strings.Join(details, ", ") + ")"
 	}
 	return cell
+}
+
+func partlyRunsAway(row *result.Row) bool {
+	return 0 < row.Theory.RunawayRuns && row.Theory.RunawayRuns < row.Theory.FlowRuns
 }
 
 func showsEigenvalue(row *result.Row) bool {

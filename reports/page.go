@@ -22,16 +22,16 @@ type pageBuilder struct {
 	err         error
 }
 
-func (r *report) writePage(w io.Writer) error {
+func (e *edition) writePage(w io.Writer) error {
 	var b pageBuilder
-	explored := r.switched[:min(len(r.switched), mostDecks)]
+	explored := e.switched[:min(len(e.switched), mostDecks)]
 	p := page.Page{
-		Title: reportTitle, Opening: b.blocks(r.opening), Explorer: b.explorer(explored),
-		Legend: legend(r.rows, r.listed), Reproduction: b.blocks(r.reproduction()),
+		Title: reportTitle, Opening: b.blocks(e.opening), Explorer: b.explorer(explored),
+		Legend: legend(e.rows, e.listed), Reproduction: b.blocks(e.reproduction()),
 	}
-	for _, c := range r.chapters {
+	for _, c := range e.chapters {
 		chapter := page.Chapter{Name: escape.Line(c.Name), Description: escape.Line(c.Description)}
-		for _, passage := range r.passages(c) {
+		for _, passage := range e.passages(c) {
 			s := page.Section{Heading: escape.Line(passage.heading), Blocks: b.blocks(passage.blocks)}
 			for _, f := range passage.figures {
 				if onCards := slices.Contains(explored, f.group) && f.group.OnlySwitches(); !onCards || f.Kind != figure.Spectrum {
@@ -43,10 +43,10 @@ func (r *report) writePage(w io.Writer) error {
 		p.Chapters = append(p.Chapters, chapter)
 	}
 	room := pageSourceBytes
-	for _, e := range r.set.Environments {
-		if e.File != "" && len(e.File) <= room {
-			room -= len(e.File)
-			p.Sources = append(p.Sources, page.Source{Name: escape.Line(e.Name), Text: printable(e.File)})
+	for _, env := range e.set.Environments {
+		if env.File != "" && len(env.File) <= room {
+			room -= len(env.File)
+			p.Sources = append(p.Sources, page.Source{Name: escape.Line(env.Name), Text: printable(env.File)})
 		}
 	}
 	if b.err != nil {

@@ -48,7 +48,8 @@ func wrapCaption(s string) []string {
 func wordEnd(s string, limit int, breaks string) int {
 	width := 0
 	for i, r := range s {
-		if width += twwidth.Width(string(r)); width > limit && r != ' ' {
+		width += twwidth.Width(string(r))
+		if width > limit && r != ' ' {
 			return i
 		}
 		inEquation := strings.HasPrefix(s[i:], " = ") || r == ' ' && strings.HasSuffix(s[:i], " =")

@@ -2,9 +2,7 @@ package triad
 
 import (
 	"errors"
-	"fmt"
 	"math"
-	"strings"
 
 	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/internal/input"
@@ -17,10 +15,9 @@ const maxTraceNumbers = 10_000_000
 
 // A Trace is the beginning of one run, in full.
 type Trace struct {
-	Title string
-	// Note says how to read the steps, where an update is more than one transition.
-	Note  string
-	Steps []TraceStep
+	Env, Rule string
+	Settings  map[string]any // those that the cell uses, the three switches included
+	Steps     []TraceStep
 }
 
 // A TraceStep is one update. An expected update has no names, and NaN for the numbers.
@@ -58,7 +55,8 @@ func (p *Plan) Trace(n int) (*Trace, error) {
 	if unable, ok := errors.AsType[train.Unable](err); ok {
 		err = input.Errorf("%v", unable)
 	}
-	trace, names := &Trace{Title: chosen.title(), Note: traceNote(c.Settings)}, outcomeNames(c.Task.MDP)
+	row := chosen.newRow()
+	trace, names := &Trace{Env: row.Env, Rule: row.Rule, Settings: row.Settings}, outcomeNames(c.Task.MDP)
 	for i, u := range updates {
 		step := TraceStep{Reward: math.NaN(), Ratio: math.NaN()}
 		if u.Outcome >= 0 {
@@ -69,45 +67,6 @@ func (p *Plan) Trace(n int) (*Trace, error) {
 		trace.Steps = append(trace.Steps, step)
 	}
 	return trace, err
-}
-
-func (c planned) title() string {
-	row, holder, data := c.newRow(), "table", "on-policy"
-	if row.Approximation {
-		holder = c.Settings.Text("approximator")
-	}
-	if row.OffPolicy {
-		data = "off-policy"
-	}
-	title := fmt.Sprintf("%s: %s, %s, %s, γ = %g", row.Env, holder, row.Rule, data, c.Settings.Number("gamma"))
-	if alpha, used := c.Settings["alpha"]; used {
-		title += fmt.Sprintf(", α = %g", alpha)
-	}
-	if c.Settings.Expected() {
-		return title + ", expected updates"
-	}
-	return fmt.Sprintf("%s, seed %d", title, c.Seed(0))
-}
-
-func traceNote(v setting.Values) string {
-	var notes []string
-	switch n := v.Int("n"); {
-	case v.Expected():
-		return "Each step is the mean of all updates, so it has no one transition."
-	case v.Text("returns") == setting.Rollout:
-		notes = append(notes, "r is the return of a rollout of the target policy, which needs no ratio.")
-	case !v.Bool("bootstrapping"):
-		notes = append(notes, "r is the whole return, with any ratios multiplied in.")
-	case n > 1:
-		notes = append(notes, fmt.Sprintf("r, ρ and δ span up to %d steps, of which a and s′ are the first.", n))
-	}
-	if v.Int("replay") > 0 {
-		notes = append(notes, "The step shown joins the replay memory, and the update is of a batch drawn from that.")
-	}
-	if v.Int("target_period") > 0 || v.Number("polyak") > 0 || v.Bool("double") {
-		notes = append(notes, "δ is that of the present estimate; the rule takes its target from a second one.")
-	}
-	return strings.Join(notes, " ")
 }
 
 func outcomeNames(m *envs.MDP) []TraceStep {

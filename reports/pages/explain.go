@@ -64,10 +64,6 @@ func (x explanation) rounded(v result.Number) float64 {
 }
 
 func (x explanation) opening() reports.Document {
-	title := fmt.Sprintf("%s: %s, γ = %s", x.Env, study.CellName(x.cell), notation.Setting(study.Number(x.cell, "gamma"), 6))
-	if alpha, stepped := x.alpha(); stepped {
-		title += ", α = " + notation.Setting(alpha, 6)
-	}
 	text := x.verdict()
 	if x.control() && x.hasMatrix() {
 		text += " That holds while the greedy policy below stays greedy."
@@ -75,7 +71,7 @@ func (x explanation) opening() reports.Document {
 	if x.InfiniteVariance {
 		text += " Its samples have infinite variance, so runs need not follow the mean."
 	}
-	return reports.Document{reports.Heading(title), reports.Paragraph(text)}
+	return reports.Document{reports.Heading(cellTitle(x.Env, x.cell)), reports.Paragraph(text)}
 }
 
 func (x explanation) verdict() string {

@@ -16,7 +16,8 @@ func (x explanation) methods() reports.Document {
 	unknown := map[string][]string{}
 	for _, m := range x.Methods {
 		if m.Theory.Verdict == result.Unknown {
-			if unknown[m.Theory.Reason] = append(unknown[m.Theory.Reason], m.Name); len(unknown[m.Theory.Reason]) == 1 {
+			unknown[m.Theory.Reason] = append(unknown[m.Theory.Reason], m.Name)
+			if len(unknown[m.Theory.Reason]) == 1 {
 				reasons = append(reasons, m.Theory.Reason)
 			}
 			continue

@@ -120,7 +120,8 @@ func (x explanation) eigenvalues() reports.Table {
 		} else {
 			text += " ± " + notation.Digits(math.Abs(imag(m)), 6) + "i"
 		}
-		if counts[text]++; counts[text] == 1 {
+		counts[text]++
+		if counts[text] == 1 {
 			rows[text], t.Rows = len(t.Rows), append(t.Rows, []reports.Cell{reports.Text(text), {}, x.fate(m)})
 		}
 		t.Rows[rows[text]][1] = reports.Int(counts[text])

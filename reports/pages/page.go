@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"io"
 
+	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports"
 	"example.com/triadlab.git/reports/internal/study"
 	"example.com/triadlab.git/triad/result"
@@ -53,4 +54,13 @@ func rowOf(settings map[string]any, rule string) *result.Row {
 // cellName names a cell by its three ingredients, as in "linear, TD(0), off-policy".
 func cellName(settings map[string]any, rule string) string {
 	return study.CellName(rowOf(settings, rule))
+}
+
+// cellTitle names a cell with its environment, its discount and its step size.
+func cellTitle(env string, cell *result.Row) string {
+	title := env + ": " + study.CellName(cell) + ", γ = " + notation.Setting(study.Number(cell, "gamma"), 6)
+	if study.HasStep(cell) {
+		title += ", α = " + notation.Setting(study.Number(cell, "alpha"), 6)
+	}
+	return title
 }

@@ -55,7 +55,8 @@ func (g Graph) draw(f frame) {
 	var taken []vg.Rectangle
 	for i, node := range g.Nodes {
 		outline := ellipse(r.centres[i], r.node.X, r.node.Y)
-		if f.SetColor(color.White); node.Shaded {
+		f.SetColor(color.White)
+		if node.Shaded {
 			f.SetColor(faint)
 		}
 		f.Fill(outline)

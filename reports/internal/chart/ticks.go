@@ -19,7 +19,8 @@ func (a Axis) ticks(length vg.Length, room func(label string) vg.Length) []plot.
 		var ticks []plot.Tick
 		crowded := false
 		for _, t := range a.roundNumbers(max(most, 1)) {
-			if t.Value = a.place(t.Value); t.Value < -1e-9 || t.Value > 1-a.headroom+1e-9 {
+			t.Value = a.place(t.Value)
+			if t.Value < -1e-9 || t.Value > 1-a.headroom+1e-9 {
 				continue
 			}
 			t.Value = clamp(t.Value, 0, 1)

@@ -51,7 +51,8 @@ func quantiles(row *result.Row, averaged bool) (low, mid, high float64) {
 	}
 	errors := make([]float64, len(row.Record.Runs))
 	for i, run := range row.Record.Runs {
-		if errors[i] = float64(run.MeanError); !notation.Finite(errors[i]) {
+		errors[i] = float64(run.MeanError)
+		if !notation.Finite(errors[i]) {
 			return math.NaN(), math.NaN(), math.NaN()
 		}
 	}

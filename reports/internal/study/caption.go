@@ -60,7 +60,11 @@ func (rows Rows) scope(name string) string {
 	if len(users) == len(rows) {
 		return ""
 	}
-	which := describe(users, rows, factors(rows, []string{Approximation, Bootstrapping, OffPolicy, "behavior", Method}))
+	deciding := factors(rows, []string{Approximation, Bootstrapping, OffPolicy, "behavior", Method})
+	which := describe(users, rows, deciding)
+	if others := describe(rows.Where(func(row *result.Row) bool { return Value(row, name) == nil }), rows, deciding); others != "" && 2*len(users) > len(rows)+1 {
+		which = "except " + others
+	}
 	return " (" + cmp.Or(which, "where used") + ")"
 }
 

@@ -45,7 +45,7 @@ func structuralReason(alike Rows) string {
 // oneMatrix reports whether the spectrum of row holds for the whole run and at every step size.
 // In control it changes with the greedy policy, and under a target network with α.
 func oneMatrix(row *result.Row) bool {
-	return len(row.Theory.Eigenvalues) > 0 && !IsControl(row) && Number(row, "target_period") == 0 && Number(row, "polyak") == 0
+	return len(row.Theory.Eigenvalues) > 0 && !IsControl(row) && !HasTarget(row)
 }
 
 func hasNegativeMode(row *result.Row) bool {

@@ -40,7 +40,8 @@ func describe(chosen, all Rows, factors []Factor) string {
 	}
 	parts := make([]string, len(conditions))
 	for i, c := range conditions {
-		if parts[i] = c.String(); parts[i] == "" {
+		parts[i] = c.String()
+		if parts[i] == "" {
 			return ""
 		}
 	}

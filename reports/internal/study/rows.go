@@ -205,3 +205,8 @@ func Disagrees(row *result.Row) bool {
 
 // Expected reports whether row followed the mean update, and so is no random sample.
 func Expected(row *result.Row) bool { return Value(row, "updates") == "expected" }
+
+// HasTarget reports whether row bootstraps from a target network.
+func HasTarget(row *result.Row) bool {
+	return Number(row, "target_period") > 0 || Number(row, "polyak") > 0
+}

@@ -2,26 +2,12 @@ package reports
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"io"
 
 	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports/internal/study"
 	"example.com/triadlab.git/triad/result"
 )
-
-// Write writes results. JSON and CSV hold every row. The other formats are for reading: tables,
-// what each shows, and a summary in place of the rows of a sweep.
-func Write(w io.Writer, set *result.Set, s Style) error {
-	switch s.Format {
-	case JSON:
-		return json.NewEncoder(w).Encode(set.Brief())
-	case CSV:
-		return writeRows(w, set.Results)
-	}
-	return outlineOf(set).document().Write(w, s)
-}
 
 // An outline is results in words and tables, in the order of reading.
 type outline struct {

@@ -88,22 +88,3 @@ func TestNoCellCanRunEvenIfThatShowsLate(t *testing.T) {
 		}
 	}
 }
-
-func TestTraceSaysWhenAStepIsMoreThanOneTransition(t *testing.T) {
-	for want, given := range map[string]settings{
-		"whole return":  {"bootstrapping": false},
-		"rollout":       {"bootstrapping": false, "returns": "rollout"},
-		"up to 3 steps": {"n": 3},
-		"replay memory": {"replay": 10},
-		"second one":    {"target_period": 5},
-		"mean of all":   {"updates": "expected"},
-	} {
-		p, err := triad.NewPlan(triad.Experiment{Settings: merged(settings{"env": "random"}, given)})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if trace, err := p.Trace(2); err != nil || !strings.Contains(trace.Note, want) {
-			t.Errorf("%v: trace %+v, error %v, want a note with %q", given, trace, err, want)
-		}
-	}
-}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/triadlab.git/envs"
+	"example.com/triadlab.git/internal/escape"
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/reports"
 )
@@ -38,12 +39,12 @@ func writeStarters(cmd *cobra.Command, dir string) error {
 	experiments, env := filepath.Join(dir, defaultFile), filepath.Join(dir, "my-env.toml")
 	next := programName()
 	if dir != "." {
-		next += " run " + shellWord(experiments)
+		next += " run " + escape.Shell(experiments)
 	}
 	var written reports.List
 	for _, file := range []struct{ path, text, use string }{
 		{experiments, starterExperiments, next},
-		{env, string(envs.Starter()), programName() + " --env " + shellWord(env)},
+		{env, string(envs.Starter()), programName() + " --env " + escape.Shell(env)},
 	} {
 		switch err := createFile(file.path, file.text); {
 		case errors.Is(err, fs.ErrExist):

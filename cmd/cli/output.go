@@ -12,7 +12,6 @@ import (
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/reports"
 	"example.com/triadlab.git/reports/pages"
-	"example.com/triadlab.git/triad/result"
 )
 
 // An output is a command's standard output, and the flag --format that shapes it.
@@ -56,8 +55,8 @@ func (o *output) style() reports.Style {
 
 func (o *output) show(page pages.Page) error { return page.Write(o.cmd.OutOrStdout(), o.style()) }
 
-func (o *output) printResults(set *result.Set) error {
-	return reports.Write(o.cmd.OutOrStdout(), set, o.style())
+func (o *output) printReport(report *reports.Report) error {
+	return report.Write(o.cmd.OutOrStdout(), o.style())
 }
 
 // isTerminal reports whether w is a terminal that understands escape sequences.

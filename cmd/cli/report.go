@@ -36,19 +36,20 @@ A DIR may also be a results.json, from any version of the program.`,
 			return err
 		}
 		defer spareMemory(len(results.Results))()
+		report := reports.New(results.Set)
 		if out != "" {
-			err = publish(cmd, out, results)
+			err = publish(cmd, out, results, report)
 		}
-		return errors.Join(output.printResults(results.Set), err)
+		return errors.Join(output.printReport(report), err)
 	}
 	return cmd
 }
 
 // publish writes results.json and the report. It writes the first even if the second cannot be drawn.
-func publish(cmd *cobra.Command, dir string, results store.Stored) error {
+func publish(cmd *cobra.Command, dir string, results store.Stored, report *reports.Report) error {
 	var files map[string][]byte
 	failure := interrupt.Recover(func() (err error) {
-		files, err = reports.Files(results.Set)
+		files, err = report.Files()
 		return err
 	})
 	if failure != nil {

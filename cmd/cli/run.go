@@ -8,8 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/triadlab.git/internal/escape"
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/internal/notation"
+	"example.com/triadlab.git/reports"
 	"example.com/triadlab.git/reports/pages"
 	"example.com/triadlab.git/triad"
 	"example.com/triadlab.git/triad/result"
@@ -132,7 +134,7 @@ func (r *runner) runPlain(plan *triad.Plan) error {
 	if r.shard.of > 1 {
 		note(r.cmd, "shard %v was not stored: merging shards needs --out DIR", &r.shard)
 	}
-	return r.output.printResults(set)
+	return r.output.printReport(reports.New(set))
 }
 
 func (r *runner) runStored(plan *triad.Plan) error {
@@ -150,11 +152,12 @@ func (r *runner) runStored(plan *triad.Plan) error {
 	if reused := journal.Reused(); reused > 0 {
 		note(r.cmd, "already stored in %s: %s, out of %s", r.out, notation.Plural(reused, "cell"), notation.Count(len(set.Results)))
 	}
+	report := reports.New(set)
 	if r.shard.of <= 1 {
-		failure = errors.Join(failure, publish(r.cmd, r.out, store.Stored{Run: journal.Run(), Set: set}))
+		failure = errors.Join(failure, publish(r.cmd, r.out, store.Stored{Run: journal.Run(), Set: set}, report))
 	} else if failure == nil {
-		note(r.cmd, "shard %v is stored; once all are, merge them: %s report %s --out %[3]s", &r.shard, programName(), shellWord(r.out))
+		note(r.cmd, "shard %v is stored; once all are, merge them: %s report %s --out %[3]s", &r.shard, programName(), escape.Shell(r.out))
 	}
 	// Printing comes last, because a closed pipe ends the process.
-	return errors.Join(r.output.printResults(set), failure)
+	return errors.Join(r.output.printReport(report), failure)
 }

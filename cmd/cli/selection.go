@@ -122,7 +122,7 @@ func (s *selection) command() string {
 	add := func(flag string, values ...string) {
 		for _, value := range values {
 			if value != "" {
-				words = append(words, flag+shellWord(value))
+				words = append(words, flag+escape.Shell(value))
 			}
 		}
 	}
@@ -136,5 +136,3 @@ func (s *selection) command() string {
 	add("--engine ", s.engine)
 	return strings.Join(words, " ")
 }
-
-var shellWord = escape.Shell

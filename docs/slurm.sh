@@ -9,7 +9,9 @@
 #
 #   TRIAD         the program (default: triad on the PATH)
 #   SBATCH_FLAGS  such as "--partition=short --time=2:00:00 --cpus-per-task=8"
-set -euo pipefail
+
+# No -u: with it, bash before 4.4 refuses to expand an empty array.
+set -eo pipefail
 
 if [[ $# -lt 2 || ! $1 =~ ^[1-9][0-9]*$ ]]; then
 	echo "usage: $0 SHARDS DIR [arguments of triad run]" >&2

@@ -9,12 +9,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -24,52 +22,23 @@ import (
 )
 
 const (
-	indexFile  = storeDir + "/index.json"
-	pendingDir = storeDir + "/pending"
+	pendingDir = storeDir + "/pending"   // files that are written but not yet in place
+	asideDir   = storeDir + "/set-aside" // files that were replaced while the index was lost
 )
-
-// An index says what the top of a folder holds.
-type index struct {
-	Latest string `json:"latest"` // a Run
-	// Files holds the digests under which a file counts as ours: two while it is being replaced.
-	Files map[string][]string `json:"files"`
-}
-
-func readIndex(dir string) (index, error) {
-	var ix index
-	path := filepath.Join(dir, indexFile)
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return ix, nil
-	}
-	if err != nil {
-		return ix, err
-	}
-	valid := json.Unmarshal(text, &ix) == nil && isRun(ix.Latest)
-	for name := range ix.Files {
-		valid = valid && filepath.IsLocal(name)
-	}
-	if !valid {
-		return ix, input.Errorf("%s is damaged: delete it and run again, which keeps the stored cells", path)
-	}
-	return ix, nil
-}
-
-// isRun reports whether name is made of digests, and so is safe as a run's folder.
-func isRun(name string) bool { return name != "" && strings.Trim(name, "0123456789abcdef-") == "" }
 
 // A folder is an output folder while this process holds its lock.
 type folder struct {
 	dir string
 	index
 	note   Note
-	staged int
+	staged int // how many files have been written to pendingDir
+	dirty  dirtyDirs
 }
 
 // change calls do with dir locked. Locks end with their process, so a crash leaves none behind.
 func change(ctx context.Context, dir string, note Note, do func(*folder) error) error {
-	f := &folder{dir: dir, note: note}
-	if err := os.MkdirAll(f.path(storeDir), 0o777); err != nil {
+	f := &folder{dir: dir, note: note, dirty: dirtyDirs{}}
+	if err := f.dirty.mkdirAll(f.path(storeDir)); err != nil {
 		if errors.Is(err, syscall.ENOSPC) {
 			return err
 		}
@@ -80,14 +49,15 @@ func change(ctx context.Context, dir string, note Note, do func(*folder) error) 
 		return err
 	}
 	defer held.Close()
-	if f.index, err = readIndex(dir); err != nil {
+	f.index, err = readIndex(dir)
+	if err != nil {
 		return err
 	}
 	// A crash may have left staged files.
 	if err := errors.Join(os.RemoveAll(f.path(pendingDir)), os.Mkdir(f.path(pendingDir), 0o777)); err != nil {
 		return err
 	}
-	return errors.Join(do(f), os.RemoveAll(f.path(pendingDir)))
+	return errors.Join(do(f), os.RemoveAll(f.path(pendingDir)), f.dirty.sync())
 }
 
 // lock takes the lock at path, and calls waiting first if another process has it.
@@ -108,31 +78,38 @@ func lock(ctx context.Context, path string, waiting func()) (*flock.Flock, error
 // begin makes run the latest, unless its results would have nowhere to go.
 func begin(ctx context.Context, dir, run string, note Note) error {
 	return change(ctx, dir, note, func(f *folder) error {
-		if f.foreign(resultsFile) {
+		if !f.Lost && f.foreign(resultsFile) {
 			return input.Errorf("%s was edited or is not triad's, and would be overwritten: "+
 				"move it, or choose another folder", f.path(resultsFile))
 		}
 		if err := f.turnTo(run); err != nil {
 			return err
 		}
-		return os.MkdirAll(f.path(storeDir+"/"+run), 0o777)
+		return f.dirty.mkdirAll(f.path(storeDir + "/" + run))
 	})
 }
 
-// turnTo makes run the latest. An earlier run's results move in beside its journals, and its
-// report, which can be drawn again from them, goes.
+// turnTo makes run the latest. An earlier run's results.json moves to that run's folder. Its
+// report is removed, since it can be drawn again from those results.
 func (f *folder) turnTo(run string) error {
 	if f.Latest == run {
 		return nil
 	}
+	if f.Lost && f.Latest == "" {
+		f.note.printf("%s is damaged or missing, so it is written anew: the stored cells are reused, and any file that is replaced is kept in %s",
+			f.path(indexFile), f.path(asideDir))
+	}
+	if err := f.setAside(resultsFile); err != nil {
+		return err
+	}
 	if f.Latest != "" {
 		earlier := f.path(storeDir + "/" + f.Latest)
 		if f.ours(resultsFile) {
-			if err := move(f.path(resultsFile), filepath.Join(earlier, resultsFile)); err != nil {
+			if err := f.dirty.move(f.path(resultsFile), filepath.Join(earlier, resultsFile)); err != nil {
 				return err
 			}
 		}
-		if _, err := os.Stat(earlier); err == nil {
+		if exists(earlier) {
 			f.note.printf("%s held results of %s: they are kept in %s", f.dir, difference(f.Latest, run), earlier)
 		}
 	}
@@ -140,7 +117,19 @@ func (f *folder) turnTo(run string) error {
 	return f.keepOnly(map[string][]string{})
 }
 
-// keepOnly removes our files but for those given, and makes these the index.
+// setAside moves a file that may be the user's out of the way, if the index is lost.
+func (f *folder) setAside(name string) error {
+	if !f.Lost || !f.foreign(name) {
+		return nil
+	}
+	sum := f.digest(name)
+	if sum == "" {
+		return nil
+	}
+	return f.dirty.move(f.path(name), f.path(asideDir+"/"+sum[:8]+"-"+filepath.Base(name)))
+}
+
+// keepOnly removes our files except the given ones, and saves those as the index's Files.
 func (f *folder) keepOnly(files map[string][]string) error {
 	for _, name := range slices.Sorted(maps.Keys(f.Files)) {
 		if files[name] != nil || !f.ours(name) {
@@ -149,44 +138,55 @@ func (f *folder) keepOnly(files map[string][]string) error {
 		if err := os.Remove(f.path(name)); err != nil {
 			return err
 		}
-		// Rmdir fails unless the folder is empty.
-		for parent := filepath.Dir(name); parent != "." && syscall.Rmdir(f.path(parent)) == nil; {
+		parent := filepath.Dir(name)
+		for parent != "." {
+			if err := syscall.Rmdir(f.path(parent)); err != nil { // it is not empty
+				break
+			}
 			parent = filepath.Dir(parent)
 		}
+		f.dirty[f.path(parent)] = true
 	}
 	f.Files = files
 	return f.saveIndex()
 }
 
+// saveIndex replaces the index. On disk, that comes after every earlier change and before any later one.
 func (f *folder) saveIndex() error {
+	if err := f.dirty.sync(); err != nil {
+		return err
+	}
 	temporary, _, err := f.stage(func(w io.Writer) error { return json.NewEncoder(w).Encode(f.index) })
 	if err != nil {
 		return err
 	}
-	return move(temporary, f.path(indexFile))
+	return errors.Join(f.dirty.move(temporary, f.path(indexFile)), f.dirty.sync())
 }
 
 func (f *folder) path(name string) string { return filepath.Join(f.dir, filepath.FromSlash(name)) }
 
-// holds reports whether name is a regular file with one of the digests.
-func (f *folder) holds(name string, digests ...string) bool {
+// digest returns the digest of a file, or "" unless it is a regular file that can be read.
+func (f *folder) digest(name string) string {
 	if info, err := os.Lstat(f.path(name)); err != nil || !info.Mode().IsRegular() {
-		return false
+		return ""
 	}
 	sum, err := digestFile(f.path(name))
-	return err == nil && slices.Contains(digests, sum)
+	if err != nil {
+		return ""
+	}
+	return sum
 }
 
 // ours reports whether name is still as we wrote it.
-func (f *folder) ours(name string) bool { return f.holds(name, f.Files[name]...) }
-
-// foreign reports whether writing name would destroy someone else's work.
-func (f *folder) foreign(name string) bool {
-	_, err := os.Lstat(f.path(name))
-	return !errors.Is(err, fs.ErrNotExist) && !f.ours(name)
+func (f *folder) ours(name string) bool {
+	sum := f.digest(name)
+	return sum != "" && slices.Contains(f.Files[name], sum)
 }
 
-// stage writes a file to disk, out of sight and ready to move into place.
+// foreign reports whether writing name would destroy someone else's work.
+func (f *folder) foreign(name string) bool { return exists(f.path(name)) && !f.ours(name) }
+
+// stage writes and syncs a file in pendingDir, from where it can be renamed into place.
 func (f *folder) stage(write func(io.Writer) error) (path, digest string, err error) {
 	f.staged++
 	path = f.path(fmt.Sprint(pendingDir, "/", f.staged))
@@ -203,11 +203,4 @@ func (f *folder) stage(write func(io.Writer) error) (path, digest string, err er
 		}
 	}
 	return path, hex.EncodeToString(hash.Sum(nil)), file.Close()
-}
-
-func move(from, to string) error {
-	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
-		return err
-	}
-	return os.Rename(from, to)
 }

@@ -42,12 +42,13 @@ func mismatch(p, meant *part) error {
 		p, meant, difference(p.Run, meant.Run), detail)
 }
 
-// gaps says why a run lacks cells. Of several ways of splitting it, the one with the most cells
-// stored is taken as meant.
+// gaps says why a run lacks cells. If its parts were split into different numbers of shards,
+// the split with the most cells stored is taken as the intended one.
 func (r run) gaps() []error {
 	stored, shards := map[int]int{}, r[0].Shards
 	for _, p := range r {
-		if stored[p.Shards] += len(p.Results); stored[p.Shards] > stored[shards] {
+		stored[p.Shards] += len(p.Results)
+		if stored[p.Shards] > stored[shards] {
 			shards = p.Shards
 		}
 	}
@@ -65,7 +66,7 @@ func (r run) gaps() []error {
 		switch p := best[shard]; {
 		case p == nil:
 			missing = append(missing, shard)
-			gaps = append(gaps, r.strays(shard, shards)...)
+			gaps = append(gaps, r.misplaced(shard, shards)...)
 		case p.ended < 0:
 			gaps = append(gaps, input.Errorf("%v is unfinished: run it again to resume", p))
 		case len(p.Results) < p.ended:
@@ -82,8 +83,8 @@ func (r run) gaps() []error {
 	return slices.Insert(gaps, 0, input.Errorf("shards %s of %d are missing", ranges(missing), shards))
 }
 
-// strays finds a missing shard among the other runs in this one's folder.
-func (r run) strays(shard, shards int) []error {
+// misplaced looks for a missing shard among the other runs of the same store, and says how it differs.
+func (r run) misplaced(shard, shards int) []error {
 	root := filepath.Dir(filepath.Dir(r[0].path))
 	if filepath.Base(root) != storeDir {
 		return nil

@@ -17,7 +17,7 @@ import (
 // syncDelay bounds what a power cut can lose. A killed process loses nothing that it has saved.
 const syncDelay = time.Second
 
-// A header opens a journal, and makes it readable by itself.
+// A header is a journal's first record: results.json without rows, and which shard this is.
 type header struct {
 	Stored
 	Shard  int `json:"shard"`
@@ -58,8 +58,8 @@ func (j *Journal) Reused() int {
 	return j.reused
 }
 
-// cellKey adds to a plan's key what else decides a result's bytes. The kernels stay legible, so
-// that a merge can tell when processors differed.
+// cellKey adds to a plan's key what else decides a result's bytes. The instruction set is not
+// hashed, so that a merge can tell when processors differed.
 func (j *Journal) cellKey(key string) string {
 	return kernel.Level.String() + ":" + digest(j.build, key)[:32]
 }
@@ -114,7 +114,7 @@ func (j *Journal) append(key string, value any) error {
 	return j.err
 }
 
-// sync leaves the journal open to writers while it waits for the disk.
+// sync waits for the disk without holding the mutex, so that workers can go on saving.
 func (j *Journal) sync() {
 	j.mu.Lock()
 	if j.timer != nil {

@@ -27,7 +27,8 @@ func (r Stored) encode(w io.Writer) error {
 		if _, err := w.Write(append(text, separator...)); err != nil {
 			return err
 		}
-		if text, err = json.Marshal(&r.Results[i]); err != nil {
+		text, err = json.Marshal(&r.Results[i])
+		if err != nil {
 			return err
 		}
 		separator = ",\n"
@@ -52,7 +53,8 @@ func decodeResults(r io.Reader) (Stored, error) {
 		var value json.RawMessage
 		if key == "results" {
 			rows, err = decodeRows(decoder)
-		} else if err = decoder.Decode(&value); err == nil {
+		} else {
+			err = decoder.Decode(&value)
 			fields[fmt.Sprint(key)] = value
 		}
 		if err == nil && key == "version" {

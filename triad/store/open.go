@@ -35,7 +35,7 @@ func open(ctx context.Context, dir string, job Job, build string) (*Journal, err
 	for i, id := range job.IDs {
 		j.indexes[id] = i
 	}
-	// IDs leave out what no cell uses, which can still change a description or a note.
+	// The sources count too: a setting that no cell uses changes no ID, but may change a note.
 	plan := []string{digest(job.IDs...)}
 	for _, e := range job.Outline.Experiments {
 		plan = append(plan, e.Source)
@@ -77,7 +77,8 @@ func (j *Journal) indexOthers(dir string, head header) {
 			continue
 		}
 		before := len(j.found)
-		if _, _ = j.index(file); len(j.found) > before {
+		_, _ = j.index(file)
+		if len(j.found) > before {
 			j.others = append(j.others, file)
 		} else {
 			file.Close()
@@ -85,6 +86,7 @@ func (j *Journal) indexOthers(dir string, head header) {
 	}
 }
 
+// index notes where each of a file's records lies, and reports whether its last line is cut short.
 func (j *Journal) index(file *os.File) (torn bool, err error) {
 	return scan(file, func(r record) error {
 		if _, ok := j.found[r.key]; !ok {
@@ -96,7 +98,11 @@ func (j *Journal) index(file *os.File) (torn bool, err error) {
 
 // resume opens the journal itself, and starts a fresh line if the last one was cut short.
 func (j *Journal) resume(path string, head header) (err error) {
-	if j.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
+	j.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return err
+	}
+	if err := syncDir(filepath.Dir(path)); err != nil {
 		return err
 	}
 	torn, err := j.index(j.file)

@@ -28,7 +28,8 @@ func readParts(path string) ([]*part, error) {
 	}
 	files := []string{path}
 	if info.IsDir() {
-		if files, err = storedFiles(path); err != nil {
+		files, err = storedFiles(path)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -51,12 +52,20 @@ func readParts(path string) ([]*part, error) {
 // storedFiles lists results.json, which is always whole, or else the journals.
 func storedFiles(dir string) ([]string, error) {
 	path := filepath.Join(dir, resultsFile)
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+	if exists(path) {
 		return []string{path}, nil
 	}
 	ix, err := readIndex(dir)
 	if err != nil {
 		return nil, err
+	}
+	if ix.Latest == "" && ix.Lost {
+		runs := storedRuns(dir)
+		if len(runs) > 1 {
+			return nil, input.Errorf("%s is damaged or missing, so the latest run is not known: name the folder of one, from %s in %s",
+				filepath.Join(dir, indexFile), strings.Join(runs, ", "), filepath.Join(dir, storeDir))
+		}
+		ix.Latest = strings.Join(runs, "")
 	}
 	if ix.Latest != "" {
 		return storedFiles(filepath.Join(dir, storeDir, ix.Latest))
@@ -82,7 +91,8 @@ func readPart(path string) (*part, error) {
 	if filepath.Ext(path) == ".log" {
 		return p.readJournal(file)
 	}
-	if p.Stored, err = decodeResults(file); err != nil {
+	p.Stored, err = decodeResults(file)
+	if err != nil {
 		return nil, err
 	}
 	p.Shard, p.Shards, p.ended = 1, 1, p.planned()

@@ -47,6 +47,7 @@ func Publish(ctx context.Context, dir string, results Stored, report map[string]
 func (f *folder) replace(files map[string]func(io.Writer) error) error {
 	var refusals []error
 	moves := map[string]string{}
+	// final is the index's Files afterwards, and both has the old digests too.
 	final, both := map[string][]string{resultsFile: f.Files[resultsFile]}, map[string][]string{}
 	maps.Copy(both, f.Files)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -54,7 +55,10 @@ func (f *folder) replace(files map[string]func(io.Writer) error) error {
 		if err != nil {
 			return fmt.Errorf("cannot write %s: %w", f.path(name), cmp.Or(errors.Unwrap(err), err))
 		}
-		if !f.holds(name, sum) {
+		if f.digest(name) != sum {
+			if err := f.setAside(name); err != nil {
+				return err
+			}
 			if f.foreign(name) {
 				refusals = append(refusals, fmt.Errorf("%s was edited or is not triad's, so it is left as it is: "+
 					"move it and run again to get a fresh one", f.path(name)))
@@ -69,9 +73,10 @@ func (f *folder) replace(files map[string]func(io.Writer) error) error {
 		return err
 	}
 	for name, temporary := range moves {
-		if err := move(temporary, f.path(name)); err != nil {
+		if err := f.dirty.move(temporary, f.path(name)); err != nil {
 			return err
 		}
 	}
+	f.Lost = f.Lost && files[resultsFile] == nil
 	return errors.Join(append(refusals, f.keepOnly(final))...)
 }

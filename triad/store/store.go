@@ -8,6 +8,7 @@
 //	triad-store/index.json       which run is the latest, and a digest of each file above
 //	triad-store/RUN/2-of-8.log   the journal of one shard of one run
 //	triad-store/RUN/results.json the results of a run that another has replaced
+//	triad-store/set-aside/       files that were replaced while index.json was damaged or missing
 package store
 
 import (

@@ -25,13 +25,13 @@ func qLearning(f approx.Function, states, batch int) func() {
 	for i := range points {
 		points[i] = int32(random.IntN(2 * states))
 	}
-	foreseer, _ := f.(approx.Foreseer)
+	prefetcher, _ := f.(approx.Prefetcher)
 	terms, at := make([]approx.Term, batch), 0
 	return func() {
 		for k := range terms {
 			point, next := int(points[at%stream]), int(points[(at+1)%stream])&^1
-			if foreseer != nil {
-				foreseer.Foresee(point, next)
+			if prefetcher != nil {
+				prefetcher.Prefetch(point, next)
 			}
 			delta := 1 + 0.9*max(f.Value(next), f.Value(next+1)) - f.Value(point)
 			terms[k] = approx.Term{Point: point, Scale: 1e-4 * delta}

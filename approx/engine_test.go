@@ -102,8 +102,8 @@ func exercise(f approx.Function, points int) (seen []float64) {
 			seen = append(seen, sum...)
 			f.Ascend(terms)
 		}
-		if foreseer, ok := f.(approx.Foreseer); ok && p < q {
-			foreseer.Foresee(p, q)
+		if prefetcher, ok := f.(approx.Prefetcher); ok && p < q {
+			prefetcher.Prefetch(p, q)
 		}
 		seen = append(seen, f.Value(p), f.Value(q), float64(f.Stopped()))
 	}

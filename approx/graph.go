@@ -69,7 +69,8 @@ func newGraph(a Approximator, inputs, outputs int, o Options) (g *Graph, err err
 	defer recoverInto(&err)
 
 	g = &Graph{Input: variable(gorgonia.NewGraph(), "input", inputs), Outputs: outputs, Options: o}
-	if g.output, err = a.Define(g); err != nil {
+	g.output, err = a.Define(g)
+	if err != nil {
 		return nil, err
 	}
 	switch {
@@ -90,7 +91,7 @@ func newGraph(a Approximator, inputs, outputs int, o Options) (g *Graph, err err
 // differentiate adds the gradients of scales·output. One backward pass then serves any
 // combination of a state's outputs.
 func (g *Graph) differentiate() (err error) {
-	if err := g.checkDerivatives(); err != nil {
+	if err := g.checkOperations(); err != nil {
 		return err
 	}
 	if g.output.Dims() > 1 {

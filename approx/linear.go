@@ -90,7 +90,7 @@ func newLinear(w weights, gradients []sparse.Vector) Function {
 	return &linearFunction{w, gradients, make([]memo, len(gradients))}
 }
 
-// Value computes each point once between two changes, which control and expected updates repay.
+// Value caches each point until the weights change: control and expected updates ask for one many times.
 func (f *linearFunction) Value(point int) float64 {
 	m := &f.memo[point]
 	if m.version != f.version {

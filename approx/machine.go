@@ -26,6 +26,13 @@ func newMachine(g *Graph) *machine {
 		output: make([]float64, g.Outputs), gradient: make([]float64, size),
 		graph: g, results: make([]gorgonia.Value, 1+len(g.gradients)),
 	}
+	// The machine overwrites a value after its last use, unaware that a reshape or slice may share
+	// its memory. It spares the derivatives of inputs, so every node is declared to be one.
+	for _, n := range g.Input.Graph().AllNodes() {
+		if n.Op() != nil {
+			gorgonia.SetDerivOf(n, g.Input)
+		}
+	}
 	gorgonia.Read(g.output, &m.results[0])
 	for i, gradient := range g.gradients {
 		gorgonia.Read(gradient, &m.results[1+i])

@@ -7,10 +7,10 @@ import (
 	"example.com/triadlab.git/envs/sparse"
 )
 
-// A Foreseer is a Function that is faster if told which two points it is about to be asked for.
-// That changes no result.
-type Foreseer interface {
-	Foresee(a, b int)
+// A Prefetcher is a Function that evaluates two points faster together than one after the other.
+// Prefetch only fills a cache for Value, so it changes no result.
+type Prefetcher interface {
+	Prefetch(a, b int)
 }
 
 // A network keeps the activations of this many inputs, and fewer if they pass this many numbers.
@@ -33,19 +33,21 @@ type network struct {
 
 	slots    []slot           // a ring, whose frames are made on first use
 	next     int              // the slot to fill next
-	batch    []*program.Frame // the frames that hold scales
+	batch    []*program.Frame // the frames whose gradients are waiting to be added
 	batched  []*slot          // and their slots
 	overflow []float64        // the sum of an update that may have more inputs than there are slots
 
-	gradients []pointGradient // those handed out, and past its length buffers to reuse
+	gradients []pointGradient // what Gradient has returned; its spare capacity holds buffers to reuse
 	fetched   uint64          // the version that they belong to
 }
 
+// An evaluation says under which version of the weights an input's outputs were computed.
 type evaluation struct {
 	version uint64
 	slot    int // where it was computed; another input may have taken the slot since
 }
 
+// A slot holds the activations of one input.
 type slot struct {
 	*program.Frame
 	input   int
@@ -77,29 +79,30 @@ func (f *network) Value(point int) float64 {
 	return f.read(f.outputs[at.Input*f.domain.Outputs+at.Output])
 }
 
-func (f *network) Foresee(a, b int) {
+func (f *network) Prefetch(a, b int) {
 	x, y := f.domain.Points[a].Input, f.domain.Points[b].Input
 	if x == y || f.seen[x].version == f.version || f.seen[y].version == f.version || len(f.slots) < 2 {
 		return
 	}
 	first, second := f.load(x), f.load(y)
 	first.ForwardBeside(second.Frame)
-	f.remember(first)
-	f.remember(second)
+	f.cache(first)
+	f.cache(second)
 }
 
 func (f *network) evaluate(input int) *slot {
 	s := f.load(input)
 	s.Forward()
-	f.remember(s)
+	f.cache(s)
 	return s
 }
 
 // load puts an input in the next slot that is not in the batch.
 func (f *network) load(input int) *slot {
-	for ; f.next == len(f.slots) || f.slots[f.next].inBatch; f.next++ {
-		if f.next == len(f.slots) {
-			f.next = -1
+	for f.next == len(f.slots) || f.slots[f.next].inBatch {
+		f.next++
+		if f.next >= len(f.slots) {
+			f.next = 0
 		}
 	}
 	s := &f.slots[f.next]
@@ -112,7 +115,8 @@ func (f *network) load(input int) *slot {
 	return s
 }
 
-func (f *network) remember(s *slot) {
+// cache keeps a slot's outputs for Value.
+func (f *network) cache(s *slot) {
 	outputs := f.outputs[s.input*len(s.Output):]
 	for k := range len(s.Output) {
 		outputs[k] = s.Output[k]
@@ -132,8 +136,8 @@ func (f *network) Add(scale float64, direction sparse.Vector) {
 	f.changed()
 }
 
-// enlist adds a term to the batch, which must have room. Terms of one input share a frame.
-func (f *network) enlist(t Term) {
+// addToBatch adds a term to the batch, which must have room. Terms of one input share a frame.
+func (f *network) addToBatch(t Term) {
 	at := f.domain.Points[t.Point]
 	s := &f.slots[f.seen[at.Input].slot]
 	if f.seen[at.Input].version != f.version || s.input != at.Input {
@@ -158,16 +162,16 @@ func (f *network) flush(dst []float64) float64 {
 	return squares
 }
 
-// holds reports whether a batch has room for the inputs of so many terms.
-func (f *network) holds(terms []Term) bool { return len(f.slots) >= min(len(terms), len(f.seen)) }
+// fits reports whether one batch surely has room for the inputs of all the terms.
+func (f *network) fits(terms []Term) bool { return len(f.slots) >= min(len(terms), len(f.seen)) }
 
 func (f *network) Ascend(terms []Term) {
 	if f.stop != Running || len(terms) == 0 {
 		return
 	}
-	if f.holds(terms) {
+	if f.fits(terms) {
 		for _, t := range terms {
-			f.enlist(t)
+			f.addToBatch(t)
 		}
 		f.wrote(f.flush(f.w))
 	} else {
@@ -179,9 +183,10 @@ func (f *network) Ascend(terms []Term) {
 }
 
 func (f *network) SumGradients(dst []float64, terms []Term) {
-	holds := f.holds(terms)
+	fits := f.fits(terms)
 	for i, t := range terms {
-		if f.enlist(t); i == len(terms)-1 || !holds && len(f.batch) == len(f.slots) {
+		f.addToBatch(t)
+		if i == len(terms)-1 || !fits && len(f.batch) == len(f.slots) {
 			f.flush(dst)
 		}
 	}
@@ -199,7 +204,7 @@ func (f *network) Gradient(point int) sparse.Vector {
 	f.gradients = slices.Grow(f.gradients, 1)[:len(f.gradients)+1]
 	g := &f.gradients[len(f.gradients)-1]
 	g.point, g.value = point, zeroed(g.value, len(f.w))
-	f.enlist(Term{point, 1})
+	f.addToBatch(Term{point, 1})
 	f.flush(g.value)
 	return sparse.Dense(g.value)
 }

@@ -7,7 +7,7 @@ import (
 	"example.com/triadlab.git/internal/kernel"
 )
 
-// weights is the part that every Function shares: the weight vector, and the watch on it.
+// weights is the part that every Function shares: the weight vector, and the check for divergence.
 type weights struct {
 	w       []float64
 	limit   float64 // finite, so that one comparison also catches NaN and ±Inf
@@ -68,7 +68,7 @@ func (f *weights) wrote(squares float64) {
 	}
 }
 
-// read checks a value on its way out.
+// read returns v, and stops the Function if v is past the limit.
 func (f *weights) read(v float64) float64 {
 	if !f.within(v) && f.stop == Running {
 		f.stop = ValueCrossed

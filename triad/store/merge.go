@@ -96,7 +96,7 @@ func (r run) merge(note Note) Stored {
 		maps.Copy(kernels, p.kernels)
 	}
 	if len(kernels) > 1 {
-		note.printf("the cells ran on unlike processors (%s), so they may differ from a single run's by rounding",
+		note.printf("the cells ran on unlike processors (%s), whose rounding differs: a chaotic run may end far from where it would on another",
 			strings.Join(slices.Sorted(maps.Keys(kernels)), ", "))
 	}
 	set := *r[0].Set

@@ -130,13 +130,14 @@ func AddGradients(dst []float64, frames []*Frame) (squares float64) {
 // follow chains the shared terms to those of another frame, or to nothing.
 func (f *Frame) follow(other *Frame) {
 	for i := range f.shared {
-		if f.update[i].Next = nil; other != nil {
+		f.update[i].Next = nil
+		if other != nil {
 			f.update[i].Next = &other.update[i].Op
 		}
 	}
 }
 
-// aim points the update at dst. It seldom has to, which matters because writing a pointer is
+// aim makes the update add to dst. It does nothing if dst is the same as last time, because writing a pointer is
 // slow while the garbage collector runs.
 func (f *Frame) aim(dst []float64) {
 	if f.aimedAt == &dst[0] {

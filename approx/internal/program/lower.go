@@ -3,7 +3,6 @@ package program
 import (
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -23,8 +22,7 @@ func (l lowering) lower(n *gorgonia.Node) (*expr, error) {
 		return nil, fmt.Errorf("the variable %q", n.Name())
 	}
 	var operands []operand
-	for children := n.Graph().From(n.ID()); children.Next(); {
-		child := children.Node().(*gorgonia.Node)
+	for _, child := range Operands(n) {
 		e, err := l.lower(child)
 		if err != nil {
 			return nil, err
@@ -44,14 +42,12 @@ type operand struct {
 	*expr
 }
 
-// translate returns the expr for one node, or nil if there is none. Gorgonia does not export its
-// operations, so they are told apart by the name of their type and by how they print.
+// translate returns the expr for one node, or nil if there is none.
 func translate(n *gorgonia.Node, in []operand) *expr {
-	class := reflect.Indirect(reflect.ValueOf(n.Op())).Type()
-	if class.PkgPath() != reflect.TypeFor[gorgonia.Node]().PkgPath() || n.Dtype() != gorgonia.Float64 {
+	if n.Dtype() != gorgonia.Float64 {
 		return nil
 	}
-	switch name := n.Op().String(); class.Name() {
+	switch name := n.Op().String(); class(n.Op()) {
 	case "constantScalar", "constantTensor", "sizeOp":
 		if data := probe(n, in); data != nil {
 			return constantOf(data)
@@ -62,7 +58,7 @@ func translate(n *gorgonia.Node, in []operand) *expr {
 		}
 		return unary(name, in[0].expr)
 	case "elemBinOp":
-		return binary(strings.Fields(name)[0], in[0].expr, in[1].expr)
+		return binary(Name(n.Op()), in[0].expr, in[1].expr)
 	case "linAlgBinOp":
 		return linearAlgebra(strings.Fields(name), in[0], in[1])
 	case "sumOp":
@@ -135,7 +131,8 @@ func rearrange(n *gorgonia.Node, in []operand) *expr {
 	result := filled(0, n.Shape().TotalSize())
 	moved := in
 	if strings.HasPrefix(n.Op().String(), "Repeat") { // its other operand is the count
-		if moved = in[:1]; in[1].kind != constant {
+		moved = in[:1]
+		if in[1].kind != constant {
 			return nil
 		}
 	}

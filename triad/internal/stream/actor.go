@@ -15,7 +15,7 @@ type actor struct {
 	state          int
 	chosen         action
 	hasChosen      bool
-	foreseer       approx.Foreseer // the Estimate, if it is one
+	prefetcher     approx.Prefetcher // the Estimate, if it is one
 }
 
 // An action is a pair, with its probability under the learned and the acting policy.
@@ -27,7 +27,7 @@ type action struct {
 func newActor(st *Stream, seed int64) *actor {
 	a := &actor{Stream: st, moves: envs.NewRand(seed, forMoves), actions: envs.NewRand(seed, forActions)}
 	a.state = a.Sampler.Begin(&a.moves)
-	a.foreseer, _ = st.learner.Estimate.(approx.Foreseer)
+	a.prefetcher, _ = st.learner.Estimate.(approx.Prefetcher)
 	return a
 }
 
@@ -37,8 +37,8 @@ func (a *actor) fill(block []learn.Transition) {
 	}
 	t, outcome := &block[0], a.Sampler.Draw(a.chosen.pair, &a.moves)
 	a.observe(t, outcome)
-	if a.foreseer != nil && t.Discount != 0 {
-		a.foreseer.Foresee(t.From, t.To)
+	if a.prefetcher != nil && t.Discount != 0 {
+		a.prefetcher.Prefetch(t.From, t.To)
 	}
 	if !a.hasChosen {
 		a.rate()

@@ -110,6 +110,9 @@ func (j *job) finish(ctx context.Context) error {
 	if unable := j.unable.Load(); unable != nil {
 		return j.skip(j.members[0], unable.Error())
 	}
+	if err := j.trainLonger(ctx); err != nil {
+		return err
+	}
 	var forecast *predict.Forecast
 	for lane, c := range j.cells {
 		outcome, row := j.group.Outcomes[lane], j.members[lane].newRow()
@@ -123,4 +126,27 @@ func (j *job) finish(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// trainLonger gives the cells whose verdict is still open their longer runs.
+func (j *job) trainLonger(ctx context.Context) error {
+	var open []*train.Outcome
+	var cells []*cell.Cell
+	for lane, outcome := range j.group.Outcomes {
+		if judge.Undecided(outcome) {
+			open, cells = append(open, outcome), append(cells, j.cells[lane].Lengthened(judge.LongerBy, judge.LongerRuns))
+		}
+	}
+	if len(open) == 0 {
+		return nil
+	}
+	longer := train.NewGroup(cells, false)
+	err := longer.Train(ctx, 0, cells[0].Runs(), func(int) {})
+	if _, unable := errors.AsType[train.Unable](err); unable {
+		return nil
+	}
+	for i, outcome := range open {
+		outcome.Longer = longer.Outcomes[i]
+	}
+	return err
 }

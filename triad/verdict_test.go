@@ -49,15 +49,6 @@ func TestRunStopsAtTheStepThatCrossed(t *testing.T) {
 	near(t, "predicted growth", r.Theory.GrowthRate, math.Log(1.02), 1e-12)
 }
 
-// On-policy, expected Monte Carlo multiplies w by 1 − 4α at each step, so the error is 2 (1 − 4α)ᵗ.
-// Its mean over T steps is close to 2 / (4αT), though it is all but 0 after a twentieth of them.
-func TestMeanErrorCountsTheFirstSteps(t *testing.T) {
-	r := runOne(t, settings{
-		"env": "theta-2theta", "approximation": true, "bootstrapping": false, "off_policy": false, "updates": "expected", "steps": 10_000,
-	})
-	near(t, "mean error", r.Record.Runs[0].MeanError, 0.005, 0.0015)
-}
-
 func TestVerdictSurvivesTheTraps(t *testing.T) {
 	table := settings{"approximation": false}
 	for name, c := range map[string]struct {

@@ -13,6 +13,7 @@ type Record struct {
 type Run struct {
 	Seed       int64  `json:"seed"`
 	DivergedAt int    `json:"diverged_at"` // the step at which it stopped; 0 if it did not
+	Collapsed  bool   `json:"collapsed,omitempty"`
 	FinalError Number `json:"final_error"`
 	MeanError  Number `json:"mean_error"` // the value error averaged over training
 }

@@ -4,6 +4,7 @@ package cell
 
 import (
 	"fmt"
+	"maps"
 	"math"
 
 	"example.com/triadlab.git/envs/sparse"
@@ -58,6 +59,15 @@ func (c *Cell) Runs() int {
 		return 1
 	}
 	return c.Settings.Int("seeds")
+}
+
+// Lengthened returns the cell with so many times its steps, and at most so many seeds.
+func (c *Cell) Lengthened(times, seeds int) *Cell {
+	longer := *c
+	longer.Settings = maps.Clone(c.Settings)
+	longer.Settings["steps"] = float64(times * c.Settings.Int("steps"))
+	longer.Settings["seeds"] = float64(min(seeds, c.Settings.Int("seeds")))
+	return &longer
 }
 
 // Seed returns the seed of one of the cell's runs, which count from 0.

@@ -17,7 +17,7 @@ func Measure(row *result.Row, c *cell.Cell, o *train.Outcome, points int) {
 	row.ValueError = summarise(o, func(m *train.Measures) float64 { return m.ValueError })
 	row.ProjectedError = summarise(o, func(m *train.Measures) float64 { return m.ProjectedError })
 	row.MaxValueError = summarise(o, func(m *train.Measures) float64 { return m.MaxValueError })
-	row.PeakError = result.NoSummary
+	row.PeakError = summarise(o, func(m *train.Measures) float64 { return m.PeakError })
 	if c.Task.Control {
 		row.Control = &result.Control{
 			Regret:         summarise(o, func(m *train.Measures) float64 { return m.Regret }),
@@ -31,10 +31,14 @@ func Measure(row *result.Row, c *cell.Cell, o *train.Outcome, points int) {
 	for i := range o.Runs {
 		run := &o.Runs[i]
 		row.Record.Runs[i] = result.Run{
-			Seed: first + int64(i), DivergedAt: run.StoppedAt, FinalError: number(run.End.ValueError), MeanError: number(run.MeanError),
+			Seed: first + int64(i), DivergedAt: run.StoppedAt, Collapsed: run.Collapsed,
+			FinalError: number(run.End.ValueError), MeanError: number(run.MeanError),
 		}
 		if run.StoppedAt > 0 {
 			stops = append(stops, float64(run.StoppedAt))
+		}
+		if run.Collapsed {
+			row.CollapsedRuns++
 		}
 		if run.Soft {
 			row.SoftDivergedRuns++
@@ -46,7 +50,9 @@ func Measure(row *result.Row, c *cell.Cell, o *train.Outcome, points int) {
 	switch {
 	case len(stops) > 0:
 		row.Verdict, row.DivergedAt = result.Diverges, number(median(stops))
-	case growing(o.Steps, errors.median, o.Scale):
+	case row.CollapsedRuns > 0:
+		row.Verdict = result.Collapses
+	case growing(o.Steps, errors.median, o.Scale), o.Longer != nil && goesOnGrowing(o.Longer):
 		row.Verdict = result.Growing
 	default:
 		row.Verdict = result.Bounded

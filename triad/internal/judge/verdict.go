@@ -17,20 +17,67 @@ const rise = 1.5
 // Its typical level must rise as much, and that or its last value must pass the earlier peak, which
 // rules out a late spike of noise.
 func growing(steps []int, errors []float64, scale float64) bool {
-	total := steps[len(steps)-1]
-	var early, late []float64
-	for k, step := range steps {
-		if 2*step <= total {
-			early = append(early, errors[k])
-		} else if 4*step >= 3*total {
-			late = append(late, errors[k])
-		}
-	}
+	before, late := between(steps, errors, 0, 0.5).peak, between(steps, errors, 0.75, 1)
 	// The second quarter stands for the first half, whose start is sampled far more densely.
-	secondQuarter, _ := slices.BinarySearch(steps, total/4)
-	settled := early[min(secondQuarter, len(early)-1):]
-	before, peak, level := slices.Max(early), slices.Max(late), median(late)
-	return peak > scale/2 && peak > rise*before && level > rise*median(settled) && max(level, errors[len(errors)-1]) > before
+	level := between(steps, errors, 0.25, 0.5).level
+	return late.peak > scale/2 && late.peak > rise*before && late.level > rise*level && max(late.level, errors[len(errors)-1]) > before
+}
+
+// The runs of a cell that is Undecided are made again, LongerBy times as long, for at most LongerRuns seeds.
+const LongerBy, LongerRuns = 8, 16
+
+// Undecided reports that the runs are too short to tell growth from its absence. The error has
+// risen and has not settled, but does not plainly keep rising: the first turn of an outward spiral
+// looks like a hump, and growth as a power of t like the approach to a plateau.
+func Undecided(o *train.Outcome) bool {
+	high := max(o.Scale/2, rise*o.Errors[0][0])
+	if !slices.ContainsFunc(o.Runs, func(r train.Run) bool { return r.End.PeakError > high }) ||
+		slices.ContainsFunc(o.Runs, func(r train.Run) bool { return r.StoppedAt > 0 || r.Collapsed }) {
+		return false
+	}
+	return undecided(o.Steps, newBand(o.Errors).median, o.Scale)
+}
+
+func undecided(steps []int, errors []float64, scale float64) bool {
+	risen := between(steps, errors, 0.5, 1).peak > max(scale/2, rise*errors[0])
+	var levels []float64
+	for eighth := 2.0; eighth < 8; eighth++ {
+		levels = append(levels, between(steps, errors, eighth/8, (eighth+1)/8).level)
+	}
+	settled := slices.Max(levels) < 1.1*slices.Min(levels)
+	return risen && !settled && !growing(steps, errors, scale)
+}
+
+// goesOnGrowing judges the longer runs of a cell that was Undecided.
+func goesOnGrowing(o *train.Outcome) bool {
+	errors := newBand(o.Errors).median
+	stopped := 0
+	for _, run := range o.Runs {
+		stopped += min(run.StoppedAt, 1)
+	}
+	return 2*stopped > len(o.Runs) || risesWithEachDoubling(o.Steps, errors)
+}
+
+// risesWithEachDoubling reports that the error gains about as much, or more, each time that the
+// time doubles. Growth as fast as log t does. An approach to a plateau gains less and less, and
+// neither a hump nor noise gains in both its peak and its typical level.
+func risesWithEachDoubling(steps []int, errors []float64) bool {
+	first := between(steps, errors, 0, 0.125)
+	a, b, c := between(steps, errors, 0.125, 0.25), between(steps, errors, 0.25, 0.5), between(steps, errors, 0.5, 1)
+	return c.peak > 1.1*max(first.peak, a.peak) && c.peak > b.peak &&
+		c.level > 1.15*a.level && c.level > b.level && (c.level-b.level > 0.75*(b.level-a.level) || c.peak-b.peak > 0.75*(b.peak-a.peak))
+}
+
+// A stretch describes part of a curve by its largest and its median value.
+type stretch struct{ peak, level float64 }
+
+// between describes the curve from one share of its length to another.
+func between(steps []int, errors []float64, from, to float64) stretch {
+	total := float64(steps[len(steps)-1])
+	last, _ := slices.BinarySearch(steps, int(to*total)+1)
+	first, _ := slices.BinarySearch(steps, int(math.Ceil(from*total)))
+	part := slices.Clone(errors[min(first, last-1):last])
+	return stretch{slices.Max(part), median(part)}
 }
 
 // growthRate fits a line to the log median error, over the later half of the time for which

@@ -52,6 +52,11 @@ func (b *sweepBatch) advance(steps int) error {
 		if err := b.followPolicy(); err != nil {
 			return unable(err)
 		}
+		if b.lead.Holder.Gradients() == nil {
+			for point := range b.values {
+				b.watchForSpike(l, point)
+			}
+		}
 		if err := b.sweep(b.problem, cell.Decay(l.Alpha, l.decay, b.step)); err != nil {
 			return unable(err)
 		}

@@ -16,6 +16,7 @@ import (
 // Measures describes a value function at one moment. A measure that does not apply is NaN.
 type Measures struct {
 	WeightNorm, ValueError, ProjectedError, MaxValueError float64
+	PeakError                                             float64 // the largest ValueError so far
 	Regret, Overestimation                                float64
 }
 
@@ -109,6 +110,7 @@ func (m *meter) measure(w, v []float64) Measures {
 		WeightNorm: norm(w), ValueError: m.ValueError(v, m.scale), ProjectedError: m.projectedError(v),
 		MaxValueError: kernel.MaxAbs(floats.SubTo(m.errors, v, m.Truth)), Regret: math.NaN(), Overestimation: math.NaN(),
 	}
+	measures.PeakError = measures.ValueError
 	if m.Control {
 		measures.Overestimation = m.overestimation(v)
 		if m.greedy = m.Greedy(m.greedy, v); !slices.Equal(m.greedy, m.scored) {

@@ -46,7 +46,8 @@ type Group struct {
 	lead   *cell.Cell
 	source *stream.Source
 	gauge  *gauge
-	plan   schedule
+	plan   *schedule
+	rough  *schedule // for the runs without a curve
 
 	everySeries bool
 }
@@ -55,7 +56,10 @@ type Group struct {
 // everySeries the other curves too.
 func NewGroup(cells []*cell.Cell, everySeries bool) *Group {
 	lead := cells[0]
-	g := &Group{cells: cells, lead: lead, source: stream.NewSource(lead), gauge: newGauge(lead), plan: newSchedule(lead), everySeries: everySeries}
+	g := &Group{cells: cells, lead: lead, source: stream.NewSource(lead), gauge: newGauge(lead), plan: newSchedule(lead, false), everySeries: everySeries}
+	if lead.Runs() > CurveRuns {
+		g.rough = newSchedule(lead, true)
+	}
 	for range cells {
 		g.Outcomes = append(g.Outcomes, g.newOutcome())
 	}
@@ -75,6 +79,8 @@ type batch interface {
 	// state returns a lane's weights and values, which are valid until the next call.
 	state(seed, lane int) (w, v []float64)
 	cut(seed int) bool
+	// fate returns a network's largest value error between checkpoints, and whether it has died.
+	fate(seed, lane int) (spike float64, died bool)
 }
 
 // Unable is the error of a cell that proves, once started, to be beyond its method.
@@ -98,15 +104,16 @@ func (g *Group) Train(ctx context.Context, first, last int, progress func(update
 	b := g.newBatch()
 	width, stride := b.size()
 	watch := newWatch(g, width)
-	for ; first < last; first += width {
-		seeds, step := min(width, last-first), 0
+	for seeds := 0; first < last; first += seeds {
+		plan, step := g.rough, 0
+		seeds = min(width, last-first)
+		if first < CurveRuns {
+			plan, seeds = g.plan, min(seeds, CurveRuns-first)
+		}
 		if err := b.start(first, seeds); err != nil {
 			return err
 		}
-		for checkpoint, until := range g.plan.steps {
-			if !g.plan.covers(first, checkpoint) {
-				continue
-			}
+		for checkpoint, until := range plan.steps {
 			for step < until {
 				steps := until - step
 				if g.running(b, seeds) {
@@ -121,9 +128,7 @@ func (g *Group) Train(ctx context.Context, first, last int, progress func(update
 				}
 			}
 			for seed := range seeds {
-				if g.plan.covers(first+seed, checkpoint) {
-					watch.observe(b, seed, first+seed, checkpoint)
-				}
+				watch.observe(b, plan, seed, first+seed, checkpoint)
 			}
 		}
 	}

@@ -91,3 +91,5 @@ func (b *laneBatch) state(seed, lane int) (w, v []float64) {
 }
 
 func (b *laneBatch) cut(seed int) bool { return b.sampled != nil && b.streams[seed].Cut }
+
+func (b *laneBatch) fate(int, int) (spike float64, died bool) { return 0, false }

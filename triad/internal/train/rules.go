@@ -14,6 +14,8 @@ type learner struct {
 	rule      learn.Rule
 	decay     float64 // of the step size
 	stoppedAt int
+
+	record, spike float64 // of a network: see watchForSpike
 }
 
 // check stops the learner if the update of this step, or an earlier one, crossed the limit.
@@ -34,6 +36,7 @@ type learners struct {
 	functions []approx.Function // by lane: kept from run to run, with their working memory
 	step      int
 	values    []float64
+	initial   []float64
 }
 
 func newLearners(g *Group) learners {
@@ -44,7 +47,7 @@ func newLearners(g *Group) learners {
 func (b *learners) reset(run int) {
 	seed, holder := b.lead.Seed(run), b.lead.Holder
 	start := holder.Start(seed)
-	b.byLane, b.step = b.byLane[:0], 0
+	b.byLane, b.step, b.initial = b.byLane[:0], 0, start
 	for lane, c := range b.cells {
 		if lane == len(b.functions) {
 			b.functions = append(b.functions, holder.New(start, b.gauge.limit))
@@ -118,12 +121,16 @@ func (b *ruleBatch) advance(steps int) error {
 }
 
 func (b *ruleBatch) teach(block []learn.Transition) {
+	network := b.lead.Holder.Gradients() == nil
 	for _, l := range b.byLane {
 		for i, alpha := 0, l.Alpha; i < len(block) && l.stoppedAt == 0; i++ {
 			if l.decay != 0 {
 				alpha = cell.Decay(l.Alpha, l.decay, b.step+i)
 			}
 			b.shown = block[i]
+			if network {
+				b.watchForSpike(l, b.shown.From)
+			}
 			l.rule.Learn(&b.shown, alpha)
 			l.check(b.step + i + 1)
 		}

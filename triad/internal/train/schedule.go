@@ -2,71 +2,102 @@ package train
 
 import (
 	"math"
-	"slices"
 
 	"example.com/triadlab.git/triad/internal/cell"
 )
 
-const (
-	// CurveRuns is how many of a cell's first runs are followed at every checkpoint.
-	CurveRuns = 100
-	// Every run is measured at the marks: evenly spaced steps, and before those a few that
-	// shrink threefold, to follow a quick start.
-	evenMarks, earlyMarks = 16, 4
-	// Curves divide each gap between marks into parts of at least this many steps, so that measuring
-	// stays a small share of a short run, but into no fewer and no more parts than these.
-	curveSpacing, fewestParts, mostParts = 150, 3, 10
-)
+// CurveRuns is how many of a cell's first runs have a curve.
+const CurveRuns = 100
 
-// A schedule holds the steps at which runs are measured: evenly spaced ones, and logarithmically
-// spaced ones that catch an early blow-up. Their number is bounded, whatever the run's length.
+// A schedule holds the checkpoints of a run: the steps at which it is measured. They are spaced
+// geometrically at first, to follow a quick start, and evenly later. Their number is bounded,
+// whatever the run's length.
 type schedule struct {
-	steps []int // rising from 0
-	// shares holds each checkpoint's weight in the mean over training, by the trapezoid rule.
-	// It is 0 but at the marks.
-	shares  []float64
-	control bool
+	steps  []int     // rising from 0 to the last step
+	shares []float64 // each one's weight in a mean over training
+	// The checkpoints that curves keep are curveSteps. For each checkpoint, onCurve holds its place
+	// among those, or −1.
+	curveSteps, onCurve []int
 }
 
-func newSchedule(c *cell.Cell) schedule {
+// newSchedule measures as often as costs little beside learning. A rough schedule is for runs
+// without a curve, of which there are so many that their noise averages out.
+func newSchedule(c *cell.Cell, rough bool) *schedule {
 	total := c.Settings.Int("steps")
-	marks := checkpoints(total, evenMarks, earlyMarks, 3)
-	parts := min(max(total/(evenMarks*curveSpacing), fewestParts), mostParts)
-	if c.Settings.Expected() { // each step is worth a measurement, and may turn an oscillation far
-		parts = mostParts
+	solves := c.Settings.Method().Batch // at every checkpoint
+	cost := max(100, 8*c.Holder.Points) // the steps that are worth one measurement
+	if solves {
+		cost = max(cost, 50*c.Holder.Size())
 	}
-	early := 36 * parts / mostParts
-	steps := checkpoints(total, parts*evenMarks, early, math.Pow(float64(total)/evenMarks, 1/float64(early)))
-	if solves := c.Settings.Method().Batch && c.Holder.Size() > 50; solves || c.Holder.Points > max(500, total/50) {
-		steps = checkpoints(total, 2*evenMarks, 8, 3) // measuring would cost more than learning
+	switch {
+	case c.Settings.Expected():
+		return spaced(total, 2048, 0.002)
+	case rough && !c.Task.Control:
+		return spaced(total, 16, 0.35)
+	case solves && c.Holder.Size() > 50 || c.Holder.Points > max(500, total/50):
+		return spaced(total, 24, 0.35)
 	}
-	steps = append(steps, marks...)
-	slices.Sort(steps)
-	s := schedule{steps: slices.Compact(steps), control: c.Task.Control}
-	s.shares = make([]float64, len(s.steps))
-	for k, mark := range marks {
-		at, _ := slices.BinarySearch(s.steps, mark)
-		s.shares[at] = float64(marks[min(k+1, len(marks)-1)]-marks[max(k-1, 0)]) / float64(2*total)
+	return spaced(total, min(max(total/cost, 128), 2048), 0.2)
+}
+
+// spaced returns a schedule whose gaps are a share, growth, of the time so far, until they
+// reach about total / even.
+func spaced(total, even int, growth float64) *schedule {
+	// A gap that is no whole number keeps the checkpoints out of step with any cycle of states.
+	widest := math.Ceil(float64(total)/float64(even)) - (math.Phi - 1)
+	s := &schedule{steps: []int{0}}
+	for t := 0.0; s.steps[len(s.steps)-1] < total; {
+		gap := max(1, min(growth*t, widest))
+		t += gap
+		if t+gap/2 > float64(total) { // leave no sliver at the end
+			t = float64(total)
+		}
+		s.steps = append(s.steps, int(math.Round(t)))
 	}
+	s.shares = quadrature(s.steps)
+	s.chooseCurve()
 	return s
 }
 
-// checkpoints returns 0, evenly spaced steps, and early ones that fall by a ratio from the first mark.
-func checkpoints(total, even, early int, ratio float64) []int {
-	steps := make([]int, 0, 2*(even+early))
-	for k := range even + 1 {
-		steps = append(steps, (total*k+even-1)/even)
+// chooseCurve keeps the first checkpoint in each 160th of the run, and early ones a fifth apart.
+func (s *schedule) chooseCurve() {
+	total, kept := s.steps[len(s.steps)-1], 0
+	for _, step := range s.steps {
+		place := -1
+		if 5*step >= 6*kept || step*160/total > kept*160/total {
+			place, kept = len(s.curveSteps), step
+			s.curveSteps = append(s.curveSteps, step)
+		}
+		s.onCurve = append(s.onCurve, place)
 	}
-	for k, step := 0, float64(total)/evenMarks; k < early; k++ {
-		step /= max(ratio, 1)
-		steps = append(steps, int(math.Round(step)))
-	}
-	slices.Sort(steps)
-	return slices.Compact(steps)
 }
 
-// covers reports whether a run is measured at a checkpoint. Control watches every run throughout
-// for soft divergence.
-func (s *schedule) covers(run, checkpoint int) bool {
-	return s.shares[checkpoint] > 0 || run < CurveRuns || s.control
+// quadrature returns weights that give a curve's mean over steps 1 to T from its values at the
+// checkpoints. Over each gap it integrates the cubic through the four nearest checkpoints, by Gauss's
+// two-point rule. A gap of one step hides nothing, and takes the trapezoid rule.
+func quadrature(steps []int) []float64 {
+	weights, total := make([]float64, len(steps)), float64(steps[len(steps)-1])
+	for k := range len(steps) - 1 {
+		first, count := min(max(k-1, 0), len(steps)-4), 4
+		if steps[k+1]-steps[k] == 1 || len(steps) < 4 {
+			first, count = k, 2
+		}
+		nodes, half := steps[first:first+count], float64(steps[k+1]-steps[k])/2
+		for _, side := range []float64{-1, 1} {
+			t := float64(steps[k]) + half*(1+side/math.Sqrt(3))
+			for i, node := range nodes {
+				lagrange := 1.0
+				for _, other := range nodes {
+					if other != node {
+						lagrange *= (t - float64(other)) / float64(node-other)
+					}
+				}
+				weights[first+i] += lagrange * half / total
+			}
+		}
+	}
+	// The sum over steps is the integral, less half the first value, plus half the last.
+	weights[0] -= 0.5 / total
+	weights[len(steps)-1] += 0.5 / total
+	return weights
 }

@@ -1,21 +1,25 @@
-package envs
+package envs_test
 
 import (
 	"fmt"
 	"testing"
+
+	"example.com/triadlab.git/envs"
+	"example.com/triadlab.git/envs/internal/catalog"
+	"example.com/triadlab.git/envs/internal/envtest"
+	"example.com/triadlab.git/envs/mdp"
 )
 
 func BenchmarkTiny(b *testing.B) {
-	spec := baird(4)
-	m := builtin("random", Args{"states": 4, "episodic": true})
+	m := envtest.Builtin("random", catalog.Args{"states": 4, "episodic": true})
 	for _, c := range []struct {
 		name string
 		work func()
 	}{
-		{"build", func() { must(spec.Build()) }},
-		{"evaluate", func() { values(m) }},
-		{"visits", func() { must(m.Visits(m.Behavior)) }},
-		{"optimal", func() { must(m.Optimal(0)) }},
+		{"build", func() { envtest.Builtin("baird", catalog.Args{"states": 4}) }},
+		{"evaluate", func() { envtest.Values(m) }},
+		{"visits", func() { envtest.Must(m.Visits(m.Behavior)) }},
+		{"optimal", func() { envtest.Must(m.Optimal(0)) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			b.ReportAllocs()
@@ -27,19 +31,19 @@ func BenchmarkTiny(b *testing.B) {
 }
 
 // solveAll does what an experiment needs before it trains.
-func solveAll(m *MDP) {
-	must(m.Visits(must(m.Optimal(0)).Policy))
-	must(m.Visits(m.Behavior))
+func solveAll(m *mdp.MDP) {
+	envtest.Must(m.Visits(envtest.Must(m.Optimal(0)).Policy))
+	envtest.Must(m.Visits(m.Behavior))
 }
 
 func BenchmarkLoadAndSolveTable(b *testing.B) {
-	m := builtin("random", Args{"states": 500, "actions": 6, "branching": 3, "episodic": true})
-	dir := folder(b, "p.json", string(asTable(m)), "p.toml", string(m.TOML()))
+	m := envtest.Builtin("random", catalog.Args{"states": 500, "actions": 6, "branching": 3, "episodic": true})
+	dir := envtest.Folder(b, "p.json", string(envtest.AsTable(m)), "p.toml", string(m.TOML()))
 	for _, file := range []string{"p.json", "p.toml"} {
 		b.Run(file, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				solveAll(must(Open(file, dir, nil)).WithGamma(0.99))
+				solveAll(envtest.Must(envs.Open(file, dir, nil)).WithGamma(0.99))
 			}
 		})
 	}
@@ -53,7 +57,7 @@ func BenchmarkBuildAndSolveLarge(b *testing.B) {
 		b.Run(fmt.Sprint(c.name, "-", c.value), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				solveAll(builtin(c.name, Args{c.param: c.value}))
+				solveAll(envtest.Builtin(c.name, catalog.Args{c.param: c.value}))
 			}
 		})
 	}
@@ -61,16 +65,16 @@ func BenchmarkBuildAndSolveLarge(b *testing.B) {
 
 func BenchmarkDense(b *testing.B) {
 	const text = "gamma = 0.9\nstates = 2000\ntransitions = [{ from = '*', to = '*', reward = 1 }]"
-	m := must(fromText(text))
+	m := envtest.Must(envtest.FromText(text))
 	for _, c := range []struct {
 		name string
 		work func()
 	}{
-		{"build", func() { must(fromText(text)) }},
+		{"build", func() { envtest.Must(envtest.FromText(text)) }},
 		{"print", func() { m.TOML() }},
-		{"evaluate", func() { values(m) }},
-		{"visits", func() { must(m.Visits(m.Behavior)) }},
-		{"optimal", func() { must(m.Optimal(0)) }},
+		{"evaluate", func() { envtest.Values(m) }},
+		{"visits", func() { envtest.Must(m.Visits(m.Behavior)) }},
+		{"optimal", func() { envtest.Must(m.Optimal(0)) }},
 		{"sampler", func() { m.Trajectories(m.Behavior) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {

@@ -4,39 +4,45 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
+	"example.com/triadlab.git/envs/internal/catalog"
+	"example.com/triadlab.git/envs/internal/format"
 	"example.com/triadlab.git/internal/input"
 )
 
-// Open returns the environment that ref names: a built-in, or else the path, relative to dir, of
-// an environment file or a Gymnasium table. params sets parameters of a built-in.
-// Gamma is NaN if a file gives no discount; supply one with WithGamma.
-func Open(ref, dir string, params map[string]any) (*MDP, error) {
-	if b, ok := lookup(ref); ok {
-		return b.open(params)
+// A Source is a built-in environment, or a file that has been read: it makes an MDP for any
+// choice of its parameters.
+type Source interface {
+	ParamNames() []string
+	// Open leaves Gamma NaN if a file gives no discount; supply one with WithGamma.
+	Open(params map[string]any) (*MDP, error)
+}
+
+// Find returns what ref names: a built-in, or else the file at that path, relative to dir.
+func Find(ref, dir string) (Source, error) {
+	if b, ok := catalog.Lookup(ref); ok {
+		return b, nil
 	}
-	path := resolvePath(ref, dir)
+	path := input.Resolve(ref, dir)
 	if _, err := os.Stat(path); strings.TrimSpace(ref) == "" || errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(ref, `./\`) {
 		if _, err := os.Stat(path + ".toml"); err == nil {
 			return nil, input.Errorf("unknown environment %q: for the file, write %q", ref, ref+".toml")
 		}
-		return nil, input.Place{}.Unknown("environment", ref, builtinNames())
-	}
-	if len(params) > 0 {
-		return nil, input.Errorf("params.%s: only built-in environments have parameters: edit %s instead", sortedKeys(params)[0], path)
+		return nil, input.Place{}.Unknown("environment", ref, catalog.Names())
 	}
 	data, err := input.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return parse(path, data)
+	return format.Parse(path, data)
 }
 
-func resolvePath(path, dir string) string {
-	if filepath.IsAbs(path) {
-		return path
+// Open returns the MDP of what [Find] finds, under one choice of its parameters.
+func Open(ref, dir string, params map[string]any) (*MDP, error) {
+	source, err := Find(ref, dir)
+	if err != nil {
+		return nil, err
 	}
-	return filepath.Join(dir, path)
+	return source.Open(params)
 }

@@ -18,7 +18,11 @@ func ReadFile(path string) ([]Experiment, error) {
 
 // Parse reads the contents of an experiment file. Paths in it are relative to the file.
 func Parse(file string, data []byte) ([]Experiment, error) {
-	document, err := input.ParseTOML(file, data)
+	text, err := input.Decode(file, data)
+	if err != nil {
+		return nil, err
+	}
+	document, err := input.ParseTOML(file, text)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -45,4 +46,12 @@ func Decode(file string, data []byte) ([]byte, error) {
 		return nil, Place{File: file}.Errorf("%v: save the file as UTF-8", err)
 	}
 	return text, nil
+}
+
+// Resolve returns a path that was written relative to dir.
+func Resolve(path, dir string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }

@@ -42,7 +42,7 @@ func (v *Value) TOML() string {
 
 func formatFloat(x float64) string {
 	switch {
-	case math.IsNaN(x) || math.IsInf(x, 0):
+	case !Finite(x):
 		return strings.ToLower(strings.TrimPrefix(fmt.Sprint(x), "+"))
 	case x == math.Trunc(x) && math.Abs(x) < 1e15:
 		return strconv.FormatInt(int64(x), 10)

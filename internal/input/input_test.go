@@ -47,7 +47,8 @@ func TestParseTOMLAgreesWithGoTOML(t *testing.T) {
 	if err := toml.Unmarshal([]byte(document), &want); err != nil {
 		t.Fatal(err)
 	}
-	v, err := ParseTOML("f", []byte("\uFEFF"+strings.ReplaceAll(document, "\n", "\r\n")))
+	text, _ := Decode("f", []byte("\uFEFF"+strings.ReplaceAll(document, "\n", "\r\n")))
+	v, err := ParseTOML("f", text)
 	if err != nil || !reflect.DeepEqual(v.Plain(), widen(want)) {
 		t.Fatalf("got %v, %v, want %v", v, err, want)
 	}

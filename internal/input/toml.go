@@ -16,13 +16,9 @@ const (
 	maxDepth  = 32
 )
 
-// ParseTOML reads a document into a Value that holds a *Table. Dates are kept as text.
-// The errors name file and a line.
-func ParseTOML(file string, data []byte) (*Value, error) {
-	text, err := Decode(file, data)
-	if err != nil {
-		return nil, err
-	}
+// ParseTOML reads a document, which Decode has made UTF-8, into a Value that holds a *Table.
+// Dates are kept as text. The errors name file and a line.
+func ParseTOML(file string, text []byte) (*Value, error) {
 	if bytes.Count(text, []byte(",")) > MaxValues {
 		return nil, Place{File: file}.Errorf("lists more than %d values, which is the limit", MaxValues)
 	}

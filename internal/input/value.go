@@ -124,7 +124,7 @@ func (v *Value) Number() (float64, error) {
 	default:
 		return 0, v.Errorf("%s: expected a number", v)
 	}
-	if math.IsNaN(x) || math.IsInf(x, 0) {
+	if !Finite(x) {
 		return 0, v.Errorf("%s: expected a finite number", v)
 	}
 	return x, nil
@@ -183,3 +183,6 @@ func Named(key string, err error) error {
 	}
 	return err
 }
+
+// Finite reports whether x is neither infinite nor NaN.
+func Finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -37,6 +37,7 @@ func (r *Request) Worlds() ([]*World, error) {
 	}
 	var faults input.Faults
 	var worlds []*World
+	var known []string // the parameters of all the environments
 	outcomes := 0
 	add := func(m *envs.MDP, ref string) {
 		w, err := r.newWorld(m, ref)
@@ -48,10 +49,15 @@ func (r *Request) Worlds() ([]*World, error) {
 	}
 	for _, value := range refs.Values {
 		ref, _ := input.Of(value).Text() // a name may be written as a number
-		variants, err := r.variants(ref)
+		source, err := envs.Find(ref, folder(refs.Place))
+		if faults.Add(r.locate(err)) {
+			continue
+		}
+		known = append(known, source.ParamNames()...)
+		variants, err := r.variants(source)
 		faults.Add(err)
 		for _, params := range variants {
-			m, err := envs.Open(ref, folder(refs.Place), params)
+			m, err := source.Open(params)
 			if faults.Add(r.locate(err)) {
 				break
 			}
@@ -64,7 +70,7 @@ func (r *Request) Worlds() ([]*World, error) {
 		add(m, "")
 	}
 	if !faults.Any() {
-		faults.Add(r.checkParams(worlds))
+		faults.Add(r.checkParams(known))
 		tellApart(worlds)
 	}
 	return worlds, faults.Err()
@@ -78,8 +84,7 @@ func folder(at input.Place) string {
 	return filepath.Dir(at.File)
 }
 
-// locate gives an environment's fault the line that named the environment or its parameter,
-// unless the fault lies within a file.
+// locate gives an environment's fault the line that named the environment, unless it has a line.
 func (r *Request) locate(err error) error {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		var located []error
@@ -93,11 +98,6 @@ func (r *Request) locate(err error) error {
 		return err
 	}
 	at := r.Choices[setting.Env].Place
-	for _, name := range r.params() {
-		if strings.Contains(bad.Message, name+" =") {
-			at = r.Choices[name].Place
-		}
-	}
 	if at.Line == 0 {
 		return err
 	}
@@ -109,10 +109,10 @@ func (r *Request) params() []string {
 }
 
 // variants multiplies out the parameters that an environment has.
-func (r *Request) variants(ref string) ([]map[string]any, error) {
+func (r *Request) variants(source envs.Source) ([]map[string]any, error) {
 	variants := []map[string]any{{}}
 	for _, key := range r.params() {
-		name, ok := input.Match(strings.TrimPrefix(key, setting.Params), envs.ParamNames(ref))
+		name, ok := input.Match(strings.TrimPrefix(key, setting.Params), source.ParamNames())
 		choice := r.Choices[key]
 		if !ok {
 			continue
@@ -124,7 +124,7 @@ func (r *Request) variants(ref string) ([]map[string]any, error) {
 		for _, variant := range variants {
 			for _, value := range choice.Values {
 				longer = append(longer, maps.Clone(variant))
-				longer[len(longer)-1][name] = value
+				longer[len(longer)-1][name] = placed(value, choice.Place)
 			}
 		}
 		variants = longer
@@ -132,16 +132,17 @@ func (r *Request) variants(ref string) ([]map[string]any, error) {
 	return variants, nil
 }
 
-// checkParams refuses a parameter that none of the environments has.
-func (r *Request) checkParams(worlds []*World) error {
-	var known []string
-	for _, w := range worlds {
-		for _, name := range envs.ParamNames(w.ref) {
-			if !slices.Contains(known, name) {
-				known = append(known, name)
-			}
-		}
+// placed gives a parameter's value its line, if it has one, for the environment's messages.
+func placed(value any, at input.Place) any {
+	if at.Line == 0 {
+		return value
 	}
+	return input.Of(value).At(at)
+}
+
+// checkParams refuses a parameter that none of the environments has.
+func (r *Request) checkParams(known []string) error {
+	known = slices.Compact(slices.Sorted(slices.Values(known)))
 	var faults input.Faults
 	for _, key := range r.params() {
 		name := strings.TrimPrefix(key, setting.Params)

@@ -1,0 +1,37 @@
+package format
+
+import (
+	"bytes"
+	"strings"
+
+	"example.com/triadlab.git/envs/internal/build"
+)
+
+// readGrid takes one text of several lines, or a list of rows.
+func (r reader) readGrid(file record) build.Grid {
+	v := file.get("grid")
+	g := build.Grid{
+		At: v.Place, Slip: file.number("slip", 0), StepReward: file.number("step_reward", 0),
+		GoalReward: file.number("goal_reward", 1), PitReward: file.number("pit_reward", -1),
+	}
+	if g.Slip < 0 || g.Slip > 1 {
+		r.Fail(file.get("slip").Place, "slip = %v: must be from 0 to 1", g.Slip)
+		g.Slip = 0
+	}
+	lines := bytes.SplitN(r.text, []byte("\n"), v.Line+1)
+	opening := string(bytes.TrimSpace(lines[v.Line-1]))
+	for _, part := range r.words("grid", v) {
+		if strings.HasSuffix(opening, `"""`) || strings.HasSuffix(opening, "'''") {
+			part.At.Line++ // TOML drops the line break after opening quotes
+		}
+		for line := range strings.Lines(part.Text) {
+			if strings.TrimSpace(line) != "" {
+				g.Rows = append(g.Rows, build.Name{Text: line, At: part.At})
+			}
+			if strings.Contains(opening, `"""`) || strings.Contains(opening, "'''") {
+				part.At.Line++
+			}
+		}
+	}
+	return g
+}

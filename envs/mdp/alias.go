@@ -1,0 +1,43 @@
+package mdp
+
+import (
+	"math"
+
+	"example.com/triadlab.git/internal/kernel"
+)
+
+type choice struct {
+	kernel.Hop
+	probability float64
+}
+
+// addRow appends a distribution by Vose's construction: each column that is short of the mean
+// probability is topped up from one that has more.
+func (s *Sampler) addRow(choices []choice) {
+	a := &s.chain
+	first := len(a.Columns)
+	a.Rows = append(a.Rows, kernel.Span{First: uint32(first), Width: uint32(len(choices))})
+	total := 0.0
+	for _, c := range choices {
+		total += c.probability
+	}
+	height := make([]float64, len(choices))
+	var short, tall []int
+	for i, c := range choices {
+		a.Columns = append(a.Columns, kernel.Column{Threshold: math.MaxUint64, Hops: [2]kernel.Hop{c.Hop, c.Hop}})
+		if height[i] = c.probability / total * float64(len(choices)); height[i] < 1 {
+			short = append(short, i)
+		} else {
+			tall = append(tall, i)
+		}
+	}
+	for len(short) > 0 && len(tall) > 0 {
+		i, donor := short[len(short)-1], tall[len(tall)-1]
+		short = short[:len(short)-1]
+		a.Columns[first+i].Threshold = uint64(height[i] * 0x1p64)
+		a.Columns[first+i].Hops[1] = choices[donor].Hop
+		if height[donor] -= 1 - height[i]; height[donor] < 1 {
+			tall, short = tall[:len(tall)-1], append(short, donor)
+		}
+	}
+}

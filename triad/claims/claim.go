@@ -2,7 +2,7 @@
 // would be, and a check of its rows.
 //
 // Most publications give a figure or a statement, not digits. The digits expected here follow from
-// the formula beside them, or come from a separate NumPy computation of the same problem.
+// the formula beside them, or come from NumPy: the folder oracle has the script.
 package claims
 
 import (

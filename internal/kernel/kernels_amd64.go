@@ -6,7 +6,7 @@ package kernel
 func walkBMI2(c *Chain, events []Event, walkers []Walker, steps int, keep []uint8) int
 
 //go:noescape
-func walkCrowd(t *crowdTable, c *crowd, events []Event, steps int) int
+func walkLockstep(t *lockstepTable, c *lockstep, events []Event, steps int) int
 
 //go:noescape
 func learn1xScalar(l *Lanes, w []float64, moves []Move, events []Event) int

@@ -85,9 +85,9 @@ l3:
 	MOVL  4(CX)(DX*8), R12
 	JMP   l4
 
-// func walkCrowd(t *crowdTable, c *crowd, events []Event, steps int) int
+// func walkLockstep(t *lockstepTable, c *lockstep, events []Event, steps int) int
 // Requires: AVX, AVX512DQ, AVX512F, POPCNT
-TEXT ·walkCrowd(SB), NOSPLIT, $0-56
+TEXT ·walkLockstep(SB), NOSPLIT, $0-56
 	MOVQ    t+0(FP), AX
 	MOVQ    c+8(FP), CX
 	VMOVUPD (CX), Z0

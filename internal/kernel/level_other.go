@@ -4,4 +4,6 @@ package kernel
 
 func supported() []set { return []set{plain} }
 
-func walkCrowd(*crowdTable, *crowd, []Event, int) int { panic("kernel: a crowd needs AVX-512") }
+func walkLockstep(*lockstepTable, *lockstep, []Event, int) int {
+	panic("kernel: a lockstep needs AVX-512")
+}

@@ -27,7 +27,7 @@ type Chain struct {
 	Start   int32 // the row that is drawn from after a Restart
 
 	tabulated sync.Once
-	table     *crowdTable
+	table     *lockstepTable
 }
 
 // A Span is the place of a row among the Columns.
@@ -68,13 +68,13 @@ func (c *Chain) Draw(row int32, random uint64) Hop {
 
 // Walk advances every walker by steps, in turns, and returns the events whose outcome has
 // keep = 1. It trusts keep to cover every outcome. All instruction sets give the same events.
-// It may be faster if events has room for CrowdSize walkers.
+// It may be faster if events has room for LockstepWalkers walkers.
 func (c *Chain) Walk(events []Event, walkers []Walker, steps int, keep []uint8) []Event {
 	if steps == 0 || len(walkers) == 0 {
 		return events[:0]
 	}
-	if c.suitsCrowd(len(events), len(walkers), steps, len(keep)) {
-		return events[:c.walkInCrowd(events, walkers, steps, keep)]
+	if c.suitsLockstep(len(events), len(walkers), steps, len(keep)) {
+		return events[:c.walkInLockstep(events, walkers, steps, keep)]
 	}
 	return events[:active.walk(c, events[:steps*len(walkers)], walkers, steps, keep)]
 }

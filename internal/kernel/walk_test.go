@@ -7,8 +7,8 @@ import (
 )
 
 func TestEverySetWalksAlike(t *testing.T) {
-	const rows, outcomes = 7, crowdColumns
-	random, crowds := rand.New(rand.NewPCG(1, 1)), 0
+	const rows, outcomes = 7, lockstepColumns
+	random, locksteps := rand.New(rand.NewPCG(1, 1)), 0
 	for trial := range 400 {
 		c, keep := &Chain{Start: rows}, make([]uint8, outcomes)
 		for row := range rows + 1 {
@@ -32,11 +32,11 @@ func TestEverySetWalksAlike(t *testing.T) {
 			start[i] = Walker{random.Uint64(), random.Int32N(rows)}
 		}
 		walk := func(k set) ([]Event, []Walker) {
-			events, walkers := make([]Event, steps*max(len(start), CrowdSize)), slices.Clone(start)
+			events, walkers := make([]Event, steps*max(len(start), LockstepWalkers)), slices.Clone(start)
 			return events[:k.walk(c, events, walkers, steps, keep)], walkers
 		}
 		exported := set{walk: func(c *Chain, events []Event, walkers []Walker, steps int, keep []uint8) int {
-			crowds += Count(c.suitsCrowd(len(events), len(walkers), steps, len(keep)))
+			locksteps += Count(c.suitsLockstep(len(events), len(walkers), steps, len(keep)))
 			return len(c.Walk(events, walkers, steps, keep))
 		}}
 		wantEvents, wantWalkers := walk(plain)
@@ -46,7 +46,7 @@ func TestEverySetWalksAlike(t *testing.T) {
 			}
 		}
 	}
-	if Level == AVX512 && crowds < 20 {
-		t.Errorf("only %d walks were made in a crowd", crowds)
+	if Level == AVX512 && locksteps < 20 {
+		t.Errorf("only %d walks were made in a lockstep", locksteps)
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 var errAdam = errors.New("the steps of Adam are not linear in the weights")
 
-// backupMean is the mean of the backup rule. Over n steps, and with a ridge η,
+// backupMean is the mean of TD(0) and its tricks. Over n steps, and with a ridge η,
 //
 //	A = Φᵀ D (I − Pⁿ) Φ + η I,   g = Φᵀ D (I + P + … + Pⁿ⁻¹) r.
 //
@@ -22,16 +22,7 @@ func backupMean(p *Problem, c Config) (Mean, error) {
 	case c.N > 1 && c.Control && c.OffPolicy:
 		return Mean{}, errors.New("uncorrected n-step Q-learning mixes two policies, and has no matrix here")
 	}
-	oneStep := p.Errors(Ratio)
-	sum := oneStep
-	if c.N > 1 {
-		chain := p.targetChain()
-		for range c.N - 1 {
-			sum = chain.Mul(sum)
-			sum.Add(sum, oneStep)
-		}
-	}
-	td := p.Project(p.Visits, sum)
+	td := p.Project(p.Visits, p.nStepErrors(c.N))
 	addRidge(td.M, c.Ridge)
 	if !c.hasTarget() && !c.Double {
 		return Mean{System: td}, nil

@@ -38,14 +38,14 @@ func BenchmarkStep(b *testing.B) {
 	}
 }
 
-// BenchmarkQLearning times the backup rule, with each of its tricks.
+// BenchmarkQLearning times Q-learning, with each of its tricks.
 func BenchmarkQLearning(b *testing.B) {
 	for _, approximator := range []string{"table", "mlp"} {
 		w := newWorld(b, 1, kind{control: true, offPolicy: true, states: 48, features: 8, approximator: approximator})
-		for _, name := range slices.Sorted(maps.Keys(tricks)) {
+		for _, name := range slices.Sorted(maps.Keys(trickSets)) {
 			b.Run(approximator+"/"+name, func(b *testing.B) {
 				m := Lookup("q-learning")
-				benchmarkRule(b, m.New(w.setup(w.config(m, tricks[name]))), w.walk(4096))
+				benchmarkRule(b, m.New(w.setup(w.config(m, trickSets[name]))), w.walk(4096))
 			})
 		}
 	}

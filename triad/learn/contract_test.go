@@ -191,7 +191,7 @@ func TestStepsDoNotAllocate(t *testing.T) {
 	})
 	for _, approximator := range []string{"table", "mlp"} {
 		w := newWorld(t, 1, kind{control: true, offPolicy: true, states: 40, features: 4, approximator: approximator})
-		for name, change := range tricks {
+		for name, change := range trickSets {
 			t.Run(approximator+"/"+name, func(t *testing.T) {
 				m := Lookup("q-learning")
 				checkAllocations(t, m.New(w.setup(w.config(m, change))), w.walk(200))
@@ -200,8 +200,8 @@ func TestStepsDoNotAllocate(t *testing.T) {
 	}
 }
 
-// tricks are the ways to run Q-learning.
-var tricks = map[string]func(*Config){
+// trickSets are the ways to run Q-learning.
+var trickSets = map[string]func(*Config){
 	"bare":   func(*Config) {},
 	"traces": lambda(0.9),
 	"ridge":  func(c *Config) { c.Ridge = 0.01 },

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/triadlab.git/approx"
+	"example.com/triadlab.git/envs/sparse"
 )
 
 // An n-step return reaches the rule as one transition, with the product of the ratios.
@@ -37,7 +38,7 @@ func TestTargetNetworksFollowTheirMeans(t *testing.T) {
 		"polyak":   func(c *Config) { c.Polyak = 0.2 },
 	} {
 		t.Run(name, func(t *testing.T) {
-			p, s := w.problem(t), w.setup(w.config(m, target, tricks["ridge"]))
+			p, s := w.problem(t), w.setup(w.config(m, target, trickSets["ridge"]))
 			rule := m.New(s).(Sweeper)
 			for range sweeps {
 				rule.Sweep(p, s.Alpha)
@@ -55,7 +56,7 @@ func TestTargetNetworksFollowTheirMeans(t *testing.T) {
 func TestTwinsFollowTheirMean(t *testing.T) {
 	const alpha, steps = 1e-4, 40_000
 	w, m := newWorld(t, 5, kind{control: true}), Lookup("sarsa")
-	s := w.setup(w.config(m, tricks["twins"]))
+	s := w.setup(w.config(m, trickSets["twins"]))
 	rule := m.New(s)
 	pair := s.Estimate.(*twins)
 	pair.b.SetWeights(make([]float64, len(w.start)))
@@ -121,4 +122,25 @@ func TestTraceMoments(t *testing.T) {
 		}
 	}
 	checkClose(t, meanOf(t, m, w.problem(t), w.config(m, lambda(0.5))).Moments.Dense().RawMatrix().Data, want, 1e-12)
+}
+
+// The oracle is the sum itself. Its limit is (I − P)⁻¹ E.
+func TestLongReturnsSumLikeShortOnes(t *testing.T) {
+	for _, discount := range []float64{0.8, 0.9999} {
+		p := newWorld(t, 3, kind{offPolicy: true}).problem(t)
+		for i := range p.Moves {
+			p.Moves[i].Discount = discount
+		}
+		oneStep, chain := p.Errors(ratio), p.targetChain()
+		want := oneStep
+		for range 999 {
+			want = combine(1, chain.Mul(want), 1, oneStep)
+		}
+		checkClose(t, p.nStepErrors(1000).RawMatrix().Data, want.RawMatrix().Data, 1e-11)
+		limit, err := sparse.Resolve(chain, oneStep)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkClose(t, p.nStepErrors(1<<40).RawMatrix().Data, limit.RawMatrix().Data, 1e-9)
+	}
 }

@@ -41,8 +41,8 @@ func (p *Policy) expect(q approx.Function, pair int) float64 {
 	return p.mix(best, sum, span)
 }
 
-// judge returns Σ π(a|s) q(s, a), where π is ε-greedy in chooser.
-func (p *Policy) judge(chooser, q approx.Function, pair int) float64 {
+// doubleExpect returns Σ π(a|s) q(s, a), where π is ε-greedy in chooser.
+func (p *Policy) doubleExpect(chooser, q approx.Function, pair int) float64 {
 	best, _ := p.Greedy(chooser, pair)
 	if p.Epsilon == 0 {
 		return q.Value(best)

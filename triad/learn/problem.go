@@ -108,8 +108,8 @@ func (p *Problem) covariance() *mat.Dense {
 	return p.Project(p.Visits, features).M
 }
 
-// Ratio returns ρ: the usual weight of a TD error.
-func Ratio(t *Transition) float64 { return t.Ratio }
+// ratio returns ρ: the usual weight of a TD error.
+func ratio(t *Transition) float64 { return t.Ratio }
 
 // combine returns a x + b y.
 func combine(a float64, x mat.Matrix, b float64, y mat.Matrix) *mat.Dense {

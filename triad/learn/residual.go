@@ -38,32 +38,42 @@ func init() {
 			return nil
 		},
 		Mean:      residualMean,
-		Remembers: func(c Config) bool { return c.Switch("double_sampled") || c.remembers() },
+		Remembers: func(c Config) bool { return c.Switch("double_sampled") || c.hasTricks() },
 	})
 }
 
-// newResidual is the backup rule with one more term. It is true gradient descent, so its mean is
-// stable. With one sample it minimises the squared TD error, which noise in s′ biases.
+// residual is TD with the gradient through the target too. It is true gradient descent, so its mean
+// is stable. With one sample it minimises the squared TD error, which noise in s′ biases.
+type residual struct {
+	*learner
+	resample func(from int) (to int, discount float64) // nil unless double sampled
+}
+
 func newResidual(s *Setup) Rule {
-	r := newBackup(s, false)
 	if s.Switch("double_sampled") {
-		r.through = func(t *Transition, scale float64) {
-			to, discount := s.Resample(t.From)
-			r.descent.add(to, -discount*scale)
-		}
+		r := withTricks(s, false, func(l *learner) update { return residual{l, s.Resample} })
 		return RuleFunc(r.Learn) // hides Sweep, which would draw the second successor at random
 	}
-	r.through = func(t *Transition, scale float64) {
-		if t.Discount == 0 {
-			return
-		}
-		to := t.To
-		if r.expectation {
-			to, _ = s.Policy.Greedy(s.Values, to)
-		}
-		r.descent.add(to, -t.Discount*scale)
+	s.IgnoresPolicy = true
+	return withTricks(s, false, func(l *learner) update { return residual{learner: l} })
+}
+
+func (r residual) gather(t *Transition, rate float64) {
+	if t.Ratio == 0 || rate == 0 {
+		return
 	}
-	return r
+	scale := rate * t.Ratio * t.deltaTo(r.bootstrap.value(t), r.values.Value(t.From))
+	r.optimizer.add(t.From, scale)
+	to, discount := t.To, t.Discount
+	switch {
+	case r.resample != nil:
+		to, discount = r.resample(t.From)
+	case discount == 0:
+		return
+	case r.bootstrap.policy != nil:
+		to, _ = r.bootstrap.policy.Greedy(r.values, to)
+	}
+	r.optimizer.add(to, -discount*scale)
 }
 
 // residualMean is M = E[ρ (x − γx′)(x − γx′)ᵀ]. With two samples it is Uᵀ D U, for U = (I − P) Φ.
@@ -72,7 +82,7 @@ func residualMean(p *Problem, c Config) (Mean, error) {
 		return Mean{}, errAdam
 	}
 	points, size := p.Features.Dims()
-	errors := p.Errors(Ratio)
+	errors := p.Errors(ratio)
 	s := p.Project(p.Visits, errors)
 	// That was E[ρ δ x]. Take off E[ρ δ γ x′], by gathering γρδ at the point where it arrives.
 	arriving := mat.NewDense(points, size+1, nil)

@@ -86,6 +86,9 @@ type Setup struct {
 	Policy *Policy
 	// Resample draws another successor of a state under the target policy, in prediction.
 	Resample func(from int) (to int, discount float64)
+	// IgnoresPolicy is set by a rule of control that reads no transition's Target or Behavior, and finds
+	// the next state's greedy pair for itself. Filling those in costs more than a whole update.
+	IgnoresPolicy bool
 
 	secondary []*Secondary
 }

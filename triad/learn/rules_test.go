@@ -135,7 +135,7 @@ func TestTraceFollowsItsRecurrence(t *testing.T) {
 // α m̂ / √v̂ = α, however many steps the other twin has taken.
 func TestEachTwinKeepsItsOwnMoments(t *testing.T) {
 	w, m := newWorld(t, 1, kind{control: true, offPolicy: true, approximator: "table"}), Lookup("q-learning")
-	s := w.setup(w.config(m, tricks["twins"], tricks["adam"]))
+	s := w.setup(w.config(m, trickSets["twins"], trickSets["adam"]))
 	rule := m.New(s)
 	pair := s.Estimate.(*twins)
 	for pair.a.Value(0) == 0 || pair.b.Value(0) == 0 {
@@ -147,7 +147,7 @@ func TestEachTwinKeepsItsOwnMoments(t *testing.T) {
 // The oracle is algorithm 1 of Kingma and Ba (2015), on one weight with the gradient 1 − w − ridge w.
 func TestAdam(t *testing.T) {
 	w := newWorld(t, 1, kind{approximator: "table"})
-	got := w.train(Lookup("td"), slices.Repeat([]Transition{{Reward: 1, Ratio: 1}}, 20), tricks["adam"], tricks["ridge"])
+	got := w.train(Lookup("td"), slices.Repeat([]Transition{{Reward: 1, Ratio: 1}}, 20), trickSets["adam"], trickSets["ridge"])
 	var want, first, second float64
 	for step := 1.0; step <= 20; step++ {
 		g := 1 - 1.01*want
@@ -176,7 +176,7 @@ func TestPolicyValues(t *testing.T) {
 	table := func(a, b float64) approx.Function { return w.model.New([]float64{a, b, 0, 0, 0, 0, 0, 0}, 10) }
 	chooser, q, policy := table(1, 1), table(2, 6), &Policy{Epsilon: 0.5, Siblings: w.policy.Siblings}
 	// A tie goes to the first action, and the mean of q is 4.
-	checkClose(t, []float64{policy.expect(q, 1), policy.judge(chooser, q, 1)}, []float64{(6 + 4) / 2, (2 + 4) / 2}, 0)
+	checkClose(t, []float64{policy.expect(q, 1), policy.doubleExpect(chooser, q, 1)}, []float64{(6 + 4) / 2, (2 + 4) / 2}, 0)
 }
 
 // The oracle takes both of the paper's steps in full, on plain vectors.

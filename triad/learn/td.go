@@ -3,31 +3,62 @@ package learn
 import (
 	"errors"
 	"fmt"
+
+	"example.com/triadlab.git/approx"
 )
 
-// The everyday methods. Each is the backup rule of backup.go when λ = 0, and the trace rule of
-// traces.go otherwise.
+// td is semi-gradient TD(0) with importance sampling, and in control SARSA or Q-learning:
+//
+//	δ = r + γ v(s′) − v(s)
+//	w ← w + α ρ δ ∇v(s)
+//
+// The target is held constant, so the step is the gradient of no fixed loss and w can grow without bound.
+type td struct {
+	Sweeper   // makes the expected update
+	values    approx.Function
+	bootstrap *bootstrap
+	term      [1]approx.Term
+}
+
+func (r *td) Learn(t *Transition, alpha float64) {
+	if t.Ratio != 0 {
+		delta := t.deltaTo(r.bootstrap.value(t), r.values.Value(t.From))
+		r.term[0] = approx.Term{Point: t.From, Scale: alpha * t.Ratio * delta}
+		r.values.Ascend(r.term[:])
+	}
+}
+
+// tdUpdate is the same rule, for tricks to wrap.
+type tdUpdate struct{ *learner }
+
+func (l tdUpdate) gather(t *Transition, rate float64) {
+	if t.Ratio != 0 && rate != 0 {
+		l.optimizer.add(t.From, rate*t.Ratio*t.deltaTo(l.bootstrap.value(t), l.values.Value(t.From)))
+	}
+}
+
+// TD and the methods of control that are the same rule. With λ > 0 they run as in traces.go.
 func init() {
-	tricks := []string{"lambda", "n", "ridge", "optimizer", "replay", "target_period", "polyak"}
-	td := Method{
+	uses := []string{"lambda", "n", "ridge", "optimizer", "replay", "target_period", "polyak"}
+	prediction := Method{
 		Name:     "td",
 		Summary:  "semi-gradient TD(λ) or n-step TD, with importance sampling",
 		Equation: "δ = r + γ v(s′) − v(s)\nz ← ρ (γλ z + ∇v(s))\nw ← w + α δ z",
 		Source:   "Sutton and Barto 2018, sections 11.1 and 12.9",
-		Uses:     tricks,
-		New:      everyday(false),
-		Title:    everydayTitle("TD", "TD"),
-		Check:    checkEveryday,
-		Mean:     everydayMean,
+		Uses:     uses,
+		New:      newTD(false),
+		Title:    tdTitle("TD", "TD"),
+		Check:    checkTD,
+		Mean:     tdMean,
 
-		Remembers: Config.remembers,
+		Remembers: Config.hasTricks,
 	}
 
-	q := td
-	q.Name, q.Tasks, q.Uses = "q-learning", Control, append(tricks, "double")
+	q := prediction
+	q.Name, q.Tasks, q.Uses = "q-learning", Control, append(uses, "double")
 	q.Summary = "Q-learning off-policy and SARSA on-policy, with the tricks of DQN"
 	q.Equation = "δ = r + γ max q(s′, ·) − q(s, a)   (on-policy: q(s′, a′))\nw ← w + α δ ∇q(s, a)"
-	q.Source, q.Title = "Sutton and Barto 2018, sections 6.4, 6.5 and 6.7", everydayTitle("SARSA", "Q-learning")
+	q.Source, q.Title = "Sutton and Barto 2018, sections 6.4, 6.5 and 6.7", tdTitle("SARSA", "Q-learning")
 	Register(q)
 
 	sarsa := q
@@ -38,7 +69,7 @@ func init() {
 		if c.OffPolicy {
 			return errors.New("SARSA learns the policy that it follows; off-policy, use q-learning")
 		}
-		return checkEveryday(c)
+		return checkTD(c)
 	}
 	Register(sarsa)
 
@@ -46,54 +77,58 @@ func init() {
 	expected.Name, expected.Summary = "expected-sarsa", "Expected SARSA, which is Q-learning off-policy"
 	expected.Equation = "δ = r + γ Σ π(a′|s′) q(s′, a′) − q(s, a)\nw ← w + α δ ∇q(s, a)"
 	expected.Source = "Sutton and Barto 2018, section 6.6"
-	expected.New, expected.Title = everyday(true), everydayTitle("Expected SARSA", "Q-learning")
+	expected.New, expected.Title = newTD(true), tdTitle("Expected SARSA", "Q-learning")
 	Register(expected)
 
-	td.Plain = func(c Config) bool { return c.Lambda == 0 && c.bare() }
-	Register(td)
+	prediction.Plain = func(c Config) bool { return c.Lambda == 0 && c.plain() }
+	Register(prediction)
 }
 
 // MonteCarlo is the method of the cells that do not bootstrap. Its transitions carry a whole
-// return as the reward and a discount of 0, so the backup rule serves it as it is.
+// return as the reward and a discount of 0, so TD serves it as it is.
 var MonteCarlo = &Method{
 	Name:     "monte-carlo",
 	Equation: "G = ρ (r + γ G′)\nw ← w + α (G − v(s)) ∇v(s)",
 	Tasks:    Prediction | Control,
 	Uses:     []string{"ridge", "optimizer", "replay"},
-	New:      everyday(false),
+	New:      newTD(false),
 	Title: func(c Config) string {
 		if c.Control {
 			return "Monte Carlo control"
 		}
 		return "Monte Carlo"
 	},
-	Mean:      everydayMean,
-	Remembers: Config.remembers,
-	Plain:     Config.bare,
+	Mean:      tdMean,
+	Remembers: Config.hasTricks,
+	Plain:     Config.plain,
 }
 
-// everyday returns a constructor. With expectation, control averages over the next action.
-func everyday(expectation bool) func(*Setup) Rule {
+// newTD returns a constructor. With expected, on-policy control averages over the next action.
+func newTD(expected bool) func(*Setup) Rule {
 	return func(s *Setup) Rule {
 		if s.Lambda > 0 {
-			return newTraced(s, fullTrace(s.Config), expectation)
+			return newTraced(s, fullTrace(s.Config), expected)
 		}
-		r := newBackup(s, expectation)
-		if s.bare() {
-			return &bareBackup{backup: r}
+		s.IgnoresPolicy = true
+		wrapped := withTricks(s, expected, func(l *learner) update { return tdUpdate{l} })
+		if s.plain() {
+			return &td{Sweeper: wrapped, values: s.Values, bootstrap: wrapped.learner.bootstrap}
 		}
-		return r
+		return wrapped
 	}
 }
 
-func everydayMean(p *Problem, c Config) (Mean, error) {
+// plain reports that there is nothing to wrap the rule in, not even a ridge.
+func (c Config) plain() bool { return c.Ridge == 0 && !c.hasTricks() }
+
+func tdMean(p *Problem, c Config) (Mean, error) {
 	if c.Lambda > 0 {
 		return tracedMean(p, c, fullTrace(c))
 	}
 	return backupMean(p, c)
 }
 
-func everydayTitle(onPolicy, offPolicy string) func(Config) string {
+func tdTitle(onPolicy, offPolicy string) func(Config) string {
 	return func(c Config) string {
 		name := onPolicy
 		if c.OffPolicy {
@@ -112,11 +147,11 @@ func everydayTitle(onPolicy, offPolicy string) func(Config) string {
 	}
 }
 
-func checkEveryday(c Config) error {
+func checkTD(c Config) error {
 	switch {
 	case c.Lambda > 0 && c.N > 1:
 		return errors.New("lambda and n both lengthen the backup: set only one")
-	case c.Lambda > 0 && c.remembers():
+	case c.Lambda > 0 && c.hasTricks():
 		return errors.New("traces do not combine with replay, a target network, double or Adam: use n")
 	case c.TargetPeriod > 0 && c.Polyak > 0:
 		return errors.New("target_period and polyak both move the target network: set only one")
@@ -129,16 +164,3 @@ func checkEveryday(c Config) error {
 	}
 	return nil
 }
-
-// remembers reports a trick that keeps something from step to step.
-func (c Config) remembers() bool {
-	return c.Replay > 0 || c.hasTarget() || c.Double || c.Optimizer == "adam"
-}
-
-// bare reports that a backup has no trick to attend to, not even a ridge.
-func (c Config) bare() bool { return c.Ridge == 0 && !c.remembers() }
-
-func (c Config) hasTarget() bool { return c.TargetPeriod > 0 || c.Polyak > 0 }
-
-// hasTwins reports double learning with two estimators, the form used without a target network.
-func (c Config) hasTwins() bool { return c.Double && !c.hasTarget() }

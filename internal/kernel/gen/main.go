@@ -13,7 +13,7 @@ import (
 func main() {
 	build.Package("example.com/triadlab.git/internal/kernel")
 	walk()
-	width{"", 8}.walkCrowd()
+	width{"", 8}.walkLockstep()
 	width{"Scalar", 1}.laneKernels(1)
 	for _, w := range []width{{"AVX2", 4}, {"AVX512", 8}} {
 		for vectors := 1; vectors*w.lanes <= kernel.MaxLanes; vectors *= 2 {

@@ -22,7 +22,7 @@ const MaxLanes = kernel.MaxLanes
 
 // A Block runs MaxSeeds seeds at once, or fewer if they would hold more than maxWeights weights.
 const (
-	MaxSeeds   = kernel.CrowdSize
+	MaxSeeds   = kernel.LockstepWalkers
 	maxWeights = 1 << 21
 )
 

@@ -14,7 +14,7 @@ type Stream struct {
 	Cut bool
 	// Watch, if set, is told the outcome behind each transition, in order.
 	Watch func(outcome int)
-	// Lean, if set, spares the work of control that a learn.Lean rule has no use for.
+	// Lean, if set, spares the work of control that a rule with IgnoresPolicy has no use for.
 	Lean bool
 
 	*Source

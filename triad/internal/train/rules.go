@@ -107,7 +107,7 @@ func (b *ruleBatch) start(run, _ int) error {
 		l.rule = b.lead.Settings.Method().New(&l.Setup)
 	}
 	b.stream = b.source.Open(b.lead.Seed(run), &b.byLane[0].Setup)
-	b.stream.Lean = learn.Lean(b.byLane[0].rule)
+	b.stream.Lean = b.byLane[0].IgnoresPolicy
 	return nil
 }
 

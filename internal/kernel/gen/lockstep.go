@@ -10,18 +10,18 @@ import (
 	"example.com/triadlab.git/internal/kernel"
 )
 
-// The places of a crowdHop's fields, in bits.
+// The places of a lockstepHop's fields, in bits.
 const hopFirst, hopOutcome = 8, 16
 
-// walkCrowd needs AVX-512, whose permutations look a table of 64 words up without touching memory.
-func (w width) walkCrowd() {
-	w.function("walkCrowd", "func(t *crowdTable, c *crowd, events []Event, steps int) int", func() {
+// walkLockstep needs AVX-512, whose permutations look a table of 64 words up without touching memory.
+func (w width) walkLockstep() {
+	w.function("walkLockstep", "func(t *lockstepTable, c *lockstep, events []Event, steps int) int", func() {
 		table, all := build.Dereference(build.Param("t")), build.Dereference(build.Param("c"))
 		thresholds, hops := address(table.Field("Thresholds").Index(0)), address(table.Field("Hops").Index(0).Index(0).Field("Width"))
 		counters, latest := address(all.Field("Counters").Index(0)), address(all.Field("Hops").Index(0).Index(0).Field("Width"))
 		tags, keep := address(all.Field("Events").Index(0).Field("Outcome")), address(all.Field("Keep").Index(0))
 		var counter, hop, tag []vector
-		for at := 0; at < 8*kernel.CrowdSize; at += w.bytes() {
+		for at := 0; at < 8*kernel.LockstepWalkers; at += w.bytes() {
 			counter, hop = append(counter, w.copyOf(counters.Offset(at))), append(hop, w.copyOf(latest.Offset(at)))
 			tag = append(tag, w.copyOf(tags.Offset(at)))
 		}

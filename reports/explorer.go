@@ -47,7 +47,7 @@ func (b *pageBuilder) card(g *study.Group, rows study.Rows) page.Card {
 		fact("shown", study.Label(row, settings)+", one of "+notation.Plural(len(rows), "setting"))
 	}
 	fact("cause", string(row.Cause))
-	for _, column := range slices.Concat(measureColumns(rows)[1:], []rowColumn{peakColumn}, controlColumns(rows)) {
+	for _, column := range slices.Concat(measureColumns(rows)[1:], []rowColumn{peakColumn}, optionalColumns(rows)) {
 		fact(column.header, column.cell(row).text)
 	}
 	if row.Theory.Verdict != result.Unknown {

@@ -23,17 +23,25 @@ func writeRows(w io.Writer, rows []result.Row) error {
 		control = control || rows[i].Control != nil
 	}
 	settings := slices.Sorted(maps.Keys(names))
+	optional := slices.DeleteFunc(slices.Clone(result.Measures), func(m result.Measure) bool {
+		for i := range rows {
+			if _, has := m.Of(&rows[i]); has {
+				return !m.Optional
+			}
+		}
+		return true
+	})
 
 	out := csv.NewWriter(w)
 	header := flatLine{header: true}
-	header.row(&result.Row{}, settings, control)
+	header.row(&result.Row{}, settings, optional, control)
 	if err := out.Write(header.entries); err != nil {
 		return err
 	}
 	var line flatLine
 	for i := range rows {
 		line.entries = line.entries[:0]
-		line.row(&rows[i], settings, control)
+		line.row(&rows[i], settings, optional, control)
 		if err := out.Write(line.entries); err != nil {
 			return err
 		}
@@ -48,7 +56,7 @@ type flatLine struct {
 	entries []string
 }
 
-func (l *flatLine) row(r *result.Row, settings []string, control bool) {
+func (l *flatLine) row(r *result.Row, settings []string, optional []result.Measure, control bool) {
 	l.add("id", r.ID)
 	l.add("experiment", r.Experiment)
 	l.add("env", r.Env)
@@ -66,14 +74,21 @@ func (l *flatLine) row(r *result.Row, settings []string, control bool) {
 	l.add("diverged_share.high", hi)
 	l.add("diverged_at", r.DivergedAt)
 	l.add("scale", r.Scale)
-	l.summary("weight_norm", r.WeightNorm)
-	l.summary("value_error", r.ValueError)
-	l.summary("projected_error", r.ProjectedError)
-	l.summary("max_value_error", r.MaxValueError)
-	l.summary("peak_error", r.PeakError)
+	for _, m := range result.Measures {
+		if !m.Optional {
+			l.summary(m, r)
+		}
+	}
 	l.add("growth_rate", r.GrowthRate)
+	for _, m := range optional {
+		l.summary(m, r)
+	}
 	if control {
-		l.control(r.Control)
+		var count any
+		if r.Control != nil {
+			count = r.SoftDivergedRuns
+		}
+		l.add("soft_diverged_runs", count)
 	}
 	l.theory(r.Theory)
 	for _, name := range settings {
@@ -82,19 +97,6 @@ func (l *flatLine) row(r *result.Row, settings []string, control bool) {
 	l.add("weights", r.Weights)
 	l.add("disagreement", r.Disagreement)
 	l.add("notes", strings.Join(r.Notes, " | "))
-}
-
-func (l *flatLine) control(c *result.Control) {
-	from, measures := len(l.entries), result.Control{}
-	if c != nil {
-		measures = *c
-	}
-	l.summary("regret", measures.Regret)
-	l.summary("overestimation", measures.Overestimation)
-	l.add("soft_diverged_runs", measures.SoftDivergedRuns)
-	if c == nil && !l.header {
-		clear(l.entries[from:])
-	}
 }
 
 func (l *flatLine) theory(t result.Theory) {
@@ -117,7 +119,9 @@ func (l *flatLine) theory(t result.Theory) {
 	l.add("theory.eigenvalues.im", im)
 }
 
-func (l *flatLine) summary(name string, s result.Summary) {
+func (l *flatLine) summary(m result.Measure, r *result.Row) {
+	name := m.Name
+	s, _ := m.Of(r)
 	l.add(name+".start", s.Start)
 	l.add(name+".mean", s.Mean)
 	l.add(name+".median", s.Median)

@@ -27,7 +27,7 @@ func listing(g *study.Group) Table {
 	if g.Rows.Any(study.HasPeak) {
 		columns = append(columns, peakColumn)
 	}
-	columns = append(columns, controlColumns(g.Rows)...)
+	columns = append(columns, optionalColumns(g.Rows)...)
 	t := newTable("cells", g.Caption(), columns)
 	t.keys, t.fold, t.legend = len(keys), len(keys)+len(measures), legend(g.Rows, g.Rows)
 	for _, row := range g.Rows {

@@ -27,24 +27,31 @@ func measureColumns(rows study.Rows) []rowColumn {
 
 var peakColumn = rowColumn{"peak error", ifRan(func(row *result.Row) Cell { return measureCell(row, row.PeakError) })}
 
-// controlColumns returns the columns that only action values have, if any of the rows does.
-func controlColumns(rows study.Rows) []rowColumn {
-	if !hasControl(rows) {
-		return nil
-	}
-	control := func(cell func(*result.Row) Cell) func(*result.Row) Cell {
-		return func(row *result.Row) Cell {
-			if row.Control == nil || !study.Ran(row) {
+// optionalColumns returns the columns that only some rows have, such as those of control, if any of the rows does.
+func optionalColumns(rows study.Rows) (columns []rowColumn) {
+	for _, m := range result.Measures {
+		has := func(row *result.Row) bool {
+			_, ok := m.Of(row)
+			return ok
+		}
+		if m.Column && rows.Any(has) {
+			columns = append(columns, rowColumn{m.Title, func(row *result.Row) Cell {
+				if s, ok := m.Of(row); ok {
+					return measureCell(row, s)
+				}
 				return Cell{}
-			}
-			return cell(row)
+			}})
 		}
 	}
-	return []rowColumn{
-		{"regret", control(func(row *result.Row) Cell { return measureCell(row, row.Regret) })},
-		{"overestimation", control(func(row *result.Row) Cell { return measureCell(row, row.Overestimation) })},
-		{"soft divergence", control(func(row *result.Row) Cell { return runsCell(row, row.SoftDivergedRuns) })},
+	if hasControl(rows) {
+		columns = append(columns, rowColumn{"soft divergence", func(row *result.Row) Cell {
+			if row.Control == nil {
+				return Cell{}
+			}
+			return runsCell(row, row.SoftDivergedRuns)
+		}})
 	}
+	return columns
 }
 
 func measureCell(row *result.Row, s result.Summary) Cell {

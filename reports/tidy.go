@@ -53,15 +53,11 @@ func (t tidyTable) write(w io.Writer) error {
 }
 
 func curveLines(r *result.Record, line func(...string)) {
-	measure := func(name string, band result.Band) {
+	for _, m := range result.Measures {
+		band := r.Curve.Of(m.Name)
 		for i, step := range r.Curve.Steps[:min(len(r.Curve.Steps), len(band.Median))] {
-			line(strconv.Itoa(step), name, entry(band.Median, i), entry(band.Q05, i), entry(band.Q95, i))
+			line(strconv.Itoa(step), m.Name, entry(band.Median, i), entry(band.Q05, i), entry(band.Q95, i))
 		}
-	}
-	measure("value_error", r.Curve.ValueError)
-	measure("projected_error", result.Band{Median: r.Curve.ProjectedError})
-	if r.Curve.Overestimation != nil {
-		measure("overestimation", *r.Curve.Overestimation)
 	}
 }
 

@@ -34,24 +34,24 @@ const chunkUpdates = 200_000
 
 // jobs gathers the cells that can share a stream.
 func (s *session) jobs(cells []planned) []*job {
-	type company struct {
+	type groupKey struct {
 		holder *cell.Holder
 		key    string
 	}
 	var jobs []*job
-	filling := map[company]*job{}
+	filling := map[groupKey]*job{}
 	for _, c := range cells {
 		if c.Skip != "" {
 			continue
 		}
-		key, size := train.Company(&c.Cell)
-		j := filling[company{c.Holder, key}]
+		key, size := train.GroupKey(&c.Cell)
+		j := filling[groupKey{c.Holder, key}]
 		if j == nil {
 			j = &job{session: s, runs: c.Runs()}
-			jobs, filling[company{c.Holder, key}] = append(jobs, j), j
+			jobs, filling[groupKey{c.Holder, key}] = append(jobs, j), j
 		}
 		if j.members = append(j.members, c); len(j.members) == size {
-			delete(filling, company{c.Holder, key})
+			delete(filling, groupKey{c.Holder, key})
 		}
 	}
 	for _, j := range jobs {

@@ -28,9 +28,41 @@ type Curve struct {
 	Overestimation *Band      `json:"overestimation,omitempty"`  // in control
 	ProjectedError []Number   `json:"projected_error,omitempty"` // of the first seed
 	Weights        [][]Number `json:"weights,omitempty"`         // the first seed's first 16 weights, a series each
+	// Others holds the curve of any other measure, by its name.
+	Others map[string]Band `json:"others,omitempty"`
 }
 
-// A Band holds quantiles over runs, at each step of a Curve.
+// Of returns the curve of a measure. Its Median is empty if there is none.
+func (c *Curve) Of(measure string) Band {
+	switch {
+	case measure == "value_error":
+		return c.ValueError
+	case measure == "projected_error":
+		return Band{Median: c.ProjectedError}
+	case measure == "overestimation" && c.Overestimation != nil:
+		return *c.Overestimation
+	}
+	return c.Others[measure]
+}
+
+// Set stores the curve of a measure.
+func (c *Curve) Set(measure string, b Band) {
+	switch measure {
+	case "value_error":
+		c.ValueError = b
+	case "projected_error":
+		c.ProjectedError = b.Median
+	case "overestimation":
+		c.Overestimation = &b
+	default:
+		if c.Others == nil {
+			c.Others = map[string]Band{}
+		}
+		c.Others[measure] = b
+	}
+}
+
+// A Band holds quantiles over runs, at each step of a Curve. That of a single run may have only its Median.
 type Band struct {
 	Q05    []Number `json:"q05"`
 	Median []Number `json:"median"`

@@ -54,12 +54,13 @@ type Row struct {
 	DivergedAt    Number `json:"diverged_at"`    // median step at which the diverged runs stopped
 	Scale         Number `json:"scale"`          // the problem's own scale; the limit is 10⁶ times it
 
-	WeightNorm     Summary `json:"weight_norm"`
-	ValueError     Summary `json:"value_error"`     // root mean square, weighted by visits
-	ProjectedError Summary `json:"projected_error"` // root mean square projected Bellman error
-	MaxValueError  Summary `json:"max_value_error"` // over all states, visited or not
-	PeakError      Summary `json:"peak_error"`      // the largest value error of each run
-	GrowthRate     Number  `json:"growth_rate"`     // of log median value error, per step
+	// The tags of a Summary declare a Measure.
+	WeightNorm     Summary `json:"weight_norm" title:"‖w‖" unit:"size"`
+	ValueError     Summary `json:"value_error" title:"value error" unit:"size"`             // root mean square, weighted by visits
+	ProjectedError Summary `json:"projected_error" title:"projected error" unit:"size"`     // root mean square projected Bellman error
+	MaxValueError  Summary `json:"max_value_error" title:"largest value error" unit:"size"` // over all states, visited or not
+	PeakError      Summary `json:"peak_error" title:"peak error" unit:"size"`               // the largest value error of each run
+	GrowthRate     Number  `json:"growth_rate"`                                             // of log median value error, per step
 
 	*Control // nil in prediction
 
@@ -72,14 +73,15 @@ type Row struct {
 // UnmarshalJSON reads a stored row. A measure that the row lacks is None, not 0.
 func (r *Row) UnmarshalJSON(text []byte) error {
 	type plain Row // without this method
-	*r = Row{PeakError: NoSummary}
+	*r = Row{}
+	r.ClearMeasures()
 	return json.Unmarshal(text, (*plain)(r))
 }
 
 // Control holds the measures that apply to action values alone.
 type Control struct {
-	Regret         Summary `json:"regret"`         // V* less the greedy policy's exact value, from the start
-	Overestimation Summary `json:"overestimation"` // q less Q*, averaged over the pairs by visits
+	Regret         Summary `json:"regret" title:"regret" unit:"size" column:"true"`                   // V* less the greedy policy's exact value, from the start
+	Overestimation Summary `json:"overestimation" title:"overestimation" unit:"signed" column:"true"` // q less Q*, averaged over the pairs by visits
 	// SoftDivergedRuns counts the runs in which a value left the range that rewards and start allow.
 	SoftDivergedRuns int `json:"soft_diverged_runs"`
 }

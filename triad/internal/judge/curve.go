@@ -3,6 +3,7 @@ package judge
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"example.com/triadlab.git/internal/kernel"
 	"example.com/triadlab.git/triad/internal/train"
@@ -62,14 +63,18 @@ func curve(o *train.Outcome, errors band, points int) result.Curve {
 		}
 		return numbers
 	}
-	thinned := func(b band) *result.Band {
-		return &result.Band{Q05: series(b.low), Median: series(b.median), Q95: series(b.high)}
+	thinned := func(b band) result.Band {
+		return result.Band{Q05: series(b.low), Median: series(b.median), Q95: series(b.high)}
 	}
-	if c.ValueError = *thinned(errors); o.Overestimates != nil {
-		c.Overestimation = thinned(newBand(o.Overestimates))
-	}
-	if o.ProjectedErrors != nil && !math.IsNaN(o.ProjectedErrors[0]) {
-		c.ProjectedError = series(o.ProjectedErrors)
+	c.ValueError = thinned(errors)
+	for _, m := range o.Measures {
+		switch {
+		case len(m.Curves) == 0 || !slices.ContainsFunc(m.Curves[0], func(x float64) bool { return !math.IsNaN(x) }):
+		case m.OneRun:
+			c.Set(m.Name, result.Band{Median: series(m.Curves[0])})
+		default:
+			c.Set(m.Name, thinned(newBand(m.Curves)))
+		}
 	}
 	for _, weight := range o.WeightCurves {
 		c.Weights = append(c.Weights, series(weight))

@@ -16,7 +16,10 @@ const farOff = 30
 func measuredNotes(row *result.Row, o *train.Outcome) (notes []string) {
 	cut, endless := false, 0
 	for _, run := range o.Runs {
-		if cut = cut || run.Cut; math.IsInf(run.End.Regret, 1) {
+		cut = cut || run.Cut
+	}
+	for _, regret := range o.Measure("regret").End {
+		if math.IsInf(regret, 1) {
 			endless++
 		}
 	}
@@ -34,8 +37,9 @@ func measuredNotes(row *result.Row, o *train.Outcome) (notes []string) {
 
 // moved reports that the weights of some run changed.
 func moved(o *train.Outcome) bool {
-	for i, run := range o.Runs {
-		if run.End.WeightNorm != o.Starts[i%len(o.Starts)].WeightNorm {
+	norms := o.Measure("weight_norm")
+	for i, end := range norms.End {
+		if end != norms.Start[i%len(norms.Start)] {
 			return true
 		}
 	}

@@ -13,26 +13,19 @@ import (
 // with 0 keeps them all.
 func Measure(row *result.Row, c *cell.Cell, o *train.Outcome, points int) {
 	row.Runs, row.Scale, row.Weights = len(o.Runs), number(o.Scale), result.Numbers(o.Weights)
-	row.WeightNorm = summarise(o, func(m *train.Measures) float64 { return m.WeightNorm })
-	row.ValueError = summarise(o, func(m *train.Measures) float64 { return m.ValueError })
-	row.ProjectedError = summarise(o, func(m *train.Measures) float64 { return m.ProjectedError })
-	row.MaxValueError = summarise(o, func(m *train.Measures) float64 { return m.MaxValueError })
-	row.PeakError = summarise(o, func(m *train.Measures) float64 { return m.PeakError })
-	if c.Task.Control {
-		row.Control = &result.Control{
-			Regret:         summarise(o, func(m *train.Measures) float64 { return m.Regret }),
-			Overestimation: summarise(o, func(m *train.Measures) float64 { return m.Overestimation }),
-		}
+	for _, values := range o.Measures {
+		measure, _ := result.MeasureNamed(values.Name)
+		measure.Set(row, summarise(values))
 	}
 
 	var stops []float64
 	row.Record.Runs = make([]result.Run, len(o.Runs))
-	first := c.Seed(0)
+	first, final := c.Seed(0), o.Measure("value_error").End
 	for i := range o.Runs {
 		run := &o.Runs[i]
 		row.Record.Runs[i] = result.Run{
 			Seed: first + int64(i), DivergedAt: run.StoppedAt, Collapsed: run.Collapsed,
-			FinalError: number(run.End.ValueError), MeanError: number(run.MeanError),
+			FinalError: number(final[i]), MeanError: number(run.MeanError),
 		}
 		if run.StoppedAt > 0 {
 			stops = append(stops, float64(run.StoppedAt))
@@ -63,9 +56,8 @@ func Measure(row *result.Row, c *cell.Cell, o *train.Outcome, points int) {
 
 // Skip marks a row whose cell cannot run.
 func Skip(row *result.Row, reason string) {
-	none := result.NoSummary
 	row.Verdict, row.Notes, row.Theory = result.Skipped, []string{reason}, result.NoTheory("the cell was skipped")
-	row.WeightNorm, row.ValueError, row.ProjectedError, row.MaxValueError, row.PeakError = none, none, none, none, none
+	row.ClearMeasures()
 	row.DivergedAt, row.Scale, row.GrowthRate, row.Weights = result.None, result.None, result.None, []result.Number{}
 }
 

@@ -1,21 +1,17 @@
 package judge
 
 import (
+	"slices"
+
 	"example.com/triadlab.git/triad/internal/train"
 	"example.com/triadlab.git/triad/result"
 )
 
 // summarise describes one measure over the runs.
-func summarise(o *train.Outcome, of func(*train.Measures) float64) result.Summary {
-	runs := o.Runs
-	values, mean := make([]float64, len(runs)), 0.0
-	for i := range o.Starts {
-		values[i] = of(&o.Starts[i])
-	}
-	start := median(values[:len(o.Starts)])
-	for i := range runs {
-		values[i] = of(&runs[i].End)
-		mean += values[i] / float64(len(runs))
+func summarise(m train.Measured) result.Summary {
+	start, values, mean := median(slices.Clone(m.Start)), slices.Clone(m.End), 0.0
+	for _, v := range values {
+		mean += v / float64(len(values))
 	}
 	shares := spread
 	q := quantiles(values, shares[:])

@@ -31,7 +31,7 @@ const LongerBy, LongerRuns = 8, 16
 // looks like a hump, and growth as a power of t like the approach to a plateau.
 func Undecided(o *train.Outcome) bool {
 	high := max(o.Scale/2, rise*o.Errors[0][0])
-	if !slices.ContainsFunc(o.Runs, func(r train.Run) bool { return r.End.PeakError > high }) ||
+	if slices.Max(o.Measure("peak_error").End) <= high ||
 		slices.ContainsFunc(o.Runs, func(r train.Run) bool { return r.StoppedAt > 0 || r.Collapsed }) {
 		return false
 	}

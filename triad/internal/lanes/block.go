@@ -122,6 +122,9 @@ func (b *Block) Start(w []float64, seeds int) {
 	b.step, b.running = 0, seeds*len(b.alphas)
 }
 
+// Running reports whether any lane has yet to stop.
+func (b *Block) Running() bool { return b.running > 0 }
+
 // StoppedAt returns the step, from 1, at which a lane passed the limit, or 0 while it runs.
 func (b *Block) StoppedAt(seed, lane int) int { return b.stops(seed)[lane] }
 

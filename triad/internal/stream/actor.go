@@ -4,18 +4,28 @@ import (
 	"example.com/triadlab.git/approx"
 	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/internal/kernel"
+	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/learn"
 )
 
-// An actor takes the steps of control. It acts by the Explorer with the task's chance, and
-// otherwise greedily, breaking ties at random so that equal initial values do not trap it.
+// An actor takes the steps of control. It sometimes explores, and otherwise acts greedily,
+// breaking ties at random so that equal initial values do not trap it.
 type actor struct {
 	*Stream
+	learner        *learn.Setup
+	prefetcher     approx.Prefetcher // the learner's Estimate, if it is one
 	moves, actions envs.Rand
-	state          int
-	chosen         action
-	hasChosen      bool
-	prefetcher     approx.Prefetcher // the Estimate, if it is one
+	greedy
+
+	epsilon, epsilonDecay float64
+	explore               float64 // the present chance of acting by the task's Explorer
+	// needsProbabilities is false where nothing reads a transition's Target and Behavior.
+	// Finding them costs more than a whole update.
+	needsProbabilities bool
+
+	state     int
+	chosen    action
+	hasChosen bool
 }
 
 // An action is a pair, with its probability under the learned and the acting policy.
@@ -24,54 +34,79 @@ type action struct {
 	target, behavior float64
 }
 
-func newActor(st *Stream, seed int64) *actor {
-	a := &actor{Stream: st, moves: envs.NewRand(seed, forMoves), actions: envs.NewRand(seed, forActions)}
+func newActor(st *Stream, seed int64, learner *learn.Setup) *actor {
+	c := st.cell
+	a := &actor{
+		Stream: st, learner: learner, moves: envs.NewRand(seed, forMoves), actions: envs.NewRand(seed, forActions),
+		greedy:  newGreedy(st.task.MDP, learner.Estimate),
+		epsilon: c.Settings.Number("epsilon"), epsilonDecay: c.Settings.Number("epsilon_decay"),
+		needsProbabilities: !learner.IgnoresPolicy || st.task.OffPolicy && !c.Bootstraps() && !c.RollsOut(),
+	}
+	a.prefetcher, _ = learner.Estimate.(approx.Prefetcher)
 	a.state = a.Sampler.Begin(&a.moves)
-	a.prefetcher, _ = st.learner.Estimate.(approx.Prefetcher)
 	return a
 }
 
-func (a *actor) fill(block []learn.Transition) {
+// followLearner brings the policy up to date, after the learner's latest update.
+func (a *actor) followLearner() {
+	if a.updates == 0 || a.epsilonDecay != 0 {
+		epsilon := cell.Decay(a.epsilon, a.epsilonDecay, a.updates)
+		a.explore, a.learner.Policy.Epsilon = a.task.Explore(epsilon), a.task.Softness(epsilon)
+	}
+	a.updates++
+}
+
+func (a *actor) next(t *learn.Transition) {
 	if !a.hasChosen {
 		a.choose()
 	}
-	t, outcome := &block[0], a.Sampler.Draw(a.chosen.pair, &a.moves)
+	outcome := a.Sampler.Draw(a.chosen.pair, &a.moves)
 	a.observe(t, outcome)
 	if a.prefetcher != nil && t.Discount != 0 {
 		a.prefetcher.Prefetch(t.From, t.To)
 	}
 	if !a.hasChosen {
-		a.rate()
+		a.findProbabilities()
 	}
 	t.Target, t.Behavior = a.chosen.target, a.chosen.behavior
 
-	if a.state = int(a.next[outcome]); a.state == ended || a.task.Independent {
+	a.state = int(a.nextState[outcome])
+	if a.state == ended || a.task.Independent {
 		a.state = a.Sampler.Begin(&a.moves)
 	}
 	// SARSA's target is the action taken next, so that is chosen before the update.
-	if a.hasChosen = !a.task.OffPolicy && t.Discount != 0; a.hasChosen {
+	a.hasChosen = !a.task.OffPolicy && t.Discount != 0
+	if a.hasChosen {
 		a.choose()
-		a.rate()
+		a.findProbabilities()
 		t.To = a.chosen.pair
+	}
+}
+
+// pointToGreedy makes an off-policy transition lead to the next state's greedy pair.
+func (a *actor) pointToGreedy(t *learn.Transition) {
+	if !a.learner.IgnoresPolicy && a.task.OffPolicy && t.Discount != 0 {
+		t.To = a.greedyPairs(a.task.MDP.Pairs[t.To].State)[0]
 	}
 }
 
 // choose picks the pair to take in the present state. It reads the values only to act greedily.
 func (a *actor) choose() {
-	first, last := a.task.MDP.First[a.state], a.task.MDP.First[a.state+1]
+	first, last := a.first[a.state], a.first[a.state+1]
 	if a.explore == 1 || a.actions.Float64() < a.explore {
 		a.chosen.pair = first + pick(a.task.Explorer[first:last], a.actions.Float64())
 		return
 	}
 	tied := a.greedyPairs(a.state)
-	if a.chosen.pair = tied[0]; len(tied) > 1 {
+	a.chosen.pair = tied[0]
+	if len(tied) > 1 {
 		a.chosen.pair = tied[a.actions.IntN(len(tied))]
 	}
 }
 
-// rate gives the chosen pair its probabilities, if anything reads them.
-func (a *actor) rate() {
-	if a.Lean && !a.weighsReturns {
+// findProbabilities sets π(a|s) and b(a|s) for the chosen pair.
+func (a *actor) findProbabilities() {
+	if !a.needsProbabilities {
 		return
 	}
 	c, tied, among := &a.chosen, a.greedyPairs(a.state), 0
@@ -83,7 +118,8 @@ func (a *actor) rate() {
 		greedy /= float64(len(tied))
 	}
 	c.behavior = (1-a.explore)*greedy + a.explore*a.task.Explorer[c.pair]
-	if c.target = c.behavior; a.task.OffPolicy {
+	c.target = c.behavior
+	if a.task.OffPolicy {
 		c.target = greedy
 	}
 }

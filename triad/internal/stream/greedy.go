@@ -1,31 +1,37 @@
 package stream
 
 import (
+	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/internal/kernel"
 	"example.com/triadlab.git/triad/learn"
 )
 
-// A ranking remembers each state's greedy pairs for one step of learning. Returns look far ahead
-// within that step, and meet the same states again.
-type ranking struct {
-	found []finding // by state
-	pairs []int     // by pair: a state's greedy pairs lie where its own pairs start
+// greedy finds each state's pairs of highest value. It remembers them until the next update,
+// because a return that looks far ahead meets the same states again.
+type greedy struct {
+	q       learn.Values
+	first   []int // each state's first pair
+	updates int   // raising it forgets everything
+
+	known []struct{ updates, count int } // by state: when its pairs were found, and how many tie
+	pairs []int                          // a state's greedy pairs lie where its own pairs start
 }
 
-type finding struct{ step, count int }
+func newGreedy(m *envs.MDP, q learn.Values) greedy {
+	return greedy{q: q, first: m.First, known: make([]struct{ updates, count int }, len(m.States)), pairs: make([]int, len(m.Pairs))}
+}
 
-// greedyPairs lists the state's pairs of highest value, until the next step.
-func (st *Stream) greedyPairs(state int) []int {
-	first, f := st.task.MDP.First[state], &st.found[state]
-	if f.step != st.steps {
-		f.step, f.count = st.steps, findGreedy(st.pairs[first:st.task.MDP.First[state+1]], st.learner.Estimate, first)
+func (g *greedy) greedyPairs(state int) []int {
+	first, known := g.first[state], &g.known[state]
+	if known.updates != g.updates {
+		known.updates, known.count = g.updates, argmax(g.pairs[first:g.first[state+1]], g.q, first)
 	}
-	return st.pairs[first:][:f.count]
+	return g.pairs[first:][:known.count]
 }
 
-// findGreedy writes the best of len(dst) pairs from first on to dst, and counts them: at least one,
-// even among NaNs. Its conditions compile to no branches, which the processor would often guess wrong.
-func findGreedy(dst []int, q learn.Values, first int) int {
+// argmax writes the best of len(dst) pairs from first on to dst, and counts them: at least one,
+// even among NaNs. It has no branches, which the processor would often guess wrong.
+func argmax(dst []int, q learn.Values, first int) int {
 	dst[0] = first
 	highest, n := q.Value(first), 1
 	for pair := first + 1; pair < first+len(dst); pair++ {

@@ -20,30 +20,31 @@ const (
 // The return of a state is H. That of a pair is r + γ H′, since its own action needs no ratio.
 type returns struct {
 	*Stream
-	steps   *reader
-	pending []visit
-	done    int     // how many of pending have their return
-	sent    int     // and how many of those have been passed on
-	open    float64 // the discount on what may yet be added to the oldest return not done
+	steps   layer
+	step    learn.Transition // the latest
+	pending []visit          // the steps that have been taken
+	done    int              // how many of pending have their return
+	sent    int              // and how many of those have been passed on
+	open    float64          // the discount on what may yet be added to the oldest return not done
 }
 
+// A visit is a step that waits for its return.
 type visit struct {
 	point                   int
 	reward, discount, ratio float64 // reward becomes the return
 }
 
-func (r *returns) fill(block []learn.Transition) {
-	for i := range block {
-		for r.sent == r.done {
-			r.lookAhead()
-		}
-		v := &r.pending[r.sent]
-		r.sent++
-		setReturn(&block[i], v.point, v.reward)
+func (r *returns) next(t *learn.Transition) {
+	for r.sent == r.done {
+		r.lookAhead()
 	}
+	v := &r.pending[r.sent]
+	r.sent++
+	setReturn(t, v.point, v.reward)
 }
 
-// setReturn writes field by field: copying a freshly built struct stalls the processor.
+// setReturn makes t a step that ends at once, and pays a whole return.
+// It writes field by field: copying a freshly built struct stalls the processor.
 func setReturn(t *learn.Transition, point int, value float64) {
 	t.From, t.To, t.Reward, t.Discount = point, point, value, 0
 	t.Ratio, t.Target, t.Behavior = 1, 1, 1
@@ -58,9 +59,9 @@ func (r *returns) lookAhead() {
 		r.open = 1
 	}
 	for r.open > negligible*negligible && len(r.pending) < MaxReturn {
-		v := r.visit(r.steps.next())
+		v := r.visit()
 		r.open *= v.discount
-		if v.ratio == 0 && (!r.task.Control || len(r.pending) > 0) {
+		if v.ratio == 0 && (r.actor == nil || len(r.pending) > 0) {
 			r.open = 0
 		}
 		if len(r.pending) == cap(r.pending) { // append's own growth would copy a long episode five times over
@@ -68,13 +69,17 @@ func (r *returns) lookAhead() {
 		}
 		r.pending = append(r.pending, v)
 	}
-	r.settle()
+	r.sumBackward()
 }
 
-func (r *returns) visit(t *learn.Transition) visit {
+// visit takes a step.
+func (r *returns) visit() visit {
+	t := &r.step
+	r.steps.next(t)
 	v, next := visit{t.From, t.Reward, t.Discount, t.Ratio}, t.To
-	if r.task.Control {
-		if next = r.task.MDP.Pairs[t.To].State; r.weighsReturns {
+	if r.actor != nil {
+		next = r.task.MDP.Pairs[t.To].State
+		if r.task.OffPolicy {
 			v.ratio = t.Target / t.Behavior
 		}
 	}
@@ -84,9 +89,9 @@ func (r *returns) visit(t *learn.Transition) visit {
 	return v
 }
 
-// settle sums backward, and marks as done the returns whose remaining discount is negligible.
-func (r *returns) settle() {
-	later, remaining := 0.0, 1.0
+// sumBackward finds the returns, and marks as done those whose remaining discount is negligible.
+func (r *returns) sumBackward() {
+	later, remaining := 0.0, 1.0 // H′, and the discount on what it still lacks
 	for i := len(r.pending) - 1; i >= 0; i-- {
 		v := &r.pending[i]
 		value := v.reward
@@ -95,10 +100,11 @@ func (r *returns) settle() {
 		}
 		remaining *= v.discount
 		own := remaining
-		if later = v.ratio * value; v.ratio == 0 {
+		later = v.ratio * value
+		if v.ratio == 0 {
 			later, remaining = 0, 0
 		}
-		if !r.task.Control {
+		if r.actor == nil {
 			value, own = later, remaining
 		}
 		forced := len(r.pending) == MaxReturn && i == MaxReturn/2

@@ -8,21 +8,15 @@ import (
 	"example.com/triadlab.git/triad/learn"
 )
 
-// A bank gives each visited state a return of the target policy, rolled out from that state.
-type bank struct {
-	states  layer
+// rolledOut gives each visited state a return of the target policy, rolled out from that state.
+type rolledOut struct {
+	steps   layer
 	returns *rollouts
 }
 
-func newBank(st *Stream, seed int64) *bank {
-	return &bank{st.top, newRollouts(st, envs.NewRand(seed, forRollouts), firstBudget)}
-}
-
-func (b *bank) fill(block []learn.Transition) {
-	b.states.fill(block)
-	for i := range block {
-		setReturn(&block[i], block[i].From, b.returns.next(block[i].From))
-	}
+func (r *rolledOut) next(t *learn.Transition) {
+	r.steps.next(t)
+	setReturn(t, t.From, r.returns.from(t.From))
 }
 
 // rollouts draws returns of the target policy, at a cost that does not grow with the horizon.
@@ -47,11 +41,13 @@ type rollouts struct {
 	tails  *rollouts // the second source, made on first use
 }
 
+// A queue holds the returns of one state.
 type queue struct {
 	returns []float64
 	used    int
 }
 
+// A passage is one step of a rollout.
 type passage struct {
 	state, slot      int // slot is the return's place in the state's queue, or −1
 	reward, discount float64
@@ -75,8 +71,8 @@ func newRollouts(st *Stream, random envs.Rand, budget int) *rollouts {
 	return r
 }
 
-// next returns a return from the state that has not been used before.
-func (r *rollouts) next(state int) float64 {
+// from draws a return from a state. No return is used twice.
+func (r *rollouts) from(state int) float64 {
 	if !r.rewarding[state] {
 		return 0
 	}
@@ -108,7 +104,7 @@ func (r *rollouts) rollOutBriefly(state int) (value float64) {
 	if r.tails == nil {
 		r.tails = newRollouts(r.Stream, envs.NewRand(int64(r.random.Uint64()), forRollouts), 4*r.budget)
 	}
-	return value + remaining*r.tails.next(state)
+	return value + remaining*r.tails.from(state)
 }
 
 // rollOut follows the target policy until every return that it queues is complete.

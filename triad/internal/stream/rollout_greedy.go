@@ -32,21 +32,21 @@ type progress struct {
 	value, remaining float64 // the return so far, and the discount on the rest
 }
 
-func (g *greedyRollouts) fill(block []learn.Transition) {
-	g.steps.fill(block)
-	t := &block[0]
+func (g *greedyRollouts) next(t *learn.Transition) {
+	g.steps.next(t)
 	now := progress{state: g.task.MDP.Pairs[t.To].State, value: t.Reward, remaining: t.Discount}
-	// Nothing since the mark was left to chance. It moves at powers of two, to find any loop (Brent's method).
+	// A rollout that comes back to the mark with nothing left to chance is in a loop, which can be summed
+	// at once. The mark moves on at powers of two, so that it finds any loop (Brent's method).
 	for mark := now; now.remaining > negligible && g.rewarding[now.state]; {
 		if now.steps == g.longest {
 			g.Cut = true
 			break
 		}
-		best := g.greedyPairs(now.state)
+		best := g.actor.greedyPairs(now.state)
 		pair := best[g.random.IntN(len(best))]
 		outcome := g.Sampler.Draw(pair, &g.random)
 		value := now.value + now.remaining*g.reward(outcome, g.normal)
-		now = progress{int(g.next[outcome]), now.steps + 1, value, now.remaining * g.Outcomes[outcome].Discount}
+		now = progress{int(g.nextState[outcome]), now.steps + 1, value, now.remaining * g.Outcomes[outcome].Discount}
 		outcomes := g.task.MDP.Pairs[pair].Outcomes
 		switch certain := len(best) == 1 && len(outcomes) == 1 && outcomes[0].RewardSD == 0; {
 		case certain && now.state == mark.state:

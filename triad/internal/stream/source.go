@@ -1,7 +1,3 @@
-// Package stream samples the transitions that a cell's rule learns from.
-//
-// A walk or an actor takes single steps. Monte Carlo and n-step returns are layers above them that
-// look ahead, and pass on ordinary transitions, so that no rule needs to know of them.
 package stream
 
 import (
@@ -29,88 +25,95 @@ const ended = -1
 
 // A Source makes the streams of one cell. It never changes, so goroutines may share it.
 type Source struct {
-	// Sampler draws outcomes: of trajectories in prediction, and of pairs in control.
+	// Sampler draws the number of an outcome: from a state in prediction, and from a pair in control.
 	Sampler *envs.Sampler
 	// Outcomes holds the transition of each outcome, without its noise.
 	Outcomes []learn.Transition
 
 	cell      *cell.Cell
 	task      *cell.Task
-	next      []int32              // by outcome
+	nextState []int32              // by outcome
 	noise     []float64            // by outcome: the reward's standard deviation; nil if all are 0
-	keepAll   []uint8              // by outcome
-	rewarding []bool               // by state, for returns
+	keepAll   []uint8              // by outcome: ones, so that the Sampler leaves out no step
 	target    func() *envs.Sampler // the target policy's trajectories, in prediction
-	barren    bool                 // all returns are 0, and Outcomes holds them
-	siblings  []learn.Span         // by pair, in control
+	siblings  []learn.Span         // by pair, in control: all the pairs of its state
+
+	// For Monte Carlo:
+	rewarding   []bool // by state: a reward can still be reached, so a return must go on
+	zeroReturns bool   // none can from any state, and Outcomes holds returns of 0
 }
 
 // NewSource prepares a cell's streams.
 func NewSource(c *cell.Cell) *Source {
-	t, m := c.Task, c.Task.MDP
-	s := &Source{cell: c, task: t}
+	s := &Source{cell: c, task: c.Task}
 	s.listOutcomes()
-	switch {
-	case t.Control && t.Independent:
-		s.Sampler = m.Dynamics(m.Weighting)
-	case t.Control:
-		s.Sampler = m.Dynamics(m.Start)
-	case t.Independent:
-		s.Sampler = m.Independent(t.StateVisits, t.Acting)
-	default:
-		s.Sampler = m.Trajectories(t.Acting)
-	}
-	if t.Control {
-		for _, pair := range m.Pairs {
-			s.siblings = append(s.siblings, learn.Span{From: m.First[pair.State], To: m.First[pair.State+1]})
-		}
-	}
-	s.target = sync.OnceValue(func() *envs.Sampler { return m.Trajectories(t.Target) })
-	if !c.Bootstraps() {
-		s.prepareReturns()
+	if c.Task.Control {
+		s.prepareControl()
+	} else {
+		s.preparePrediction()
 	}
 	return s
 }
 
-// prepareReturns finds where returns may be cut. If no reward can be reached at all, each return
-// is 0 without looking ahead.
-func (s *Source) prepareReturns() {
-	if s.task.Control {
-		s.rewarding = s.task.Rewarding(nil)
-		return
-	}
-	s.rewarding = s.task.Rewarding(s.task.Target)
-	if s.barren = !slices.Contains(s.rewarding, true); s.barren {
-		for i, t := range s.Outcomes {
-			setReturn(&s.Outcomes[i], t.From, 0)
-		}
-		s.noise = nil
-	}
-}
-
 func (s *Source) listOutcomes() {
-	noisy, count := false, s.task.Outcomes()
-	s.Outcomes, s.next, s.noise = make([]learn.Transition, 0, count), make([]int32, 0, count), make([]float64, 0, count)
-	s.keepAll = slices.Repeat([]uint8{1}, count)
+	count := s.task.Outcomes()
+	s.Outcomes, s.nextState = make([]learn.Transition, 0, count), make([]int32, 0, count)
 	for i, pair := range s.task.MDP.Pairs {
 		for _, o := range pair.Outcomes {
+			if o.RewardSD != 0 {
+				if s.noise == nil {
+					s.noise = make([]float64, count)
+				}
+				s.noise[len(s.Outcomes)] = o.RewardSD
+			}
 			next := int32(o.Next)
 			if o.Done {
 				next = ended
 			}
-			s.Outcomes = append(s.Outcomes, s.task.Transition(&s.task.Data, i, o))
-			s.next, s.noise = append(s.next, next), append(s.noise, o.RewardSD)
-			noisy = noisy || o.RewardSD != 0
+			s.Outcomes, s.nextState = append(s.Outcomes, s.task.Transition(&s.task.Data, i, o)), append(s.nextState, next)
 		}
-	}
-	if !noisy {
-		s.noise = nil
 	}
 }
 
-// Plain reports that a stream is just the Outcomes that its Walker draws.
+func (s *Source) preparePrediction() {
+	t, m := s.task, s.task.MDP
+	if t.Independent {
+		s.Sampler = m.Independent(t.StateVisits, t.Acting)
+	} else {
+		s.Sampler = m.Trajectories(t.Acting)
+	}
+	s.keepAll = slices.Repeat([]uint8{1}, len(s.Outcomes))
+	s.target = sync.OnceValue(func() *envs.Sampler { return m.Trajectories(t.Target) })
+	if s.cell.Bootstraps() {
+		return
+	}
+	s.rewarding = t.Rewarding(t.Target)
+	if !slices.Contains(s.rewarding, true) {
+		s.zeroReturns, s.noise = true, nil
+		for i, outcome := range s.Outcomes {
+			setReturn(&s.Outcomes[i], outcome.From, 0)
+		}
+	}
+}
+
+func (s *Source) prepareControl() {
+	m := s.task.MDP
+	begin := m.Start
+	if s.task.Independent {
+		begin = m.Weighting
+	}
+	s.Sampler = m.Dynamics(begin)
+	for _, pair := range m.Pairs {
+		s.siblings = append(s.siblings, learn.Span{From: m.First[pair.State], To: m.First[pair.State+1]})
+	}
+	if !s.cell.Bootstraps() {
+		s.rewarding = s.task.Rewarding(nil)
+	}
+}
+
+// Plain reports that a stream of prediction is just the Outcomes that its Walker draws.
 func (s *Source) Plain() bool {
-	return !s.task.Control && s.noise == nil && (s.cell.Bootstraps() || s.barren) && s.cell.Settings.Int("n") <= 1
+	return s.noise == nil && (s.cell.Bootstraps() || s.zeroReturns) && s.cell.Settings.Int("n") <= 1
 }
 
 // Walker starts a seed's trajectory, in prediction.
@@ -118,11 +121,11 @@ func (s *Source) Walker(seed int64) envs.Walker {
 	return s.Sampler.Walker(envs.NewRand(seed, forMoves))
 }
 
-// Equip gives a rule's Setup what it may need of the environment.
+// Equip gives a rule's Setup its random numbers, and what it may need of the environment.
 func (s *Source) Equip(setup *learn.Setup, seed int64) {
 	random := envs.NewRand(seed, forRule)
 	setup.Rand = rand.New(&random)
-	if s.task.Control {
+	if s.siblings != nil {
 		setup.Policy = &learn.Policy{Siblings: s.siblings}
 		return
 	}

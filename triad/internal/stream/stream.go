@@ -1,10 +1,15 @@
+// Package stream samples the transitions that a cell's rule learns from.
+//
+// A stream has two layers. The lower takes single steps: a walk follows a fixed policy, in prediction,
+// and an actor follows the learner's own values, in control. The upper, if there is one, looks ahead to
+// turn each step into an n-step or a Monte Carlo return. It passes that on as an ordinary transition,
+// so no rule needs to know of it.
 package stream
 
 import (
 	"math/rand/v2"
 
 	"example.com/triadlab.git/envs"
-	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/learn"
 )
 
@@ -12,125 +17,78 @@ import (
 type Stream struct {
 	// Cut reports that a return was cut short before its discount had become negligible.
 	Cut bool
-	// Watch, if set, is told the outcome behind each transition, in order.
-	Watch func(outcome int)
-	// Lean, if set, spares the work of control that a rule with IgnoresPolicy has no use for.
-	Lean bool
+	// Observer, if set, is told the number of the outcome behind each step, in order.
+	Observer func(outcome int)
 
 	*Source
 	top    layer
-	normal *rand.Rand
-
-	// In control:
-	learner        *learn.Setup
-	explore        float64 // the chance of acting by the Explorer
-	initial, decay float64 // of epsilon
-	steps          int
-	weighsReturns  bool // by the ratios of their actions
-	ranking
+	actor  *actor     // nil in prediction
+	normal *rand.Rand // for the noise in rewards
 }
 
-// A layer fills a block with its next transitions.
+// A layer writes its next transition to t.
 type layer interface {
-	fill(block []learn.Transition)
+	next(t *learn.Transition)
 }
 
 // Open starts a seed's stream. In control, actions follow the learner's Estimate.
 func (s *Source) Open(seed int64, learner *learn.Setup) *Stream {
-	noise, settings := envs.NewRand(seed, forNoise), s.cell.Settings
-	st := &Stream{
-		Source: s, normal: rand.New(&noise), learner: learner,
-		initial: settings.Number("epsilon"), decay: settings.Number("epsilon_decay"),
-	}
+	noise := envs.NewRand(seed, forNoise)
+	st := &Stream{Source: s, normal: rand.New(&noise)}
 	if s.task.Control {
-		st.top = newActor(st, seed)
-		st.ranking = ranking{make([]finding, len(s.task.MDP.States)), make([]int, len(s.task.MDP.Pairs))}
+		st.actor = newActor(st, seed, learner)
+		st.top = st.actor
 	} else {
 		st.top = &walk{Stream: st, walkers: [1]envs.Walker{s.Walker(seed)}}
 	}
-	switch n := settings.Int("n"); {
-	case s.barren:
-	case s.cell.RollsOut() && s.task.Control:
+	switch n := s.cell.Settings.Int("n"); {
+	case s.zeroReturns:
+	case s.cell.RollsOut() && st.actor != nil:
 		st.top = newGreedyRollouts(st, seed)
 	case s.cell.RollsOut():
-		st.top = newBank(st, seed)
+		st.top = &rolledOut{st.top, newRollouts(st, envs.NewRand(seed, forRollouts), firstBudget)}
 	case !s.cell.Bootstraps():
-		st.top, st.weighsReturns = &returns{Stream: st, steps: st.single()}, s.task.OffPolicy
+		st.top = &returns{Stream: st, steps: st.top}
 	case n > 1:
-		st.top = &window{steps: st.single(), n: n}
+		st.top = &window{steps: st.top, n: n}
 	}
 	return st
 }
 
-// Fill fills a block with the next transitions. In control each must be learned from before
-// the next is asked for, so a block holds one.
-func (st *Stream) Fill(block []learn.Transition) {
-	if !st.task.Control {
-		st.top.fill(block)
+// Next writes the next transition to t. In control it must be learned from before another is asked for.
+func (st *Stream) Next(t *learn.Transition) {
+	if st.actor == nil {
+		st.top.next(t)
 		return
 	}
-	if st.steps == 0 || st.decay != 0 {
-		epsilon := cell.Decay(st.initial, st.decay, st.steps)
-		st.explore, st.learner.Policy.Epsilon = st.task.Explore(epsilon), st.task.Softness(epsilon)
-	}
-	st.steps++
-	st.top.fill(block)
-	if t := &block[0]; !st.Lean && st.task.OffPolicy && t.Discount != 0 {
-		t.To = st.greedyPairs(st.task.MDP.Pairs[t.To].State)[0]
-	}
+	st.actor.followLearner()
+	st.top.next(t)
+	st.actor.pointToGreedy(t)
 }
 
-// A reader hands out a layer's transitions one by one.
-type reader struct {
-	layer
-	block []learn.Transition
-	at    int
-}
-
-// single reads the present top layer. An actor must not run ahead of what is asked of it.
-func (st *Stream) single() *reader {
-	size := walkBlock
-	if st.task.Control {
-		size = 1
-	}
-	return &reader{st.top, make([]learn.Transition, size), size}
-}
-
-func (r *reader) next() *learn.Transition {
-	if r.at == len(r.block) {
-		r.fill(r.block)
-		r.at = 0
-	}
-	r.at++
-	return &r.block[r.at-1]
-}
-
-const walkBlock = 64
-
-// A walk follows a fixed policy.
+// A walk follows a fixed policy. It draws its outcomes a few dozen at a time, which is faster.
 type walk struct {
 	*Stream
 	walkers [1]envs.Walker
-	events  [walkBlock]envs.Event
+	buffer  [64]envs.Event
+	drawn   []envs.Event // the part of buffer that is still to be used
 }
 
-func (w *walk) fill(block []learn.Transition) {
-	for len(block) > 0 {
-		events := w.Sampler.Fill(w.events[:], w.walkers[:], min(len(block), walkBlock), w.keepAll)
-		for i, event := range events {
-			w.observe(&block[i], int(event.Outcome))
-		}
-		block = block[len(events):]
+func (w *walk) next(t *learn.Transition) {
+	if len(w.drawn) == 0 {
+		w.drawn = w.Sampler.Fill(w.buffer[:], w.walkers[:], len(w.buffer), w.keepAll)
 	}
+	w.observe(t, int(w.drawn[0].Outcome))
+	w.drawn = w.drawn[1:]
 }
 
-// observe writes out one outcome.
+// observe writes the transition of an outcome to t.
 func (st *Stream) observe(t *learn.Transition, outcome int) {
 	*t = st.Outcomes[outcome]
 	if st.noise != nil {
 		t.Reward = st.reward(outcome, st.normal)
 	}
-	if st.Watch != nil {
-		st.Watch(outcome)
+	if st.Observer != nil {
+		st.Observer(outcome)
 	}
 }

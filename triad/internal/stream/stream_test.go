@@ -28,10 +28,10 @@ func source(t *testing.T, episodic bool, v setting.Values) *Source {
 	return NewSource(&cell.Cell{Settings: v, Task: task})
 }
 
-func take(s *Source, seed int64, count, block int) []learn.Transition {
+func take(s *Source, seed int64, count int) []learn.Transition {
 	all, st := make([]learn.Transition, count), s.Open(seed, nil)
-	for at := 0; at < count; at += block {
-		st.Fill(all[at:min(at+block, count)])
+	for i := range all {
+		st.Next(&all[i])
 	}
 	return all
 }
@@ -40,9 +40,9 @@ func take(s *Source, seed int64, count, block int) []learn.Transition {
 func TestLookingAheadMatchesTheDefinitions(t *testing.T) {
 	const count, n = 2000, 7
 	for _, episodic := range []bool{false, true} {
-		steps := take(source(t, episodic, setting.Values{"bootstrapping": true}), 1, 2*count, 64)
-		windows := take(source(t, episodic, setting.Values{"bootstrapping": true, "n": float64(n)}), 1, count, 5)
-		returns := take(source(t, episodic, setting.Values{}), 1, count, 13)
+		steps := take(source(t, episodic, setting.Values{"bootstrapping": true}), 1, 2*count)
+		windows := take(source(t, episodic, setting.Values{"bootstrapping": true, "n": float64(n)}), 1, count)
+		returns := take(source(t, episodic, setting.Values{}), 1, count)
 		for i := range count {
 			reward, discount, ratio, to := 0.0, 1.0, 1.0, 0
 			for _, s := range steps[i : i+n] {
@@ -71,7 +71,7 @@ func TestQueuedRolloutsAreUnbiased(t *testing.T) {
 		s := source(t, episodic, setting.Values{"returns": setting.Rollout})
 		misses := make([][]float64, len(s.task.Truth))
 		for seed := range int64(seeds) {
-			for _, r := range take(s, seed, visits, visits)[visits-1:] {
+			for _, r := range take(s, seed, visits)[visits-1:] {
 				misses[r.From] = append(misses[r.From], r.Reward-s.task.Truth[r.From])
 			}
 		}
@@ -106,11 +106,11 @@ func TestRolloutsFromATransientStateAreCheapAndUnbiased(t *testing.T) {
 	s := NewSource(&cell.Cell{Settings: setting.Values{"returns": setting.Rollout}, Task: task})
 	var last []float64
 	for seed := range int64(seeds) {
-		r := s.Open(seed, nil).top.(*bank).returns
+		r := s.Open(seed, nil).top.(*rolledOut).returns
 		for range visits {
-			r.next(0)
+			r.from(0)
 		}
-		if last = append(last, r.next(0)); r.tails == nil || r.credit < -queuedSteps*2 {
+		if last = append(last, r.from(0)); r.tails == nil || r.credit < -queuedSteps*2 {
 			t.Fatalf("seed %d is %d steps over its budget", seed, -r.credit)
 		}
 	}
@@ -122,7 +122,11 @@ func TestRolloutsFromATransientStateAreCheapAndUnbiased(t *testing.T) {
 func TestStreamsDoNotAllocateOnceWarm(t *testing.T) {
 	for _, v := range []setting.Values{{"bootstrapping": true}, {"bootstrapping": true, "n": 4.0}, {}} {
 		st, block := source(t, false, v).Open(1, nil), make([]learn.Transition, 5000)
-		if allocations := testing.AllocsPerRun(5, func() { st.Fill(block) }); allocations > 0 {
+		if allocations := testing.AllocsPerRun(5, func() {
+			for i := range block {
+				st.Next(&block[i])
+			}
+		}); allocations > 0 {
 			t.Errorf("%v: %v allocations in a block", v, allocations)
 		}
 	}
@@ -146,7 +150,7 @@ func TestGreedyRolloutsSumTheirLoops(t *testing.T) {
 			s := NewSource(&cell.Cell{Settings: setting.Values{"returns": setting.Rollout}, Task: task})
 			st, got := s.Open(1, &learn.Setup{Estimate: q, Policy: &learn.Policy{}}), make([]learn.Transition, 1)
 			for range 20 {
-				st.Fill(got)
+				st.Next(&got[0])
 				want, discount, pair := 0.0, 1.0, got[0].From
 				for range length {
 					o := m.Pairs[pair].Outcomes[0]

@@ -8,35 +8,35 @@ import "example.com/triadlab.git/triad/learn"
 //
 // Joining is associative, so two stacks give each window in constant time.
 type window struct {
-	steps *reader
+	steps layer
 	n     int
 	older []learn.Transition // each joined with the rest of older; the oldest is last
 	newer []learn.Transition // single steps, in order
 	whole learn.Transition   // all of newer, joined
 }
 
-func (w *window) fill(block []learn.Transition) {
-	for i := range block {
-		for len(w.older)+len(w.newer) < w.n {
-			t := w.steps.next()
-			if w.newer = append(w.newer, *t); len(w.newer) == 1 {
-				w.whole = *t
-			} else {
-				join(&w.whole, t)
-			}
+func (w *window) next(t *learn.Transition) {
+	for len(w.older)+len(w.newer) < w.n {
+		w.steps.next(t)
+		w.newer = append(w.newer, *t)
+		if len(w.newer) == 1 {
+			w.whole = *t
+		} else {
+			join(&w.whole, t)
 		}
-		if len(w.older) == 0 {
-			w.turn()
-		}
-		last := len(w.older) - 1
-		block[i], w.older = w.older[last], w.older[:last]
-		if len(w.newer) > 0 {
-			join(&block[i], &w.whole)
-		}
+	}
+	if len(w.older) == 0 {
+		w.refill()
+	}
+	last := len(w.older) - 1
+	*t, w.older = w.older[last], w.older[:last]
+	if len(w.newer) > 0 {
+		join(t, &w.whole)
 	}
 }
 
-func (w *window) turn() {
+// refill moves the newer steps to the older stack.
+func (w *window) refill() {
 	for i := len(w.newer) - 1; i >= 0; i-- {
 		if len(w.older) > 0 {
 			join(&w.newer[i], &w.older[len(w.older)-1])

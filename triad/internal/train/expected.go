@@ -9,136 +9,127 @@ import (
 	"example.com/triadlab.git/triad/learn"
 )
 
-// A sweeper makes the mean of a rule's updates over a Problem.
-type sweeper func(p *learn.Problem, alpha float64) error
+// Unable is the error of a cell that proves, once started, to be beyond its method.
+type Unable struct{ Reason error }
 
-// A sweepBatch replaces sampling by the synchronous mean update. It has one lane.
-type sweepBatch struct {
-	learners
-	sweep   sweeper
-	problem *learn.Problem
+func (u Unable) Error() string { return fmt.Sprint("no expected update: ", u.Reason) }
+
+// expectedUpdates replaces sampling by the mean of a rule's updates over all transitions.
+type expectedUpdates struct {
+	*learner
+	problem *learn.Problem // the distribution of transitions
+	sweep   func(p *learn.Problem, alpha float64) error
 
 	// In control, the policy that problem belongs to:
 	greedy, latest []int
 	epsilon        float64
 	// Where actions are nearly tied, a few policies take turns for the rest of the run.
-	recent []knownProblem
+	recent []policyProblem
 }
 
-// A knownProblem is the Problem of one greedy policy.
-type knownProblem struct {
+// A policyProblem is the Problem of one greedy policy.
+type policyProblem struct {
 	greedy []int
 	*learn.Problem
 }
 
-// A sweepBatch keeps the Problems of this many policies, and fewer if they have this many moves.
+// The Problems of recentProblems policies are kept, and fewer if they have recentMoves moves together.
 const recentProblems, recentMoves = 64, 1 << 18
 
-func (b *sweepBatch) size() (seeds, stride int) { return 1, 16 }
-
-func (b *sweepBatch) cut(int) bool { return false }
-
-func (b *sweepBatch) start(run, _ int) (err error) {
-	b.reset(run)
-	b.problem = nil
-	if err = b.followPolicy(); err == nil {
-		b.sweep, err = b.newSweeper(b.byLane[0])
+func newExpectedUpdates(l *learner) (*expectedUpdates, error) {
+	e := &expectedUpdates{learner: l}
+	err := e.followPolicy()
+	if err == nil {
+		err = e.chooseSweep()
 	}
-	return unable(err)
+	if err != nil {
+		return nil, Unable{err}
+	}
+	return e, nil
 }
 
-func (b *sweepBatch) advance(steps int) error {
-	for l, end := b.byLane[0], b.step+steps; b.step < end && l.stoppedAt == 0; {
-		if err := b.followPolicy(); err != nil {
-			return unable(err)
+func (e *expectedUpdates) update() error {
+	err := e.followPolicy()
+	if err == nil {
+		for point := range e.values {
+			e.watchForSpike(point)
 		}
-		if b.lead.Holder.Gradients() == nil {
-			for point := range b.values {
-				b.watchForSpike(l, point)
-			}
-		}
-		if err := b.sweep(b.problem, cell.Decay(l.Alpha, l.decay, b.step)); err != nil {
-			return unable(err)
-		}
-		b.step++
-		l.check(b.step)
+		err = e.sweep(e.problem, e.alpha())
+	}
+	if err != nil {
+		return Unable{err}
 	}
 	return nil
 }
 
-func unable(err error) error {
-	if err == nil {
-		return nil
-	}
-	return Unable{fmt.Errorf("no expected update: %w", err)}
-}
-
 // followPolicy keeps the Problem that of the present policy.
-func (b *sweepBatch) followPolicy() (err error) {
-	c, l := b.lead, b.byLane[0]
+func (e *expectedUpdates) followPolicy() (err error) {
+	c := e.cell
 	if !c.Task.Control {
-		if b.problem == nil {
-			b.problem, err = c.Problem(&c.Task.Data, c.Holder.Gradients())
+		if e.problem == nil {
+			e.problem, err = c.Problem(&c.Task.Data, c.Holder.Gradients())
 		}
 		return err
 	}
-	epsilon := cell.Decay(c.Settings.Number("epsilon"), c.Settings.Number("epsilon_decay"), b.step)
-	b.latest = c.Task.Greedy(b.latest, cell.ReadValues(b.values, l.Estimate))
-	if b.problem != nil && epsilon == b.epsilon && slices.Equal(b.latest, b.greedy) {
+	epsilon := cell.Decay(c.Settings.Number("epsilon"), c.Settings.Number("epsilon_decay"), e.step)
+	e.latest = c.Task.Greedy(e.latest, cell.ReadValues(e.values, e.Estimate))
+	if e.problem != nil && epsilon == e.epsilon && slices.Equal(e.latest, e.greedy) {
 		return nil
 	}
-	if epsilon != b.epsilon {
-		b.recent = nil
+	if epsilon != e.epsilon {
+		e.recent = nil
 	}
-	b.greedy, b.epsilon, l.Policy.Epsilon = slices.Clone(b.latest), epsilon, c.Task.Softness(epsilon)
-	b.problem, err = b.greedyProblem()
+	e.greedy, e.epsilon, e.Policy.Epsilon = slices.Clone(e.latest), epsilon, c.Task.Softness(epsilon)
+	e.problem, err = e.greedyProblem()
 	return err
 }
 
-func (b *sweepBatch) greedyProblem() (*learn.Problem, error) {
-	for _, known := range slices.Backward(b.recent) {
-		if slices.Equal(known.greedy, b.greedy) {
+func (e *expectedUpdates) greedyProblem() (*learn.Problem, error) {
+	for _, known := range slices.Backward(e.recent) {
+		if slices.Equal(known.greedy, e.greedy) {
 			return known.Problem, nil
 		}
 	}
-	data, err := b.lead.Task.DataFor(b.greedy, b.epsilon)
+	data, err := e.DataFor(e.greedy, e.epsilon)
 	if err != nil {
 		return nil, err
 	}
-	p, err := b.lead.Problem(&data, b.lead.Holder.Gradients())
+	p, err := e.cell.Problem(&data, e.cell.Holder.Gradients())
 	if err != nil {
 		return nil, err
 	}
-	if len(b.recent) >= min(recentProblems, recentMoves/len(p.Moves)) && len(b.recent) > 0 {
-		b.recent = slices.Delete(b.recent, 0, 1)
+	if len(e.recent) >= min(recentProblems, recentMoves/len(p.Moves)) && len(e.recent) > 0 {
+		e.recent = slices.Delete(e.recent, 0, 1)
 	}
-	b.recent = append(b.recent, knownProblem{b.greedy, p})
+	e.recent = append(e.recent, policyProblem{e.greedy, p})
 	return p, nil
 }
 
-// newSweeper uses the rule itself wherever one transition decides its update, so that the runs
+// chooseSweep uses the rule itself wherever one transition decides its update, so that the runs
 // check the method's matrix. Only a rule with a memory, such as a trace, is run by its matrix.
-func (b *sweepBatch) newSweeper(l *learner) (sweeper, error) {
-	method, spare := b.lead.Settings.Method(), l.Setup
-	rule, sweeps := method.New(&spare).(learn.Sweeper)
+func (e *expectedUpdates) chooseSweep() error {
+	method, trial := e.cell.Settings.Method(), e.Setup
+	rule, sweeps := method.New(&trial).(learn.Sweeper)
 	switch {
-	case sweeps && l.N == 1:
-		l.Estimate = spare.Estimate
-	case method.Memoryless(l.Config):
+	case sweeps && e.N == 1:
+		e.Estimate = trial.Estimate
+	case method.Memoryless(e.Config):
 		if method.Mean == nil {
-			fresh := func() approx.Function { return b.lead.Holder.New(l.Values.Weights(), cell.NoLimit) }
-			if err := learn.NewProbe(method, l.Config, b.problem, fresh).CheckMemoryless(); err != nil {
-				return nil, err
+			fresh := func() approx.Function { return e.cell.Holder.New(e.Values.Weights(), cell.NoLimit) }
+			if err := learn.NewProbe(method, e.Config, e.problem, fresh).CheckMemoryless(); err != nil {
+				return err
 			}
 		}
-		rule = learn.Synchronous(method, &l.Setup)
+		rule = learn.Synchronous(method, &e.Setup)
 	case method.Mean == nil:
-		return nil, fmt.Errorf("%s has a memory here, and no Mean", method.Name)
+		return fmt.Errorf("%s has a memory here, and no Mean", method.Name)
 	default:
-		return (&matrixRule{method: method, learner: l, holder: b.lead.Holder}).sweep, nil
+		e.sweep = (&matrixRule{Setup: &e.Setup, method: method, holder: e.cell.Holder}).sweep
+		return nil
 	}
-	return func(p *learn.Problem, alpha float64) error {
+	e.sweep = func(p *learn.Problem, alpha float64) error {
 		rule.Sweep(p, alpha)
 		return nil
-	}, nil
+	}
+	return nil
 }

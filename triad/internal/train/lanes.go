@@ -1,95 +1,146 @@
 package train
 
 import (
+	"context"
+
+	"example.com/triadlab.git/approx"
 	"example.com/triadlab.git/envs"
+	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/internal/lanes"
 	"example.com/triadlab.git/triad/internal/stream"
 	"example.com/triadlab.git/triad/learn"
 )
 
-// blockSteps is how many transitions are sampled at a time, few enough to stay in the cache.
-const blockSteps = 64
+const (
+	maxLanes = lanes.MaxLanes
+	// Lanes are given sampledSteps transitions at a time, few enough to stay in the cache.
+	// Where they sample for themselves, they take walkedSteps between two reports.
+	sampledSteps, walkedSteps = 64, 1 << 14
+)
 
-// A laneBatch trains plain linear rules in one block of weights.
-type laneBatch struct {
-	*Group
-	block   *lanes.Block
-	initial []float64
-	w, v    []float64
-
-	walkers []envs.Walker    // if the block can sample for itself
-	streams []*stream.Stream // otherwise
-	sampled [][]learn.Transition
+// InLanes reports whether the cell is a plain linear rule on a fixed policy, which the vector kernels run.
+func InLanes(c *cell.Cell) bool {
+	v := c.Settings
+	plain := v.Method().Plain
+	return !v.Control() && !v.Expected() && plain != nil && plain(cell.Config(v)) && v.Number("alpha_decay") == 0 &&
+		v.Text("engine") == string(approx.Compiled) && !c.Holder.Drawn && c.Holder.Gradients() != nil && lanes.Suits(c.Holder.Model)
 }
 
-func newLaneBatch(g *Group) *laneBatch {
+// laneRuns is trainRun for several seeds at once, and for all the Group's cells: each is a lane.
+type laneRuns struct {
+	*worker
+	block   *lanes.Block
+	records [][]recorder // by seed, then lane
+
+	walkers []envs.Walker    // by seed, if the block can sample for itself
+	streams []*stream.Stream // otherwise
+	sampled [][]learn.Transition
+
+	errors, weights, values []float64 // working space
+}
+
+func (w *worker) trainLanes(ctx context.Context, first, last int) error {
+	holder := w.cells[0].Holder
 	var alphas []float64
-	for _, c := range g.cells {
+	for _, c := range w.cells {
 		alphas = append(alphas, c.Settings.Number("alpha"))
 	}
 	var outcomes []learn.Transition
-	if g.source.Plain() {
-		outcomes = g.source.Outcomes
+	if w.source.Plain() {
+		outcomes = w.source.Outcomes
 	}
-	holder := g.lead.Holder
-	b := &laneBatch{
-		Group: g, block: lanes.New(holder.Model, alphas, g.gauge.limit, outcomes),
-		initial: holder.Start(0), w: make([]float64, holder.Size()), v: make([]float64, holder.Points),
+	l := &laneRuns{
+		worker: w, block: lanes.New(holder.Model, alphas, w.limit, outcomes),
+		errors: make([]float64, len(alphas)), weights: make([]float64, holder.Size()), values: make([]float64, holder.Points),
 	}
-	for range b.block.Seeds() {
-		if outcomes == nil {
-			b.sampled = append(b.sampled, make([]learn.Transition, blockSteps))
+	for first < last {
+		seeds := min(l.block.Seeds(), last-first)
+		if first < CurveRuns { // runs that are made together must have the same checkpoints
+			seeds = min(seeds, CurveRuns-first)
 		}
+		l.start(first, seeds)
+		if err := l.train(ctx, seeds); err != nil {
+			return err
+		}
+		first += seeds
 	}
-	return b
+	return nil
 }
 
-func (b *laneBatch) size() (seeds, stride int) {
-	if b.sampled != nil {
-		return b.block.Seeds(), blockSteps
-	}
-	return b.block.Seeds(), 1 << 14
-}
-
-func (b *laneBatch) start(firstRun, seeds int) error {
-	b.block.Start(b.initial, seeds)
-	b.walkers, b.streams = b.walkers[:0], b.streams[:0]
-	first := b.lead.Seed(firstRun)
-	for seed := first; seed < first+int64(seeds); seed++ {
-		if b.sampled == nil {
-			b.walkers = append(b.walkers, b.source.Walker(seed))
+func (l *laneRuns) start(first, seeds int) {
+	c := l.cells[0]
+	l.block.Start(c.Holder.Start(0), seeds)
+	l.walkers, l.streams = l.walkers[:0], l.streams[:0]
+	for i, seed := 0, c.Seed(first); i < seeds; i, seed = i+1, seed+1 {
+		if i == len(l.records) {
+			l.records = append(l.records, make([]recorder, len(l.cells)))
+			l.sampled = append(l.sampled, make([]learn.Transition, sampledSteps))
+		}
+		for lane := range l.cells {
+			l.records[i][lane] = l.newRecorder(lane, first+i)
+		}
+		if l.source.Plain() {
+			l.walkers = append(l.walkers, l.source.Walker(seed))
 		} else {
-			b.streams = append(b.streams, b.source.Open(seed, nil))
+			l.streams = append(l.streams, l.source.Open(seed, nil))
+		}
+	}
+}
+
+func (l *laneRuns) train(ctx context.Context, seeds int) error {
+	step := 0
+	for k, checkpoint := range l.records[0][0].steps {
+		for step < checkpoint {
+			made := l.advance(checkpoint - step)
+			step += made
+			if err := l.report(ctx, made*seeds*len(l.cells)); err != nil {
+				return err
+			}
+		}
+		for seed := range seeds {
+			l.measure(seed, k)
+		}
+	}
+	for seed := range seeds {
+		for lane := range l.cells {
+			l.records[seed][lane].finish(l.block.StoppedAt(seed, lane), false, len(l.streams) > 0 && l.streams[seed].Cut)
 		}
 	}
 	return nil
 }
 
-func (b *laneBatch) advance(steps int) error {
-	if b.sampled == nil {
-		b.block.Walk(b.source.Sampler, b.walkers, steps)
-		return nil
+// advance samples and updates for at most so many steps, and returns how many it took.
+func (l *laneRuns) advance(steps int) int {
+	switch {
+	case !l.block.Running():
+	case len(l.walkers) > 0:
+		steps = min(steps, walkedSteps)
+		l.block.Walk(l.source.Sampler, l.walkers, steps)
+	default:
+		steps = min(steps, sampledSteps)
+		for seed, s := range l.streams {
+			l.sampled[seed] = l.sampled[seed][:steps]
+			for i := range steps {
+				s.Next(&l.sampled[seed][i])
+			}
+		}
+		l.block.Learn(l.sampled[:len(l.streams)])
 	}
-	for seed, s := range b.streams {
-		b.sampled[seed] = b.sampled[seed][:steps]
-		s.Fill(b.sampled[seed])
+	return steps
+}
+
+func (l *laneRuns) measure(seed, k int) {
+	records := l.records[seed]
+	l.block.Measure(seed, l.Truth, l.Visits, l.scale, l.errors)
+	for lane, e := range l.errors {
+		records[lane].addError(k, e)
 	}
-	b.block.Learn(b.sampled[:len(b.streams)])
-	return nil
+	if !records[0].needsValues(k) {
+		return
+	}
+	for lane := range records {
+		l.block.Weights(seed, lane, l.weights)
+		l.cells[0].Holder.Gradients().MulVec(l.values, l.weights)
+		records[lane].addMeasures(k, l.weights, l.values)
+	}
 }
-
-func (b *laneBatch) measure(seed int, errors []float64) {
-	b.block.Measure(seed, b.gauge.Truth, b.gauge.Visits, b.gauge.scale, errors)
-}
-
-func (b *laneBatch) stoppedAt(seed, lane int) int { return b.block.StoppedAt(seed, lane) }
-
-func (b *laneBatch) state(seed, lane int) (w, v []float64) {
-	b.block.Weights(seed, lane, b.w)
-	b.lead.Holder.Gradients().MulVec(b.v, b.w)
-	return b.w, b.v
-}
-
-func (b *laneBatch) cut(seed int) bool { return b.sampled != nil && b.streams[seed].Cut }
-
-func (b *laneBatch) fate(int, int) (spike float64, died bool) { return 0, false }

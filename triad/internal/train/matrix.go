@@ -20,7 +20,7 @@ const maxMatrix = 1000
 // On a network, or while emphasis is still building up, M is taken for a table instead. Its drift
 // is then each point's share of the update: w ← w + α Σ (g − M v)(s) ∇v(s).
 type matrixRule struct {
-	*learner
+	*learn.Setup
 	method *learn.Method
 	holder *cell.Holder
 

@@ -16,47 +16,50 @@ const (
 	sameGradient = 1e-3
 )
 
-// dead reports that a network cannot tell the visited states apart: for each action, the gradient
-// is the same in all of them. Its values then do not depend on the state, and no update can change
-// that. Equal values alone would not show it, since the true values may be equal too.
-func dead(f approx.Function, t *cell.Task) bool {
-	byAction := map[int][]float64{}
-	gradient := make([]float64, len(f.Weights()))
-	for point, d := range t.Visits {
+// spikes holds what is seen of a network between checkpoints, where it can run away and die.
+type spikes struct {
+	record float64 // the error at one point that calls for a measurement
+	peak   float64 // the largest value error that was measured for that reason
+}
+
+// watchForSpike is given the point that is about to be updated.
+func (l *learner) watchForSpike(point int) {
+	if l.network {
+		l.measureIfRecord(point)
+	}
+}
+
+// measureIfRecord takes the value error if one point's error sets a record. Records are rare, and
+// are made rarer where a measurement costs more.
+func (l *learner) measureIfRecord(point int) {
+	if miss := math.Abs(l.Estimate.Value(point) - l.Truth[point]); miss > l.spikes.record {
+		l.spikes.record = miss * (1 + float64(min(len(l.values), 100))/400)
+		l.spikes.peak = max(l.spikes.peak, l.ValueError(cell.ReadValues(l.values, l.Estimate), l.scale))
+	}
+}
+
+// collapsed reports that a network ran away and then died, given its largest value error.
+func (l *learner) collapsed(peak float64) bool {
+	return l.network && l.stoppedAt == 0 && peak > runawayRatio*l.scale && l.dead(l.Values.Weights()) && !l.dead(l.initial)
+}
+
+// dead reports that with the weights w the network cannot tell the visited states apart: for each
+// action, the gradient is the same in all of them. Its values then do not depend on the state, and no
+// update can change that. Equal values alone would not show it, since the true values may be equal too.
+func (l *learner) dead(w []float64) bool {
+	f, gradient, byAction := l.cell.Holder.New(w, cell.NoLimit), make([]float64, len(w)), map[int][]float64{}
+	for point, d := range l.Visits {
 		if d == 0 {
 			continue
 		}
-		action := 0
-		if t.Control {
-			action = t.MDP.Pairs[point].Action
-		}
 		clear(gradient)
 		f.SumGradients(gradient, []approx.Term{{Point: point, Scale: 1}})
-		first, seen := byAction[action]
+		first, seen := byAction[l.action(point)]
 		if !seen {
-			byAction[action] = append(first, gradient...)
+			byAction[l.action(point)] = append(first, gradient...)
 		} else if !(floats.Distance(first, gradient, 2) <= sameGradient*norm(first)) {
 			return false
 		}
 	}
 	return true
-}
-
-// watchForSpike measures a network between checkpoints if one point's error sets a record, since
-// a network can run away and die within a few steps. Records are rare, and rarer where a
-// measurement costs more.
-func (b *learners) watchForSpike(l *learner, point int) {
-	if miss := math.Abs(l.Estimate.Value(point) - b.gauge.Truth[point]); miss > l.record {
-		l.record = miss * (1 + float64(min(len(b.values), 100))/400)
-		l.spike = max(l.spike, b.gauge.ValueError(cell.ReadValues(b.values, l.Estimate), b.gauge.scale))
-	}
-}
-
-func (b *learners) fate(_, lane int) (spike float64, died bool) {
-	l := b.byLane[lane]
-	if b.lead.Holder.Gradients() != nil {
-		return 0, false
-	}
-	holder := b.lead.Holder
-	return l.spike, dead(holder.New(l.Values.Weights(), cell.NoLimit), b.gauge.Task) && !dead(holder.New(b.initial, cell.NoLimit), b.gauge.Task)
 }

@@ -20,9 +20,9 @@ type schedule struct {
 	curveSteps, onCurve []int
 }
 
-// newSchedule measures as often as costs little beside learning. A rough schedule is for runs
-// without a curve, of which there are so many that their noise averages out.
-func newSchedule(c *cell.Cell, rough bool) *schedule {
+// newSchedule measures as often as costs little beside learning. Runs without a curve get fewer
+// checkpoints: there are so many of them that their noise averages out.
+func newSchedule(c *cell.Cell, withCurve bool) *schedule {
 	total := c.Settings.Int("steps")
 	solves := c.Settings.Method().Batch // at every checkpoint
 	cost := max(100, 8*c.Holder.Points) // the steps that are worth one measurement
@@ -32,7 +32,7 @@ func newSchedule(c *cell.Cell, rough bool) *schedule {
 	switch {
 	case c.Settings.Expected():
 		return spaced(total, 2048, 0.002)
-	case rough && !c.Task.Control:
+	case !withCurve && !isControl(c): // control is also watched for soft divergence
 		return spaced(total, 16, 0.35)
 	case solves && c.Holder.Size() > 50 || c.Holder.Points > max(500, total/50):
 		return spaced(total, 24, 0.35)

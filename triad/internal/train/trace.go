@@ -18,33 +18,28 @@ type Update struct {
 
 // Trace returns the first updates of a cell's first run: fewer than asked if the run ends or stops.
 func Trace(c *cell.Cell, count int) ([]Update, error) {
-	g := NewGroup([]*cell.Cell{c}, false)
-	sampled, expected := newRuleBatch(g), &sweepBatch{learners: newLearners(g)}
-	var b batch = sampled
-	if c.Settings.Expected() {
-		b = expected
-	}
-	if err := b.start(0, 1); err != nil {
+	l, err := (&worker{Group: NewGroup([]*cell.Cell{c}, false)}).newLearner(c, 0)
+	if err != nil {
 		return nil, err
 	}
 	var outcomes []int
-	if b == sampled {
-		sampled.stream.Lean = false
-		sampled.stream.Watch = func(outcome int) { outcomes = append(outcomes, outcome) }
+	if l.stream != nil {
+		l.stream.Observer = func(outcome int) { outcomes = append(outcomes, outcome) }
+		l.IgnoresPolicy = false // so that δ is taken toward the greedy pair
 	}
 	var updates []Update
-	for step := 0; step < min(count, c.Settings.Int("steps")) && b.stoppedAt(0, 0) == 0; step++ {
+	for l.step < min(count, c.Settings.Int("steps")) && l.stoppedAt == 0 {
 		u := Update{Outcome: -1, Delta: math.NaN()}
-		if b == sampled {
-			block := sampled.block[:1]
-			sampled.stream.Fill(block)
-			u = Update{Outcome: outcomes[step], Transition: block[0], Delta: block[0].Delta(sampled.byLane[0].Estimate)}
-			sampled.teach(block)
-		} else if err := b.advance(1); err != nil {
+		if l.expected == nil {
+			var t learn.Transition
+			l.stream.Next(&t)
+			u = Update{Outcome: outcomes[l.step], Transition: t, Delta: t.Delta(l.Estimate)}
+			l.rule.Learn(&t, l.alpha())
+		} else if err := l.expected.update(); err != nil {
 			return nil, err
 		}
-		b.measure(0, []float64{0}) // a solver solves only when measured
-		weights, _ := b.state(0, 0)
+		l.endStep()
+		weights, _ := l.read()
 		u.Weights = slices.Clone(weights)
 		updates = append(updates, u)
 	}

@@ -1,0 +1,81 @@
+package train
+
+import (
+	"example.com/triadlab.git/approx"
+	"example.com/triadlab.git/internal/kernel"
+	"example.com/triadlab.git/triad/internal/cell"
+	"example.com/triadlab.git/triad/internal/stream"
+	"example.com/triadlab.git/triad/learn"
+)
+
+// A learner is one run of one cell: a value function, the rule that trains it, and its data.
+type learner struct {
+	learn.Setup
+	rule     learn.Rule
+	stream   *stream.Stream
+	expected *expectedUpdates // in place of rule and stream, under expected updates
+
+	*reference
+	cell       *cell.Cell
+	alphaDecay float64
+	initial    []float64 // the weights
+	values     []float64 // working space, by point
+	step       int       // the updates made
+	stoppedAt  int       // the step at which the run crossed the limit, or 0
+	network    bool
+	spikes
+}
+
+func (w *worker) newLearner(c *cell.Cell, run int) (l *learner, err error) {
+	seed := c.Seed(run)
+	l = &learner{
+		reference: w.reference, cell: c, alphaDecay: c.Settings.Number("alpha_decay"),
+		initial: c.Holder.Start(seed), values: make([]float64, c.Holder.Points), network: c.Holder.Gradients() == nil,
+	}
+	if w.function == nil {
+		w.function = c.Holder.New(l.initial, w.limit)
+	}
+	w.function.SetWeights(l.initial)
+	l.Setup = learn.Setup{Config: cell.Config(c.Settings), Values: w.function, Estimate: w.function}
+	w.source.Equip(&l.Setup, seed)
+	if c.Settings.Expected() {
+		l.expected, err = newExpectedUpdates(l)
+		return l, err
+	}
+	l.rule = c.Settings.Method().New(&l.Setup)
+	l.stream = w.source.Open(seed, &l.Setup)
+	return l, nil
+}
+
+// alpha returns the present step size.
+func (l *learner) alpha() float64 {
+	if l.alphaDecay == 0 {
+		return l.Alpha
+	}
+	return cell.Decay(l.Alpha, l.alphaDecay, l.step)
+}
+
+// endStep counts an update, and stops the run if a weight or value has crossed the limit.
+func (l *learner) endStep() {
+	l.step++
+	switch l.Estimate.Stopped() {
+	case approx.Running:
+	case approx.WeightCrossed:
+		l.stoppedAt = l.step
+	case approx.ValueCrossed: // seen on reading, so the work of the update before
+		l.stoppedAt = max(1, l.step-1)
+	}
+}
+
+// read returns the weights and all values, which are valid until the next update.
+// It stops the run if any is past the limit.
+func (l *learner) read() (w, v []float64) {
+	if solver, ok := l.rule.(learn.Solver); ok && l.stoppedAt == 0 && l.step > 0 {
+		solver.Solve()
+	}
+	w, v = l.Estimate.Weights(), cell.ReadValues(l.values, l.Estimate)
+	if within := kernel.MaxAbs(w) <= l.limit && kernel.MaxAbs(v) <= l.limit; !within && l.stoppedAt == 0 {
+		l.stoppedAt = max(1, l.step)
+	}
+	return w, v
+}

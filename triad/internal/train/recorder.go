@@ -1,0 +1,114 @@
+package train
+
+import (
+	"slices"
+
+	"example.com/triadlab.git/internal/kernel"
+)
+
+// A recorder writes one run into its cell's Outcome. At checkpoint k of its schedule, a training
+// loop calls addError, and then addMeasures unless needsValues is false.
+type recorder struct {
+	*schedule
+	worker  *worker
+	outcome *Outcome
+	run     int
+
+	curve      []float64 // of the value error; nil if the run has none
+	mean, peak float64   // of the value error so far
+	initial    []float64 // the weights, of the first run
+	softLimit  float64
+}
+
+func (w *worker) newRecorder(member, run int) recorder {
+	r := recorder{schedule: w.rough, worker: w, outcome: w.Outcomes[member], run: run}
+	if run < CurveRuns {
+		r.schedule, r.curve = w.withCurve, r.outcome.Errors[run]
+	}
+	return r
+}
+
+// addError records the value error.
+func (r *recorder) addError(k int, e float64) {
+	r.mean += r.shares[k] * e
+	if !(e <= r.peak) {
+		r.peak = e
+	}
+	if r.curve != nil && r.onCurve[k] >= 0 {
+		r.curve[r.onCurve[k]] = e
+	}
+}
+
+// needsValues reports whether addMeasures has anything to do in a run of prediction whose start is
+// that of the first. Fetching a lane's values costs more than its value error does.
+func (r *recorder) needsValues(k int) bool {
+	return k == len(r.steps)-1 || r.run == 0 && k == 0 || r.run < r.worker.followed && r.onCurve[k] >= 0
+}
+
+// addMeasures takes the measures that are due, of the weights w and the values v.
+func (r *recorder) addMeasures(k int, w, v []float64) {
+	o, s, place, last := r.outcome, r.worker.snapshot, r.onCurve[k], k == len(r.steps)-1
+	s.w, s.v, s.peakError = w, v, r.peak
+	if k == 0 {
+		s.peakError = s.ValueError(v, s.scale) // as value_error rounds it, which lanes do not
+	}
+	for i, m := range r.worker.measures {
+		values := &o.Measures[i]
+		if k == 0 && r.run < len(values.Start) {
+			values.Start[r.run] = m.take(s)
+		}
+		if place >= 0 && r.run < len(values.Curves) {
+			values.Curves[r.run][place] = m.take(s)
+		}
+		if last {
+			values.End[r.run] = m.take(s)
+		}
+	}
+	if last {
+		o.Runs[r.run].MeanError = r.mean
+	}
+	if s.Control {
+		r.checkSoftDivergence(k, v)
+	}
+	if r.run == 0 {
+		r.followWeights(k, w, v)
+	}
+}
+
+// checkSoftDivergence looks for an action value that neither the rewards nor the start can explain.
+// Twice the largest initial value is allowed for, which keeps the test meaningful where all rewards are 0.
+func (r *recorder) checkSoftDivergence(k int, q []float64) {
+	largest := kernel.MaxAbs(q)
+	if k == 0 {
+		r.softLimit = r.worker.largestValue + 2*largest
+	}
+	// A peak between checkpoints counts too, if no values within the limit could have so large an error.
+	if !(largest <= r.softLimit) || r.peak > r.softLimit+r.worker.largestValue {
+		r.outcome.Runs[r.run].Soft = true
+	}
+}
+
+func (r *recorder) followWeights(k int, w, v []float64) {
+	o := r.outcome
+	if k == 0 {
+		r.initial = slices.Clone(w)
+	}
+	if place := r.onCurve[k]; place >= 0 {
+		for i, curve := range o.WeightCurves {
+			curve[place] = w[i]
+		}
+	}
+	if k == len(r.steps)-1 {
+		o.Weights, o.Moved = slices.Clone(w), !slices.Equal(w, r.initial)
+		if r.worker.Control {
+			o.Greedy = r.worker.Greedy(nil, v)
+		}
+	}
+}
+
+// finish records how the run ended.
+func (r *recorder) finish(stoppedAt int, collapsed, cut bool) {
+	run := &r.outcome.Runs[r.run]
+	run.StoppedAt, run.Collapsed, run.Cut = stoppedAt, collapsed, cut
+	run.Soft = run.Soft || r.worker.Control && stoppedAt > 0
+}

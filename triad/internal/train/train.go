@@ -1,0 +1,124 @@
+// Package train runs cells and measures them. It knows nothing of what theory predicts.
+//
+// The training loop is trainRun, below. Lanes (lanes.go) make many runs of that loop at once, with
+// the same results. A run depends on its own cell and seed only, never on what is trained beside it.
+package train
+
+import (
+	"context"
+
+	"example.com/triadlab.git/approx"
+	"example.com/triadlab.git/triad/internal/cell"
+	"example.com/triadlab.git/triad/internal/stream"
+	"example.com/triadlab.git/triad/learn"
+)
+
+// trainRun trains one cell from one seed: sample, update, and at each checkpoint measure.
+func (w *worker) trainRun(ctx context.Context, member, run int) error {
+	l, err := w.newLearner(w.cells[member], run)
+	if err != nil {
+		return err
+	}
+	record := w.newRecorder(member, run)
+	t := new(learn.Transition)
+	for k, checkpoint := range record.steps {
+		for l.step < checkpoint && l.stoppedAt == 0 {
+			if l.expected == nil {
+				l.stream.Next(t) // sample
+				l.watchForSpike(t.From)
+				l.rule.Learn(t, l.alpha()) // update
+			} else if err := l.expected.update(); err != nil { // or make the mean of all updates
+				return err
+			}
+			l.endStep()
+			if l.step%reportEvery == 0 {
+				if err := w.report(ctx, reportEvery); err != nil {
+					return err
+				}
+			}
+		}
+		weights, values := l.read() // measure
+		record.addError(k, w.ValueError(values, w.scale))
+		record.peak = max(record.peak, l.spikes.peak)
+		record.addMeasures(k, weights, values)
+	}
+	record.finish(l.stoppedAt, l.collapsed(record.peak), l.stream != nil && l.stream.Cut)
+	return w.report(ctx, record.steps[len(record.steps)-1]-l.step/reportEvery*reportEvery)
+}
+
+// reportEvery is the number of steps between two reports of progress.
+const reportEvery = 256
+
+// A Group is cells with one GroupKey. They have the same data and the same true values.
+type Group struct {
+	// Outcomes has an entry for each cell. It is complete once Train has covered every run.
+	Outcomes []*Outcome
+
+	cells  []*cell.Cell
+	source *stream.Source
+	*reference
+	measures         []measure
+	followed         int       // how many of the first runs have other curves than that of the value error
+	withCurve, rough *schedule // of the first CurveRuns runs, and of the others
+}
+
+// GroupKey returns a key that is equal for cells of one Task and Holder that can share a Group,
+// and how many of them one Group holds.
+func GroupKey(c *cell.Cell) (key string, size int) {
+	switch {
+	case InLanes(c):
+		return "lanes " + c.Settings.Key("alpha"), maxLanes
+	case c.Settings.Control() || c.Settings.Expected():
+		return "", 1
+	}
+	return c.Settings.Key("alpha", "lambda", "eta"), 8
+}
+
+// NewGroup prepares cells for training. It keeps the curve of the value error, and with allCurves
+// those of the other measures and of the weights.
+func NewGroup(cells []*cell.Cell, allCurves bool) *Group {
+	c := cells[0]
+	g := &Group{cells: cells, source: stream.NewSource(c), reference: newReference(c), withCurve: newSchedule(c, true)}
+	if c.Runs() > CurveRuns {
+		g.rough = newSchedule(c, false)
+	}
+	g.measures = measuresOf(c, allCurves)
+	for _, m := range g.measures {
+		g.followed = max(g.followed, m.curves)
+	}
+	for range cells {
+		g.Outcomes = append(g.Outcomes, g.newOutcome(allCurves))
+	}
+	return g
+}
+
+// A worker is one goroutine's working memory, for the runs of a Group.
+type worker struct {
+	*Group
+	progress func(updates int)
+	function approx.Function // used for one run after another
+	snapshot *snapshot
+}
+
+// Train makes the runs numbered from first up to last, and tells progress of the updates made.
+// Goroutines may train different runs at once.
+func (g *Group) Train(ctx context.Context, first, last int, progress func(updates int)) error {
+	w := &worker{Group: g, progress: progress, snapshot: g.newSnapshot()}
+	if InLanes(g.cells[0]) {
+		return w.trainLanes(ctx, first, last)
+	}
+	for member := range g.cells {
+		for run := first; run < last; run++ {
+			if err := w.trainRun(ctx, member, run); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// report tells of further updates, and returns an error if training is to stop.
+func (w *worker) report(ctx context.Context, updates int) error {
+	w.progress(updates)
+	return ctx.Err()
+}

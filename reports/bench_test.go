@@ -40,7 +40,7 @@ func grid(axes, levels int) *result.Set {
 		}
 		if rows[i] = cell("loop", 7, point); i%levels > levels/2 {
 			rows[i] = diverged(rows[i])
-			rows[i].Notes = []string{fmt.Sprint("the limit is ", i)}
+			rows[i].Notes = []result.Note{{Kind: result.AboveMeanSquare, Values: map[string]any{"limit": float64(i)}}}
 		}
 		rows[i].Record.Curve = result.Curve{}
 	}

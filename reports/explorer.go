@@ -35,7 +35,7 @@ func (b *pageBuilder) card(g *study.Group, rows study.Rows) page.Card {
 	card := page.Card{
 		Cell: study.CellIndex(row), Name: escape.Line(study.CellName(row)),
 		Verdict: page.Cell{Text: verdict.text, Tone: string(verdict.tone)},
-		Finding: escape.Line(study.RowFinding(row)), Notes: escape.Each(study.RowNotes(row)),
+		Finding: escape.Line(study.RowFinding(row)), Notes: escape.Each(study.Words(row.Notes)),
 	}
 	fact := func(name, text string) {
 		if text != "" {

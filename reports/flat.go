@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/triadlab.git/internal/escape"
+	"example.com/triadlab.git/reports/internal/study"
 	"example.com/triadlab.git/triad/result"
 )
 
@@ -95,14 +96,16 @@ func (l *flatLine) row(r *result.Row, settings []string, optional []result.Measu
 		l.add("settings."+name, r.Settings[name])
 	}
 	l.add("weights", r.Weights)
-	l.add("disagreement", r.Disagreement)
-	l.add("notes", strings.Join(r.Notes, " | "))
+	l.add("disagreement", study.Disagreement(r))
+	l.add("notes", strings.Join(study.Words(r.Notes), " | "))
 }
 
 func (l *flatLine) theory(t result.Theory) {
 	l.add("theory.verdict", string(t.Verdict))
 	l.add("theory.reason", t.Reason)
 	l.add("theory.derived", t.Derived)
+	l.add("theory.flow_runs", t.FlowRuns)
+	l.add("theory.runaway_runs", t.RunawayRuns)
 	l.add("theory.min_eigenvalue", t.MinEigenvalue)
 	l.add("theory.max_alpha", t.MaxAlpha)
 	l.add("theory.max_alpha_mean_square", t.MaxAlphaMeanSquare)

@@ -19,7 +19,7 @@ import (
 func named(name string) *result.Set {
 	rows := []result.Row{cell(name, 3, settings{"method": name}), diverged(cell(name, 7, settings{"method": name}))}
 	for i := range rows {
-		rows[i].Experiment, rows[i].Rule, rows[i].Notes, rows[i].Record.Equation = name, name, []string{name}, name
+		rows[i].Experiment, rows[i].Rule, rows[i].Notes, rows[i].Record.Equation = name, name, []result.Note{{Kind: result.Quoted, Text: name}}, name
 	}
 	set := setOf(rows)
 	set.Command, set.Experiments[0].Description, set.Environments[0].Summary = "triad --env "+name, name, name

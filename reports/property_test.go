@@ -95,7 +95,10 @@ func randomRow(r *rand.Rand, row result.Row, verdict result.Verdict, isControl b
 		row.Runs, row.Record = 0, &result.Record{Environment: row.Env}
 	}
 	row.Theory.Verdict = pick(r, result.Stable, result.Unstable, result.StepTooLarge, result.Unknown)
-	row.Notes, row.Disagreement = pick(r, nil, []string{"a note"}), pick(r, "", "", "", "α is above 0.1")
+	row.Notes = pick(r, nil, []result.Note{{Kind: result.Quoted, Text: "a note"}}, []result.Note{{Kind: result.NoOvershoot}})
+	if _, has := row.Note(result.NoOvershoot); has {
+		row.Disagreement = pick(r, "", string(result.NoOvershoot))
+	}
 	return row
 }
 

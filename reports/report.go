@@ -25,7 +25,11 @@ func New(set *result.Set) *Report {
 func (r *Report) Write(w io.Writer, s Style) error {
 	switch s.Format {
 	case JSON:
-		return json.NewEncoder(w).Encode(r.set.Brief())
+		brief := r.set.Brief()
+		for i := range brief.Results {
+			brief.Results[i].Notes = Worded(brief.Results[i].Notes)
+		}
+		return json.NewEncoder(w).Encode(brief)
 	case CSV:
 		return writeRows(w, r.set.Results)
 	}

@@ -92,6 +92,7 @@ func TestSentenceFollowsTheResults(t *testing.T) {
 		"the weights drift": {
 			func(rows []result.Row) {
 				rows[7].Theory.MinEigenvalue, rows[7].Theory.Eigenvalues = result.None, []result.Eigenvalue{{}}
+				rows[7].Notes = []result.Note{{Kind: result.SteadyDrift}}
 			},
 			[]string{"1.1e7 unstable Only", "the mean update drifts and has no fixed point"},
 		},
@@ -116,13 +117,14 @@ func TestSentenceFollowsTheResults(t *testing.T) {
 			func(rows []result.Row) {
 				rows[7] = cell("loop", 7, nil)
 				rows[7].Theory.Verdict, rows[7].Disagreement = result.Unstable, "too slow to see"
+				rows[7].Notes = []result.Note{{Kind: result.Quoted, Text: "too slow to see"}} // as format 1 stored it
 			},
 			[]string{"though theory predicts growth for the full triad", "Disagreement (approximation, bootstrapping, off-policy): too slow to see."},
 		},
 		"cells are skipped": {
 			func(rows []result.Row) {
 				for _, i := range []int{1, 5} {
-					rows[i].Verdict, rows[i].Notes = result.Skipped, []string{"no returns here"}
+					rows[i].Verdict, rows[i].Notes = result.Skipped, []result.Note{{Kind: result.Quoted, Text: "no returns here"}}
 				}
 			},
 			[]string{"Of the 6 cells that ran, only the full triad", "2 cells could not run.", "Note (Monte Carlo, off-policy): no returns here."},

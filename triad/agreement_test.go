@@ -49,7 +49,7 @@ func agree(t fataler, e triad.Experiment) {
 	}
 	for i, expected := range with(settings{"updates": "expected"}) {
 		if expected.Verdict == result.Skipped {
-			t.Fatalf("%s: skipped: %s", label(expected), expected.Notes)
+			t.Fatalf("%s: skipped: %v", label(expected), expected.Notes)
 		}
 		for k, want := range plain(expected.Weights) {
 			sample := make([]float64, seeds)

@@ -2,7 +2,6 @@ package triad_test
 
 import (
 	"math"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -48,8 +47,8 @@ func TestEveryControlRuleLearnsItsOwnTarget(t *testing.T) {
 func TestExpectedQLearningOnBaird(t *testing.T) {
 	r := runOne(t, fullTriad, settings{"env": "baird-q", "updates": "expected", "steps": 1000})
 	near(t, "norm", r.WeightNorm.Median, 36.491003, 1e-6)
-	if !strings.Contains(r.Theory.Reason, "greedy policy") {
-		t.Errorf("the theory is not labelled: %q", r.Theory.Reason)
+	if r.Theory.Verdict != result.Unstable || r.Theory.RunawayRuns != 1 {
+		t.Errorf("the mean flow does not run away: %+v", r.Theory)
 	}
 }
 
@@ -102,8 +101,8 @@ transitions = [{ from = "s", action = "wait", to = "s", reward = -1 }, { from = 
 		"task": "control", "approximation": false, "bootstrapping": false, "epsilon": 0, "returns": "rollout", "steps": 100, "seeds": 1,
 	}})
 	for _, r := range rows {
-		if !strings.Contains(strings.Join(r.Notes, "\n"), "cut short") {
-			t.Errorf("%s: notes %q", label(r), r.Notes)
+		if !says(r, result.CutReturns) {
+			t.Errorf("%s: notes %v", label(r), r.Notes)
 		}
 	}
 }

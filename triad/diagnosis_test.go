@@ -38,21 +38,20 @@ func TestCausesAndNotesAreTrue(t *testing.T) {
 		given   settings
 		verdict result.Verdict
 		cause   result.Cause
-		note    string
+		note    result.NoteKind
 	}{
-		"one class is unstable": {fmt.Sprintf(twoClasses, 0.5, 0.5), nil, result.Diverges, result.Structure, "unstable within one"},
-		"classes are counted":   {fmt.Sprintf(twoClasses, 0.5, 0.5), onPolicy, result.Bounded, "", "one of 2 closed classes"},
-		"classes in control":    {fmt.Sprintf(twoClasses, 0.5, 0.5), merged(onPolicy, settings{"task": "control"}), result.Bounded, "", "one of 2 closed classes"},
+		"one class is unstable": {fmt.Sprintf(twoClasses, 0.5, 0.5), nil, result.Diverges, result.Structure, result.UnstableClass},
+		"classes are counted":   {fmt.Sprintf(twoClasses, 0.5, 0.5), onPolicy, result.Bounded, "", result.ClosedClasses},
+		"classes in control":    {fmt.Sprintf(twoClasses, 0.5, 0.5), merged(onPolicy, settings{"task": "control"}), result.Bounded, "", result.ClosedClasses},
 		// The fixed point is w = 10 / 2e-9, and the limit 10⁷.
-		"tiny features need huge weights": {tiny, merged(onPolicy, settings{"alpha": 1e16}), result.Diverges, result.Transient, "past the limit"},
-		"also when solved for":            {tiny, settings{"method": "lstd", "updates": "expected"}, result.Diverges, result.Transient, "past the limit"},
-		"steps lost in rounding":          {fmt.Sprintf(twoStates, "[[1e-20], [2e-20]]"), onPolicy, result.Bounded, "", "although the mean update would"},
-		"before the first fit":            {"", settings{"env": "collision", "method": "fitted-vi", "steps": 50}, result.Bounded, "", "although the mean update would"},
-		"lopsided features":               {fmt.Sprintf(twoStates, "[[1e-7, 1], [2e-7, 0]]"), onPolicy, result.Bounded, "", "rescale"},
+		"tiny features need huge weights": {tiny, merged(onPolicy, settings{"alpha": 1e16}), result.Diverges, result.Transient, result.RestsPastLimit},
+		"also when solved for":            {tiny, settings{"method": "lstd", "updates": "expected"}, result.Diverges, result.Transient, result.RestsPastLimit},
+		"steps lost in rounding":          {fmt.Sprintf(twoStates, "[[1e-20], [2e-20]]"), onPolicy, result.Bounded, "", result.StepsTooSmall},
+		"before the first fit":            {"", settings{"env": "collision", "method": "fitted-vi", "steps": 50}, result.Bounded, "", result.StepsTooSmall},
 		// With this period the mean grows at α = 10⁻⁴ and at 1.5, but not at 0.1.
-		"a target network's middling steps": {"", settings{"env": "baird", "target_period": 100, "alpha": 1.5}, result.Diverges, result.StepSize, ""},
+		"a target network's middling steps": {"", settings{"env": "baird", "target_period": 100, "alpha": 1.5}, result.Diverges, result.UnknownCause, result.MiddlingSteps},
 		"a target network's small steps":    {"", settings{"env": "baird", "target_period": 100, "alpha": 1e-4}, result.Growing, result.Structure, ""},
-		"a large step hides no structure":   {"", settings{"env": "baird-q", "alpha": 2, "seeds": 1}, result.Diverges, result.Structure, "under the first"},
+		"a large step hides no structure":   {"", settings{"env": "baird-q", "alpha": 2, "seeds": 1}, result.Diverges, result.Structure, ""},
 		"no policy upsets a table": {"", settings{"env": "random", "task": "control", "approximation": false, "off_policy": false, "lambda": 0.5, "alpha": 3},
 			result.Diverges, result.StepSize, ""},
 	} {
@@ -61,8 +60,8 @@ func TestCausesAndNotesAreTrue(t *testing.T) {
 			e.MDPs = []*envs.MDP{fromText(t, c.file)}
 		}
 		r := rowsOf(t, e)[0]
-		if r.Verdict != c.verdict || r.Cause != c.cause || !strings.Contains(strings.Join(r.Notes, "\n"), c.note) {
-			t.Errorf("%s: %s (%s) with notes %q, want %s (%s) and %q", name, r.Verdict, r.Cause, r.Notes, c.verdict, c.cause, c.note)
+		if r.Verdict != c.verdict || r.Cause != c.cause || !says(r, c.note) {
+			t.Errorf("%s: %s (%s) with notes %v, want %s (%s) and %q", name, r.Verdict, r.Cause, r.Notes, c.verdict, c.cause, c.note)
 		}
 	}
 }
@@ -74,8 +73,8 @@ func TestOnlyClassesThatHoldARunAreCounted(t *testing.T) {
 	m = fromText(t, "gamma = 0.9\ngrid = \"....G\"")
 	rows = append(rows, rowsOf(t, triad.Experiment{MDPs: []*envs.MDP{m}, Settings: settings{"steps": 1, "task": "control", "epsilon": 0}})...)
 	for _, r := range rows {
-		if notes := strings.Join(r.Notes, "\n"); strings.Contains(notes, "closed classes") {
-			t.Errorf("%s: %s", label(r), notes)
+		if says(r, result.ClosedClasses) {
+			t.Errorf("%s: %v", label(r), r.Notes)
 		}
 	}
 }

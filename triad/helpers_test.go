@@ -108,3 +108,9 @@ func write(t *testing.T, dir, name, text string) string {
 	}
 	return path
 }
+
+// says reports that a row has a note of some kind. Every row says "".
+func says(r result.Row, kind result.NoteKind) bool {
+	_, has := r.Note(kind)
+	return has || kind == ""
+}

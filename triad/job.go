@@ -11,7 +11,6 @@ import (
 	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/internal/judge"
 	"example.com/triadlab.git/triad/internal/lanes"
-	"example.com/triadlab.git/triad/internal/predict"
 	"example.com/triadlab.git/triad/internal/train"
 )
 
@@ -113,14 +112,10 @@ func (j *job) finish(ctx context.Context) error {
 	if err := j.trainLonger(ctx); err != nil {
 		return err
 	}
-	var forecast *predict.Forecast
 	for lane, c := range j.cells {
 		outcome, row := j.group.Outcomes[lane], j.members[lane].newRow()
 		judge.Measure(&row, c, outcome, j.members[lane].points)
-		if forecast == nil || !forecast.Covers(c, outcome.Greedy) {
-			forecast = predict.New(c, outcome.Greedy)
-		}
-		judge.Compare(&row, c, outcome, forecast)
+		judge.Compare(&row, c, outcome, j.forecasts.of(c))
 		if err := errors.Join(j.save(j.members[lane], row), ctx.Err()); err != nil {
 			return err
 		}

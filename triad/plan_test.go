@@ -143,21 +143,21 @@ func TestRangesHaveRoundValues(t *testing.T) {
 func TestCellsSayWhatTheyDidNotRun(t *testing.T) {
 	for _, c := range []struct {
 		given   settings
-		skipped bool
-		note    string
+		skipped string // part of the reason
+		note    result.NoteKind
 	}{
-		{settings{"env": "tsitsiklis-van-roy", "lambda": 0.5}, true, "trajectory"},
-		{settings{"env": "tsitsiklis-van-roy", "method": "etd"}, true, "trajectory"},
-		{settings{"env": "baird-q", "method": "sarsa"}, true, "q-learning"},
-		{settings{"env": "baird", "method": "lstd", "approximator": "mlp"}, true, "linear"},
-		{settings{"env": "baird", "method": "tdc", "lambda": 0.5, "approximator": "mlp", "updates": "expected"}, true, "no expected update"},
-		{settings{"env": "baird", "method": "tdc", "n": 3}, false, "ignores the setting n"},
-		{settings{"env": "baird", "replay": 9, "off_policy": false}, false, "on-policy cells ignore it"},
+		{settings{"env": "tsitsiklis-van-roy", "lambda": 0.5}, "trajectory", result.Quoted},
+		{settings{"env": "tsitsiklis-van-roy", "method": "etd"}, "trajectory", result.Quoted},
+		{settings{"env": "baird-q", "method": "sarsa"}, "q-learning", result.Quoted},
+		{settings{"env": "baird", "method": "lstd", "approximator": "mlp"}, "linear", result.Quoted},
+		{settings{"env": "baird", "method": "tdc", "lambda": 0.5, "approximator": "mlp", "updates": "expected"}, "no expected update", result.Quoted},
+		{settings{"env": "baird", "method": "tdc", "n": 3}, "", result.IgnoredSetting},
+		{settings{"env": "baird", "replay": 9, "off_policy": false}, "", result.OnPolicyIgnoresReplay},
 	} {
 		rows := run(t, settings{"steps": 5, "seeds": 1}, c.given)
 		r := rows[len(rows)-1]
-		if (r.Verdict == result.Skipped) != c.skipped || !strings.Contains(strings.Join(r.Notes, "\n"), c.note) {
-			t.Errorf("%v: %s, notes %q", c.given, r.Verdict, r.Notes)
+		if (r.Verdict == result.Skipped) != (c.skipped != "") || !strings.Contains(r.Notes[0].Text, c.skipped) || !says(r, c.note) {
+			t.Errorf("%v: %s, notes %v", c.given, r.Verdict, r.Notes)
 		}
 	}
 }

@@ -51,8 +51,9 @@ func Run(ctx context.Context, experiments ...Experiment) (*result.Set, error) {
 // A session is one run of a Plan.
 type session struct {
 	Options
-	rows    []result.Row // by the cells' index
-	updates atomic.Int64
+	rows      []result.Row // by the cells' index
+	forecasts *forecasts
+	updates   atomic.Int64
 
 	saving sync.RWMutex
 	over   bool // Run has returned, so a worker that it left behind must not use the Store
@@ -85,12 +86,12 @@ func (p *Plan) Run(ctx context.Context, o Options) (*result.Set, error) {
 	set := p.Outline()
 	set.Results = slices.DeleteFunc(s.rows, func(row result.Row) bool { return row.ID == "" })
 	if len(set.Results) == len(p.cells) && !slices.ContainsFunc(set.Results, func(row result.Row) bool { return row.Verdict != result.Skipped }) {
-		return nil, p.noneCanRun(set.Results[0].Notes[0]) // as some prove only once started
+		return nil, p.noneCanRun(set.Results[0].Notes[0].Text) // as some prove only once started
 	}
 	return set, nil
 }
 
-func (c planned) key() string { return fmt.Sprintf("%s/%d%q", c.ID, c.points, c.Notes) }
+func (c planned) key() string { return fmt.Sprintf("%s/%d%v", c.ID, c.points, c.Notes) }
 
 func (s *session) load(c planned) bool {
 	if s.Store == nil {
@@ -143,6 +144,7 @@ func (s *session) work(ctx context.Context, cells []planned) error {
 		}
 	}
 	defer s.report(total)()
+	s.forecasts = newForecasts(cells)
 	type chunk struct {
 		job   *job
 		first int

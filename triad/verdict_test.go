@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"example.com/triadlab.git/envs"
@@ -55,20 +54,20 @@ func TestVerdictSurvivesTheTraps(t *testing.T) {
 		given   settings
 		verdict result.Verdict
 		cause   result.Cause
-		note    string
+		note    result.NoteKind
 	}{
 		"αρ above 2 breaks a table": {merged(table, settings{"env": "baird", "alpha": 0.3}), result.Diverges, result.StepSize, ""},
 		"a hump is not divergence":  {settings{"env": "baird", "gamma": 0.87}, result.Bounded, "", ""},
-		"the rise of a hump":        {settings{"env": "baird", "gamma": 0.87, "alpha": 1e-4, "steps": 20_000}, result.Growing, result.Transient, "turns back"},
+		"the rise of a hump":        {settings{"env": "baird", "gamma": 0.87, "alpha": 1e-4, "steps": 20_000}, result.Growing, result.Transient, result.TurnsBack},
 		"a small step only delays":  {settings{"env": "baird", "alpha": 1e-4, "steps": 10_000}, result.Growing, result.Structure, ""},
-		"too short to tell":         {settings{"env": "baird", "alpha": 1e-7, "steps": 1000}, result.Bounded, "", "run for longer"},
-		"the false island":          {settings{"env": "theta-2theta", "alpha": 1.1}, result.Bounded, "", "false island"},
+		"too short to tell":         {settings{"env": "baird", "alpha": 1e-7, "steps": 1000}, result.Bounded, "", result.SlowGrowth},
+		"the false island":          {settings{"env": "theta-2theta", "alpha": 1.1}, result.Bounded, "", result.FalseIsland},
 		"overflow in one step":      {settings{"env": "collision", "alpha": 1e308}, result.Diverges, result.StepSize, ""},
-		"spikes of returns":         {settings{"env": "kolter", "bootstrapping": false}, result.Bounded, "", "infinite variance"},
+		"spikes of returns":         {settings{"env": "kolter", "bootstrapping": false}, result.Bounded, "", result.InfiniteReturns},
 	} {
 		r := runOne(t, fullTriad, c.given)
-		if r.Verdict != c.verdict || r.Cause != c.cause || !strings.Contains(strings.Join(r.Notes, "\n"), c.note) {
-			t.Errorf("%s: %s (%s) with notes %q, want %s (%s) and %q", name, r.Verdict, r.Cause, r.Notes, c.verdict, c.cause, c.note)
+		if r.Verdict != c.verdict || r.Cause != c.cause || !says(r, c.note) {
+			t.Errorf("%s: %s (%s) with notes %v, want %s (%s) and %q", name, r.Verdict, r.Cause, r.Notes, c.verdict, c.cause, c.note)
 		}
 		if text, err := json.Marshal(r); err != nil || !json.Valid(text) {
 			t.Errorf("%s: not valid JSON: %v", name, err)
@@ -81,8 +80,8 @@ func TestStartAtAFixedPointSaysSo(t *testing.T) {
 	m.InitialWeights = make([]float64, 8)
 	r := rowsOf(t, triad.Experiment{MDPs: []*envs.MDP{&m}, Settings: merged(fullTriad, settings{"steps": 1000})})[0]
 	if r.Verdict != result.Bounded || r.Theory.Verdict != result.Unstable || r.Disagreement == "" ||
-		!strings.Contains(strings.Join(r.Notes, "\n"), "starts at a fixed point") {
-		t.Errorf("%s, theory %s, notes %q", r.Verdict, r.Theory.Verdict, r.Notes)
+		!says(r, result.StartsAtRest) {
+		t.Errorf("%s, theory %s, notes %v", r.Verdict, r.Theory.Verdict, r.Notes)
 	}
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"example.com/triadlab.git/reports"
 	"example.com/triadlab.git/reports/pages"
 	"example.com/triadlab.git/triad/explain"
 )
@@ -33,7 +34,8 @@ step, and which methods would be stable. The cell is the full triad, unless --se
 		if err != nil {
 			return err
 		}
-		noteEach(cmd, x.Notes)
+		noteEach(cmd, reports.Words(x.Notes))
+		x.Notes = reports.Worded(x.Notes)
 		return output.show(pages.Explain(x, output.style()))
 	}
 	return cmd

@@ -65,8 +65,9 @@ func (x explanation) rounded(v result.Number) float64 {
 
 func (x explanation) opening() reports.Document {
 	text := x.verdict()
-	if x.control() && x.hasMatrix() {
-		text += " That holds while the greedy policy below stays greedy."
+	if t := x.Theory; t.RunawayRuns > 0 {
+		text += fmt.Sprintf(" From %d of %s, its values pass a million times the problem's scale, typically once α × steps reaches %s.",
+			t.RunawayRuns, notation.Plural(t.FlowRuns, "start"), notation.Number(float64(t.RunawayTime)))
 	}
 	if x.InfiniteVariance {
 		text += " Its samples have infinite variance, so runs need not follow the mean."
@@ -80,6 +81,8 @@ func (x explanation) verdict() string {
 	switch t := x.Theory; {
 	case t.Verdict == result.Unknown:
 		return "There is no prediction: " + t.Reason + `. "` + x.style.Command("run") + `" can still measure what happens.`
+	case x.Direct && t.Verdict == result.Unstable:
+		return "Unstable: the method solves for a fixed point, and there is none."
 	case x.Direct:
 		return "Stable: the method solves for its fixed point, so it has no steps that could run away."
 	case t.Verdict == result.Unstable && !stepped && t.GrowthRate > 0:
@@ -90,12 +93,16 @@ func (x explanation) verdict() string {
 		return "Unstable: the mean update pushes the weights away, and a smaller step only delays that."
 	case t.Verdict == result.StepTooLarge && x.SmallStep == result.Unstable:
 		return "Unstable at this step size, but stable at some smaller ones." + butNotSmall
+	case t.Verdict == result.StepTooLarge && t.MaxAlpha == 0:
+		return "Exactly on the edge: in the limit of a small step the weights circle, and any real step spirals slowly outward."
 	case t.Verdict == result.StepTooLarge:
 		return "Stable at a small enough step, but not at this one."
 	case !x.hasMatrix():
 		return "Stable: with small steps, the mean update does not run away from the initial weights."
+	case t.FixedPoint == nil && x.control():
+		return "Stable: the mean update keeps the values bounded, though not at the fixed point of any one greedy policy."
 	case t.FixedPoint == nil:
-		return "No eigenvalue makes the weights grow, but the mean update never comes to rest."
+		return "No eigenvalue makes the weights grow, but rounding hides where they come to rest."
 	case !t.MinEigenvalue.Finite():
 		return "Stable: the mean update is zero, so on average the weights do not move."
 	case x.SmallStep == result.Unstable:

@@ -36,7 +36,7 @@ func (x explanation) edge() reports.Document {
 func (x explanation) stretches() reports.Table {
 	t := reports.Table{Caption: "One setting changes at a time."}
 	if x.SmallStep != "" {
-		t.Caption += " Stable means stable at this α, or else at a very small one."
+		t.Caption += " Stable means stable at this α."
 	} else if study.HasStep(x.cell) {
 		t.Caption += " Stable means stable at a small enough step."
 	}

@@ -36,12 +36,17 @@ func (x explanation) problem() reports.Document {
 
 func (x explanation) greedyPolicies() (list reports.List) {
 	for _, g := range x.Greedy {
-		text := "the best policy"
-		if g.Initial && g.Optimal {
-			text += ", which is also greedy under the initial weights"
-		} else if g.Initial {
-			text = "the policy that is greedy under the initial weights"
+		var roles []string
+		if g.Final {
+			roles = append(roles, "greedy where the mean flow ends")
 		}
+		if g.Optimal {
+			roles = append(roles, "the best")
+		}
+		if g.Initial {
+			roles = append(roles, "greedy under the initial weights")
+		}
+		text := "the policy that is " + notation.List(roles)
 		actions := some(g.Actions, 7)
 		if len(slices.Compact(slices.Clone(g.Actions))) == 1 {
 			actions = "always " + g.Actions[0]

@@ -40,7 +40,7 @@ func (e *evidence) single(rows []result.Row, what string) result.Row {
 		return result.Row{}
 	}
 	if rows[0].Verdict == result.Skipped {
-		e.record(rows[0].Rule, "runs", "skipped: "+strings.Join(rows[0].Notes, "; "), false)
+		e.record(rows[0].Rule, "runs", "skipped: "+rows[0].Notes[0].Text, false)
 	}
 	return rows[0]
 }

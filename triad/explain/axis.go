@@ -47,7 +47,7 @@ func (s *study) axes() []axis {
 			}
 		}
 	}
-	if !s.Bootstraps() || s.forecast.Mean.Direct {
+	if !s.Bootstraps() || direct(s.forecast) {
 		return axes
 	}
 	for _, a := range []axis{{"n", 1, longestBackup, true, true}, {"ridge", 0, math.Inf(1), false, true}, {"eta", 0, math.Inf(1), false, true}} {

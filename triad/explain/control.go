@@ -13,41 +13,48 @@ import (
 type Greedy struct {
 	Initial bool              `json:"initial"` // it is greedy under the initial weights
 	Optimal bool              `json:"optimal"` // it is the best policy of its kind
+	Final   bool              `json:"final"`   // the mean flow ends on it
 	Actions []string          `json:"actions"` // by state
 	Verdict result.Prediction `json:"verdict"`
+	// MinEigenvalue is the least real part among the non-zero eigenvalues of its M.
+	MinEigenvalue result.Number `json:"min_eigenvalue"`
 	// Lasts reports that the policy stays greedy while the weights run away.
 	Lasts bool `json:"lasts"`
 }
 
-// chooseGreedy examines the optimal policy and the initial one, and studies the optimal one unless
-// the initial one alone is unstable.
-func (s *study) chooseGreedy() []Greedy {
-	m, optimal, initial := s.Task.MDP, s.greedy(s.Task), predict.FirstGreedy(&s.Cell)
-	examine := func(pairs []int) (Greedy, *predict.Forecast) {
-		f := predict.New(&s.Cell, pairs)
-		g := Greedy{Initial: slices.Equal(pairs, initial), Optimal: slices.Equal(pairs, optimal), Verdict: predicted(&s.Cell, f).Verdict}
+// policies examines the greedy policy that is under study, then the optimal and the initial one.
+func (s *study) policies() []Greedy {
+	m, optimal, initial := s.Task.MDP, s.Task.Greedy(nil, s.Task.Target), predict.FirstGreedy(&s.Cell)
+	var policies []Greedy
+	var seen [][]int
+	for _, pairs := range [][]int{s.greedy(s.Task), optimal, initial} {
+		if slices.ContainsFunc(seen, func(other []int) bool { return slices.Equal(other, pairs) }) {
+			continue
+		}
+		f := predict.Under(&s.Cell, pairs)
+		t := predicted(&s.Cell, f)
+		g := Greedy{
+			Initial: slices.Equal(pairs, initial), Optimal: slices.Equal(pairs, optimal),
+			Final: seen == nil && s.forecast.Flow.Paths != nil, Verdict: t.Verdict, MinEigenvalue: t.MinEigenvalue,
+		}
 		for _, pair := range pairs {
 			g.Actions = append(g.Actions, m.Actions[m.Pairs[pair].Action])
 		}
-		g.Lasts = g.Verdict == result.Unstable && predict.Escape(s.Task, pairs, s.Holder.Gradients(), f.Analysis) != nil
-		return g, f
+		g.Lasts = g.Verdict == result.Unstable && f.Update.Escape(s.Task, pairs) != nil
+		policies, seen = append(policies, g), append(seen, pairs)
 	}
-	best, forecast := examine(optimal)
-	if s.forecast = forecast; best.Initial {
-		return []Greedy{best}
-	}
-	first, forecast := examine(initial)
-	if first.Verdict != result.Unstable || best.Verdict == result.Unstable {
-		return []Greedy{best, first}
-	}
-	s.forecast, s.held = forecast, initial
-	return []Greedy{first, best}
+	return policies
 }
 
 // greedy returns the pairs of the greedy policy under study, on a task. It is nil in prediction.
 func (s *study) greedy(t *cell.Task) []int {
-	if !t.Control || s.held != nil {
-		return s.held
+	if !t.Control || s.held() {
+		return s.forecast.Greedy
 	}
 	return t.Greedy(nil, t.Target)
+}
+
+// held reports that the policy under study is not the optimal one, which follows the settings.
+func (s *study) held() bool {
+	return s.forecast.Greedy != nil && !slices.Equal(s.forecast.Greedy, s.Task.Greedy(nil, s.Task.Target))
 }

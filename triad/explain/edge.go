@@ -14,7 +14,7 @@ import (
 )
 
 // An Edge is how stability depends on one setting, with all others held. Stable means stable at
-// a small enough step size.
+// a small enough step size, or at the cell's own where the Explanation has a SmallStep.
 type Edge struct {
 	Setting string `json:"setting"`
 	Skipped string `json:"skipped,omitempty"` // why the setting was not scanned
@@ -126,13 +126,13 @@ func (s *study) edge(ctx context.Context, a axis, v setting.Values) Edge {
 // obstacle says why a setting cannot be scanned at all.
 func (s *scan) obstacle() error {
 	switch _, used := s.settings[s.name]; {
-	case s.forecast.Unknown != nil:
+	case s.forecast.Update == nil:
 		return errors.New("there is no spectrum")
 	case s.name == "off_policy_mix" && !used:
 		return errors.New("the cell is on-policy")
 	case s.name == "lambda" && !used:
 		return fmt.Errorf("%s has no λ", s.settings.Method().Name)
-	case s.forecast.Derived && (s.name == "lambda" || s.name == "n"):
+	case s.forecast.Update.Derived() && (s.name == "lambda" || s.name == "n"):
 		return fmt.Errorf("%s would have a memory, and has no Mean of its own", s.settings.Method().Name)
 	case s.taskCost() > largestCost:
 		return errTooLarge

@@ -20,7 +20,7 @@ type Explanation struct {
 	Rule     string         `json:"rule"`
 	Equation string         `json:"equation"`
 	Settings map[string]any `json:"settings"` // those that the cell uses, the three switches included
-	Notes    []string       `json:"notes"`
+	Notes    []result.Note  `json:"notes"`
 
 	States []State `json:"states"`
 	// Independent reports that each step's state is drawn afresh, from the environment's weighting.
@@ -54,8 +54,6 @@ type study struct {
 	*plan.Entry
 	single   *plan.Single
 	forecast *predict.Forecast
-	// held is the greedy policy, if that is not the optimal one, which follows the settings.
-	held []int
 }
 
 // Explain explains the full triad, or the cell that the experiment's switches select. Every other
@@ -72,17 +70,20 @@ func Explain(ctx context.Context, e triad.Experiment) (*Explanation, error) {
 	s, method := &study{Entry: entry, single: single}, entry.Settings.Method()
 	x := &Explanation{
 		Env: single.Name, Rule: s.Rule(), Equation: method.Equation,
-		Settings: s.Settings, Notes: slices.Concat([]string{}, single.MDP.Notes, entry.Notes),
+		Settings: s.Settings, Notes: []result.Note{},
 		Independent: s.Task.Independent, Weights: s.Holder.Size(), Scale: result.Number(s.Scale()), Methods: []Method{},
 	}
-	if s.Task.Control {
-		x.Greedy = s.chooseGreedy()
-	} else {
-		s.forecast = predict.New(&s.Cell, nil)
+	s.forecast = predict.New(&s.Cell)
+	if s.Task.Control && s.forecast.Update != nil {
+		x.Greedy = s.policies()
 	}
-	x.Theory, x.Direct, x.InfiniteVariance = predicted(&s.Cell, s.forecast), s.forecast.Mean.Direct, s.forecast.HeavyTails()
+	x.Theory, x.Direct, x.InfiniteVariance = predicted(&s.Cell, s.forecast), direct(s.forecast), s.forecast.HeavyTails()
+	for _, text := range single.MDP.Notes {
+		x.Notes = append(x.Notes, result.Note{Kind: result.Quoted, Text: text})
+	}
+	x.Notes = slices.Concat(x.Notes, entry.Notes, s.forecast.Notes())
 	x.States, x.Points = s.states(), s.points()
-	if s.forecast.Unknown == nil {
+	if s.forecast.Unknown == nil && s.forecast.Update != nil {
 		x.Runaway, x.SmallStep = s.runaway(x.Theory), s.smallStep()
 		if x.BestFit, err = s.bestFit(); err != nil {
 			return nil, err
@@ -108,23 +109,21 @@ func Explain(ctx context.Context, e triad.Experiment) (*Explanation, error) {
 }
 
 func (s *study) smallStep() result.Prediction {
-	if s.forecast.Mean.SmallStep == nil {
+	switch f := s.forecast; {
+	case !f.DependsOnAlpha():
 		return ""
-	}
-	switch limit, err := theory.Analyze(*s.forecast.Mean.SmallStep, nil); {
-	case err != nil:
-		return result.Unknown
-	case limit.Unstable():
+	case f.Fate == theory.RunsAway:
 		return result.Unstable
+	case f.Fate.Settles():
+		return result.Stable
 	}
-	return result.Stable
+	return result.Unknown
 }
 
 // predicted returns a Forecast's verdict at the cell's own step size.
 func predicted(c *cell.Cell, f *predict.Forecast) result.Theory {
-	t := f.Theory(c.Settings.Number("alpha"))
-	if f.Unknown == nil {
-		t.Reason = "" // it would name a run's greedy policy, and there is no run
-	}
-	return t
+	return f.Theory(c.Settings.Number("alpha"))
 }
+
+// direct reports a method that solves for the fixed point.
+func direct(f *predict.Forecast) bool { return f.Update != nil && f.Update.Direct }

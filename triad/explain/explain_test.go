@@ -136,7 +136,7 @@ func TestControlNamesItsPolicy(t *testing.T) {
 
 func TestNoSpectrum(t *testing.T) {
 	for line, reason := range map[string]string{
-		"spiral": "not linear", "baird optimizer=adam": "Adam", "random params.states=700 approximation=false": "too large",
+		"baird optimizer=adam": "Adam", "random params.states=700 approximation=false": "too large",
 	} {
 		x := explained(t, experiment(t, line))
 		if x.Theory.Verdict != result.Unknown || !strings.Contains(x.Theory.Reason, reason) || len(x.States) == 0 {

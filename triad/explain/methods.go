@@ -41,9 +41,9 @@ func (s *study) methods(ctx context.Context, own result.Theory) ([]Method, error
 		case e.Skip != "":
 			m.Theory = result.NoTheory(e.Skip)
 		case method == s.Settings.Method():
-			m.Theory, m.Direct, m.InfiniteVariance = own, s.forecast.Mean.Direct, s.forecast.HeavyTails()
+			m.Theory, m.Direct, m.InfiniteVariance = own, direct(s.forecast), s.forecast.HeavyTails()
 		default:
-			m.predict(&e.Cell, s.greedy(e.Task))
+			m.predict(&e.Cell)
 		}
 		m.Theory.Eigenvalues, m.Theory.FixedPoint = nil, nil
 		methods[i] = m
@@ -53,12 +53,12 @@ func (s *study) methods(ctx context.Context, own result.Theory) ([]Method, error
 
 // predict fills m in. A user's unfinished rule must not stop the explanation of another method,
 // so its panic becomes the reason why there is no prediction.
-func (m *Method) predict(c *cell.Cell, greedy []int) {
+func (m *Method) predict(c *cell.Cell) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			m.Theory = result.NoTheory(fmt.Sprintf("the rule panicked (%v): run it to see where", cause))
 		}
 	}()
-	f := predict.New(c, greedy)
-	m.Theory, m.Direct, m.InfiniteVariance = predicted(c, f), f.Mean.Direct, f.HeavyTails()
+	f := predict.New(c)
+	m.Theory, m.Direct, m.InfiniteVariance = predicted(c, f), direct(f), f.HeavyTails()
 }

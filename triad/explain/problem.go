@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"example.com/triadlab.git/triad/internal/cell"
-	"example.com/triadlab.git/triad/internal/predict"
 	"example.com/triadlab.git/triad/learn"
 	"example.com/triadlab.git/triad/result"
 	"example.com/triadlab.git/triad/theory"
@@ -62,7 +61,7 @@ type Fit struct {
 	Error   result.Number `json:"error"`
 }
 
-func (s *study) data() *cell.Data { return cmp.Or(s.forecast.Data(), &s.Task.Data) }
+func (s *study) data() *cell.Data { return cmp.Or(s.forecast.Data, &s.Task.Data) }
 
 func (s *study) states() []State {
 	m, d := s.Task.MDP, s.data()
@@ -112,7 +111,7 @@ func (s *study) addValues(x *Explanation) {
 		}
 	}
 	if x.Theory.FixedPoint != nil {
-		fill(s.forecast.Analysis.FixedPoint, func(p *Point) *result.Number { return &p.FixedPoint })
+		fill(s.forecast.FixedPoint(), func(p *Point) *result.Number { return &p.FixedPoint })
 	}
 	if x.BestFit != nil {
 		fill(x.BestFit.Weights, func(p *Point) *result.Number { return &p.BestFit })
@@ -126,13 +125,13 @@ func (s *study) runaway(t result.Theory) *Runaway {
 	if t.Verdict != result.Unstable {
 		return nil
 	}
-	a := s.forecast.Analysis
-	r := &Runaway{Direction: a.Runaway(), Turn: result.Number(s.forecast.Turn(s.Settings.Number("alpha")))}
+	u := s.forecast.Update
+	r := &Runaway{Direction: u.Analysis.Runaway(), Turn: result.Number(u.Turn(s.Settings.Number("alpha")))}
 	if r.Direction == nil {
 		return nil
 	}
 	if s.Task.Control {
-		if escape := predict.Escape(s.Task, s.greedy(s.Task), s.Holder.Gradients(), a); escape != nil {
+		if escape := u.Escape(s.Task, s.forecast.Greedy); escape != nil {
 			r.Direction = escape
 		}
 	}

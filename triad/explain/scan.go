@@ -125,56 +125,57 @@ func (s *scan) task(x float64) (c *cell.Cell, err error) {
 	return c, nil
 }
 
-func (s *scan) glance(x float64) (*predict.Glance, error) {
+func (s *scan) update(x float64) (*predict.Update, error) {
 	c, err := s.task(x)
 	if err != nil {
 		return nil, err
 	}
-	return s.forecast.Screen(c.Settings).Glance(c.Task, s.greedy(c.Task))
+	return predict.UpdateOn(c.Task, c.Settings, s.greedy(c.Task))
 }
 
+// sample judges stability at a small step, or at the cell's own if the mean depends on that.
 func (s *scan) sample(x float64) (theory.Sample, error) {
 	undefined := theory.Sample{Stability: theory.Undefined}
-	g, err := s.glance(x)
+	u, err := s.update(x)
 	switch {
 	case err != nil:
 		return undefined, err
-	case len(s.forecast.Mean.G) > smallSize && g.Certified():
+	case len(u.G) > smallSize && u.SmallStep == nil && u.Certified():
 		return theory.Sample{Stability: theory.Stable}, nil
 	case s.forecast.SpectrumCost() > largestCost:
 		return undefined, errTooLarge
 	}
-	_, unstable, err := g.Analyse()
-	switch {
+	switch err := u.Analyze(nil); {
+	case errors.Is(err, theory.ErrOverflow) && u.SmallStep != nil:
+		return theory.Sample{Stability: theory.Unstable}, nil
 	case err != nil:
 		return undefined, err
-	case unstable:
-		return theory.Sample{Stability: theory.Unstable, Margins: g.Margins()}, nil
+	case u.Structural() || u.SmallStep != nil && u.Grows(s.settings.Number("alpha")):
+		return theory.Sample{Stability: theory.Unstable, Margins: u.Margins()}, nil
 	}
-	return theory.Sample{Stability: theory.Stable, Margins: g.Margins()}, nil
+	return theory.Sample{Stability: theory.Stable, Margins: u.Margins()}, nil
 }
 
 // analysis returns the spectrum at x, or nil.
 func (s *scan) analysis(x float64) *theory.Analysis {
-	g, err := s.glance(x)
-	if err != nil {
+	u, err := s.update(x)
+	if err != nil || u.Analyze(nil) != nil {
 		return nil
 	}
-	a, _, _ := g.Analyse()
-	return a
+	return u.Analysis
 }
 
 func (s *scan) mechanism(x float64, above theory.Stability) Mechanism {
 	before, errBefore := s.task(x - beside)
 	after, errAfter := s.task(x + beside)
-	if errBefore == nil && errAfter == nil && s.held == nil && !floats.EqualApprox(before.Task.Target, after.Task.Target, 1e-3) {
+	if errBefore == nil && errAfter == nil && !s.held() && !floats.EqualApprox(before.Task.Target, after.Task.Target, 1e-3) {
 		return PolicyChange
 	}
 	if x += beside; above == theory.Stable {
 		x -= 2 * beside
 	}
 	switch a := s.analysis(x); {
-	case a == nil || !a.Unstable() || s.forecast.Mean.SmallStep != nil:
+	case a == nil || !a.Unstable() || s.forecast.DependsOnAlpha():
 		return ""
 	case imag(a.Eigenvalues[0]) == 0:
 		return RealEigenvalue

@@ -82,7 +82,7 @@ func (h *hunt) ownSamplings() ([]sampling, error) {
 		return nil, input.Errorf(`the environment's behavior plays no part in this cell: it needs off_policy = true, behavior = "environment" and off_policy_mix above 0`)
 	case h.pilot.MeanCost()+h.pilot.SpectrumCost() > largestCost:
 		return nil, input.Errorf("%s is too large to search, with %d states and %d numbers to learn: a search needs hundreds of spectra",
-			h.single.Name, len(t.MDP.States), len(h.pilot.Mean.G))
+			h.single.Name, len(t.MDP.States), len(h.pilot.Update.G))
 	}
 	base := *t.MDP
 	own := sampling{base: &base, weights: t.Independent, shares: base.Behavior}

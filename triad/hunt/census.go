@@ -9,6 +9,7 @@ import (
 	"example.com/triadlab.git/triad/internal/parallel"
 	"example.com/triadlab.git/triad/internal/plan"
 	"example.com/triadlab.git/triad/internal/predict"
+	"example.com/triadlab.git/triad/internal/setting"
 )
 
 // A Tally counts the random MDPs on which one cell is unstable at every step size.
@@ -32,15 +33,13 @@ func (h *hunt) census(ctx context.Context) (unstable []int, err error) {
 	if err != nil {
 		return nil, err
 	}
-	pilots := make([]*predict.Forecast, len(entries))
-	for i, e := range entries {
+	for _, e := range entries {
 		v := e.Settings
 		t := Tally{Approximation: v.Bool("approximation"), Bootstrapping: v.Bool("bootstrapping"), OffPolicy: v.Bool("off_policy"), Rule: e.Rule()}
 		t.Skipped = e.Skip
 		if t.Skipped == "" {
-			pilots[i] = forecast(&e.Cell)
-			if pilots[i].Unknown != nil {
-				t.Skipped, pilots[i] = pilots[i].Unknown.Error(), nil
+			if f := predict.Under(&e.Cell, predict.FirstGreedy(&e.Cell)); f.Unknown != nil {
+				t.Skipped = f.Unknown.Error()
 			}
 		}
 		h.Census = append(h.Census, t)
@@ -49,7 +48,7 @@ func (h *hunt) census(ctx context.Context) (unstable []int, err error) {
 	o, done := h.options, 0
 	err = parallel.For(ctx, o.Workers, (o.Count+batch-1)/batch, func(ctx context.Context, k int) error {
 		from, to := k*batch, min((k+1)*batch, o.Count)
-		tallies, found := h.classify(ctx, entries, pilots, from, to)
+		tallies, found := h.classify(ctx, entries, from, to)
 		mu.Lock()
 		defer mu.Unlock()
 		for i, t := range tallies {
@@ -69,42 +68,52 @@ func (h *hunt) census(ctx context.Context) (unstable []int, err error) {
 }
 
 // classify counts over some of the MDPs. It also lists those on which the last cell is unstable.
-func (h *hunt) classify(ctx context.Context, entries []*plan.Entry, pilots []*predict.Forecast, from, to int) (tallies []Tally, found []int) {
+func (h *hunt) classify(ctx context.Context, entries []*plan.Entry, from, to int) (tallies []Tally, found []int) {
 	// Cells that ask the same Question share a Task, which the first of them holds.
-	screens, owner := make([]*predict.Screen, len(entries)), make([]int, len(entries))
+	owner := make([]int, len(entries))
 	for i, e := range entries {
-		if pilots[i] != nil {
-			screens[i] = pilots[i].Screen(e.Settings)
-		}
 		owner[i] = slices.IndexFunc(entries, func(other *plan.Entry) bool { return other.Task.Question == e.Task.Question })
 	}
 	tallies, tasks := make([]Tally, len(entries)), make([]*cell.Task, len(entries))
 	for index := from; index < to && ctx.Err() == nil; index++ {
 		d := h.options.draw(index)
 		m, greedy := d.mdp(h.question.Gamma), d.greedy()
-		for i, screen := range screens {
+		for i, e := range entries {
 			if owner[i] == i {
 				var err error
-				tasks[i], err = cell.NewTask(m, entries[i].Task.Question)
+				tasks[i], err = cell.NewTask(m, e.Task.Question)
 				if err != nil {
 					tasks[i] = nil
 				}
 			}
-			if screen == nil || tasks[owner[i]] == nil {
+			if h.Census[i].Skipped != "" || tasks[owner[i]] == nil {
 				continue
 			}
-			unstable, err := screen.Unstable(tasks[owner[i]], greedy)
+			u, err := unstableUpdate(tasks[owner[i]], e.Settings, greedy)
 			if err != nil {
 				continue
 			}
 			tallies[i].Count++
-			if unstable {
+			if u != nil {
 				tallies[i].Unstable++
 			}
-			if unstable && i == len(screens)-1 {
+			if u != nil && i == len(entries)-1 {
 				found = append(found, index)
 			}
 		}
 	}
 	return tallies, found
+}
+
+// unstableUpdate returns the analysed mean update on a task if that grows at every small step, and
+// otherwise nil.
+func unstableUpdate(t *cell.Task, v setting.Values, greedy []int) (*predict.Update, error) {
+	u, err := predict.UpdateOn(t, v, greedy)
+	if err != nil || u.Certified() {
+		return nil, err
+	}
+	if err := u.Analyze(nil); err != nil || !u.Structural() {
+		return nil, err
+	}
+	return u, nil
 }

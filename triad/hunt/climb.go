@@ -25,21 +25,19 @@ const climbers = 12
 // follow TD's matrix A, or C⁻¹A, which no change of basis alters.
 type scorer struct {
 	*hunt
-	kind       Kind
-	own, guide *predict.Screen
-	whitened   bool // the guide is C⁻¹A
-	tried      int
+	kind     Kind
+	guide    setting.Values
+	whitened bool // the guide is C⁻¹A
+	tried    int
 }
 
 func (h *hunt) newScorer(kind Kind, climber int) *scorer {
-	s := &scorer{hunt: h, kind: kind, own: h.pilot.Screen(h.cell.Settings), whitened: climber%3 == 0}
-	s.guide = s.own
+	s := &scorer{hunt: h, kind: kind, guide: h.cell.Settings, whitened: climber%3 == 0}
 	if climber%3 != 2 {
-		guide := setting.Values{"task": h.Settings["task"], "approximation": true, "bootstrapping": true, "method": "td"}
+		s.guide = setting.Values{"task": h.Settings["task"], "approximation": true, "bootstrapping": true, "method": "td"}
 		if s.whitened {
-			guide["method"] = "fitted-vi"
+			s.guide["method"] = "fitted-vi"
 		}
-		s.guide = h.pilot.Screen(guide)
 	}
 	return s
 }
@@ -56,17 +54,13 @@ func (s *scorer) score(m *envs.MDP, greedy []int) float64 {
 	if instability, _ := s.instability(task, greedy); instability > 0 {
 		return instability
 	}
-	g, err := s.guide.Glance(task, greedy)
-	if err != nil {
+	u, err := predict.UpdateOn(task, s.guide, greedy)
+	if err != nil || u.Analyze(nil) != nil || math.IsNaN(u.Analysis.MinEigenvalue()) {
 		return worthless
 	}
-	a, _, err := g.Analyse()
-	if err != nil || math.IsNaN(a.MinEigenvalue()) {
-		return worthless
-	}
-	least := a.MinEigenvalue()
+	least := u.Analysis.MinEigenvalue()
 	if !s.whitened {
-		least /= longestSquared(g.Features())
+		least /= longestSquared(u.Problem.Features)
 	}
 	return math.Atan(-least) - math.Pi // below −π/2, and rising as least falls
 }
@@ -74,25 +68,17 @@ func (s *scorer) score(m *envs.MDP, greedy []int) float64 {
 // instability returns 0 for a stable task. In control the greedy policy must also last as the
 // weights run away, and the direction in which they do is returned.
 func (s *scorer) instability(task *cell.Task, greedy []int) (instability float64, escape []float64) {
-	g, err := s.own.Glance(task, greedy)
-	if err != nil || g.Certified() {
-		return 0, nil
-	}
-	a, unstable, err := g.Analyse()
-	if err != nil || !unstable {
+	u, _ := unstableUpdate(task, s.cell.Settings, greedy)
+	if u == nil {
 		return 0, nil
 	}
 	if task.Control {
-		escape = predict.Escape(task, greedy, g.Features(), a)
+		escape = u.Escape(task, greedy)
 		if escape == nil {
 			return 0, nil
 		}
 	}
-	margins := g.Margins()
-	if margins == nil {
-		return 0, nil
-	}
-	return -margins[0] / s.unit(g.Features()), escape
+	return -u.Margins()[0] / s.unit(u.Problem.Features), escape
 }
 
 // unit returns the eigenvalue that counts as an instability of 1: max ‖x‖², or 1 for a method

@@ -69,26 +69,26 @@ func (h *hunt) pace(m *envs.MDP, greedy []int) (err error) {
 	if c.Task.LargestReward() == 0 && floats.Norm(c.Holder.Start(0), 1) == 0 {
 		m.InitialWeights, m.InitialActionWeights = nil, nil // ones, since nothing would move from zero
 	}
-	f := predict.New(c, greedy)
+	f := predict.Under(c, greedy)
 	if f.Unknown != nil {
 		return f.Unknown
 	}
 	alpha, stepped := c.Settings["alpha"].(float64)
-	if stepped && !h.single.Given("alpha") && f.Mean.SmallStep == nil {
-		alpha = stepSize(f, c.Settings.Number("eta"))
+	if stepped && !h.single.Given("alpha") && !f.DependsOnAlpha() {
+		alpha = stepSize(f.Update, c.Settings.Number("eta"))
 	}
 	if stepped {
 		m.Defaults["alpha"] = alpha
 	}
 	if !h.single.Given("steps") {
-		m.Defaults["steps"] = roundNumber(min(max(growth/f.GrowthRate(alpha), 1000), longestRun), math.Ceil)
+		m.Defaults["steps"] = roundNumber(min(max(growth/f.Update.GrowthRate(alpha), 1000), longestRun), math.Ceil)
 	}
 	return nil
 }
 
 // stepSize returns a step too small to overshoot, so that a blow-up is no fault of the step size.
 // It suits a table too, unless growth would then be too slow to show.
-func stepSize(f *predict.Forecast, eta float64) float64 {
+func stepSize(f *predict.Update, eta float64) float64 {
 	ratio, stiffness := 1.0, longestSquared(f.Problem.Features)*max(eta, 1)
 	for _, move := range f.Problem.Moves {
 		ratio = max(ratio, move.Ratio)

@@ -158,21 +158,13 @@ func newHunt(e triad.Experiment, o Options) (*hunt, error) {
 		return nil, err
 	}
 	c := &entry.Cell
-	h := &hunt{options: o, single: single, cell: c, question: c.Task.Question, pilot: forecast(c), Report: &Report{
+	h := &hunt{options: o, single: single, cell: c, question: c.Task.Question, pilot: predict.Under(c, predict.FirstGreedy(c)), Report: &Report{
 		Rule: c.Rule(), Settings: maps.Clone(c.Settings), Notes: append([]string{}, single.MDP.Notes...),
 	}}
 	if h.pilot.Unknown != nil {
 		return nil, input.Errorf("a hunt needs the matrix of the mean update, and there is none: %v", h.pilot.Unknown)
 	}
 	return h, nil
-}
-
-// forecast returns a cell's full prediction. It makes the checks that a Screen leaves out.
-func forecast(c *cell.Cell) *predict.Forecast {
-	if c.Task.Control {
-		return predict.New(c, predict.FirstGreedy(c))
-	}
-	return predict.New(c, nil)
 }
 
 // Each kind of work has its own random numbers, and so has each piece of it.

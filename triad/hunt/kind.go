@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/triadlab.git/triad/internal/cell"
+	"example.com/triadlab.git/triad/internal/predict"
 )
 
 // A Kind is a property, besides instability, that a search asks of an MDP.
@@ -26,7 +27,7 @@ func Kinds() []Kind { return []Kind{Any, TwoFeatures, Spiral, Binary} }
 // canSeek reports whether a kind can be checked in this hunt. TwoFeatures and Spiral are read off
 // one matrix M, and there are many in control, and where M depends on the step size.
 func (h *hunt) canSeek(kind Kind) bool {
-	oneMatrix := !h.question.Control && h.pilot.Mean.SmallStep == nil
+	oneMatrix := !h.question.Control && !h.pilot.DependsOnAlpha()
 	return oneMatrix || kind == Any || kind == Binary
 }
 
@@ -64,20 +65,19 @@ func (s *scorer) spectrum(d design) (eigenvalues []complex128, decay float64) {
 	if err != nil {
 		return nil, worthless
 	}
-	g, err := s.own.Glance(task, nil)
-	if err != nil {
+	u, err := predict.UpdateOn(task, s.cell.Settings, nil)
+	if err != nil || u.Analyze(nil) != nil {
 		return nil, worthless
 	}
-	a, _, err := g.Analyse()
-	unit := s.unit(g.Features())
-	if err != nil || unit == 0 {
+	unit := s.unit(u.Problem.Features)
+	if unit == 0 {
 		return nil, worthless
 	}
-	for _, m := range a.Eigenvalues {
+	for _, m := range u.Analysis.Eigenvalues {
 		eigenvalues = append(eigenvalues, m/complex(unit, 0))
 	}
 	if s.cell.Settings.Method().Batch { // a fit multiplies a mode by 1 − m
 		slices.SortFunc(eigenvalues, func(a, b complex128) int { return cmp.Compare(cmplx.Abs(1-b), cmplx.Abs(1-a)) })
 	}
-	return eigenvalues, g.Margins()[0] / unit
+	return eigenvalues, u.Margins()[0] / unit
 }

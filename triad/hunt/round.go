@@ -16,6 +16,14 @@ func (s *shrinker) edit(change func(d design)) bool {
 
 // round shortens each number as far as the floor allows, and sets the rewards to zero.
 func (s *shrinker) round() {
+	if !s.it.binary { // the search does not mind the features' size, so it may have wandered far
+		s.edit(func(d design) {
+			largest := floats.Norm(slices.Concat(d.features...), math.Inf(1))
+			for _, row := range d.features {
+				floats.Scale(2/largest, row)
+			}
+		})
+	}
 	for _, parts := range roundings {
 		near := func(x float64) float64 { return math.Round(x*parts)/parts + 0 } // −0 + 0 is 0
 		for state := range s.it.moves {

@@ -55,11 +55,13 @@ func polyakMean(td theory.System, own, other *mat.Dense, c Config) Mean {
 // periodicMean spans the K steps between two copies. With u fixed, the k-th step is the first
 // times (I − αC)ᵏ, so the period's mean step is S (g − A w) with S = Σ (I − αC)ᵏ / K.
 func periodicMean(td theory.System, own *mat.Dense, c Config) Mean {
-	// The power of [I − αC, I; 0, I] holds the sum in its upper right block.
+	// No update moves in the null space of C, where the sum would only add up rounding K times
+	// over. So put the projector C⁺C in place of I.
 	n := len(td.G)
-	identity := theory.Identity(n)
+	identity, moving := theory.Identity(n), theory.LeastSquares(own, own)
+	// The power of [I − αC, I; 0, I] holds the sum in its upper right block.
 	var power mat.Dense
-	step := coupled(combine(1, identity, -c.Alpha, own), identity, scaled(0, identity), identity, td.G, 0, 0)
+	step := coupled(combine(1, moving, -c.Alpha, own), identity, scaled(0, identity), identity, td.G, 0, 0)
 	power.Pow(step.M, c.TargetPeriod)
 	average := scaled(1/float64(c.TargetPeriod), power.Slice(0, n, n, 2*n))
 	system := theory.System{M: times(average, td.M), G: times(average, column(td.G)).RawMatrix().Data}

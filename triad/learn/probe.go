@@ -68,22 +68,35 @@ func (p *Probe) Samples() iter.Seq2[float64, *mat.Dense] {
 	}
 }
 
-// Mean derives the mean update, once the rule has proved memoryless and affine.
+// Mean derives the mean update, once the rule has passed Check.
 func (p *Probe) Mean() (Mean, error) {
-	if err := p.CheckMemoryless(); err != nil {
+	if err := p.Check(); err != nil {
 		return Mean{}, err
 	}
-	system, err := p.average(p.alpha, p.checkAffine)
-	if err != nil {
-		return Mean{}, err
-	}
-	mean := Mean{System: system}
+	return p.Average(), nil
+}
+
+// Average is Mean for a rule that is known to pass Check.
+func (p *Probe) Average() Mean {
+	mean := Mean{System: p.average(p.alpha)}
 	// Powers of two rescale exactly, so a rule that is linear in α gives the very same matrix.
-	limit, _ := p.average(p.alpha*0x1p-30, nil)
-	if !mat.Equal(limit.M, mean.M) {
+	if limit := p.average(p.alpha * 0x1p-30); !mat.Equal(limit.M, mean.M) {
 		mean.SmallStep = &limit
 	}
-	return mean, nil
+	return mean
+}
+
+// Check tests that the rule is memoryless, and affine in what it learns.
+func (p *Probe) Check() error {
+	if err := p.CheckMemoryless(); err != nil {
+		return err
+	}
+	for m, s := range p.systems(p.alpha) {
+		if err := p.checkAffine(m.Transition, s); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // trials is how many random cases a check tries. Memory that takes longer to show is missed.
@@ -128,19 +141,14 @@ func (p *Probe) randomPoint() []float64 {
 	return y
 }
 
-// average returns the mean of the transitions' updates. A check, if given, may refuse one.
-func (p *Probe) average(alpha float64, check func(Transition, theory.System) error) (theory.System, error) {
+// average returns the mean of the transitions' updates.
+func (p *Probe) average(alpha float64) theory.System {
 	mean := theory.System{M: mat.NewDense(p.Size(), p.Size(), nil), G: make([]float64, p.Size())}
 	for m, s := range p.systems(alpha) {
-		if check != nil {
-			if err := check(m.Transition, s); err != nil {
-				return mean, err
-			}
-		}
 		floats.AddScaled(mean.M.RawMatrix().Data, m.Probability, s.M.RawMatrix().Data)
 		floats.AddScaled(mean.G, m.Probability, s.G)
 	}
-	return mean, nil
+	return mean
 }
 
 // systems yields each move, with its share of all steps as the Probability, and its own update:

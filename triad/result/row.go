@@ -21,10 +21,10 @@ type Cause string
 
 // The causes.
 const (
-	Structure    Cause = "structure" // no smaller step cures it
-	StepSize     Cause = "step-size" // a smaller step would
-	Variance     Cause = "variance"  // the mean is stable, but the updates have infinite variance
-	Transient    Cause = "transient" // theory says that it turns back
+	Structure    Cause = "structure" // the mean flow runs away, so no smaller step cures it
+	StepSize     Cause = "step-size" // the mean flow settles, and a smaller step cures it
+	Variance     Cause = "variance"  // the mean flow settles, and rare huge updates do the harm
+	Transient    Cause = "transient" // the rise ends: a note says whether it turns back or levels off
 	UnknownCause Cause = "unknown"
 )
 
@@ -42,10 +42,10 @@ type Row struct {
 	// a string or a float64.
 	Settings map[string]any `json:"settings"`
 
-	Verdict Verdict  `json:"verdict"`
-	Cause   Cause    `json:"cause"` // empty when bounded or skipped
-	Notes   []string `json:"notes"`
-	// Disagreement says why the verdict differs from the theory's, if it does. It is also a note.
+	Verdict Verdict `json:"verdict"`
+	Cause   Cause   `json:"cause"` // empty when bounded or skipped
+	Notes   []Note  `json:"notes"`
+	// Disagreement is the kind of the note that says why the verdict differs from the theory's, if it does.
 	Disagreement string `json:"disagreement,omitempty"`
 
 	Runs          int    `json:"runs"`

@@ -1,7 +1,7 @@
 package result
 
-// Version is the version of the stored format.
-const Version = 1
+// Version is the version of the stored format. Version 1 differs in that its notes are sentences.
+const Version = 2
 
 // A Set is everything that one invocation produced.
 type Set struct {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -107,8 +108,8 @@ func expect(decoder *json.Decoder, want json.Delim) error {
 }
 
 func checkVersion(version string) error {
-	if version != fmt.Sprint(result.Version) {
-		return fmt.Errorf("its format has version %s and this program reads version %d: use a newer program",
+	if number, err := strconv.Atoi(version); err != nil || number < 1 || number > result.Version {
+		return fmt.Errorf("its format has version %s and this program reads up to version %d: use a newer program",
 			version, result.Version)
 	}
 	return nil

@@ -92,7 +92,7 @@ func TestUnreadableResultsAreBadInput(t *testing.T) {
 		``:                                      "not a JSON object",
 		`[1]`:                                   "not a JSON object",
 		`{"name": "x"}`:                         `"version" and "results"`,
-		`{"version": 2, "results": {"a": 1}}`:   "use a newer program",
+		`{"version": 3, "results": {"a": 1}}`:   "use a newer program",
 		`{"version": 1, "results": [{"id": "a"`: "row 1",
 		`{"version": 1, "results": [null]}`:     "no id",
 	} {

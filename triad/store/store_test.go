@@ -41,7 +41,7 @@ func (p plan) outline() *result.Set {
 
 func (p plan) row(i int) result.Row {
 	return result.Row{
-		ID: p.ids[i], Experiment: p.name, Verdict: result.Bounded, Notes: []string{"a\ttab, a\nline and <ρ>"},
+		ID: p.ids[i], Experiment: p.name, Verdict: result.Bounded, Notes: []result.Note{{Kind: result.Quoted, Text: "a\ttab, a\nline and <ρ>"}},
 		Settings: map[string]any{"alpha": 1.0 / 3}, GrowthRate: result.None, Weights: result.Numbers([]float64{1e-300, 0.1}),
 		Record: &result.Record{Index: i, Environment: "k"},
 	}

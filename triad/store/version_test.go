@@ -51,6 +51,10 @@ func includes(got, want any) bool {
 			}
 		}
 		return true
+	case string: // format 1 stored a note as its sentence
+		if note, ok := got.(map[string]any); ok {
+			return note["kind"] == "quoted" && note["text"] == want
+		}
 	case []any:
 		got, _ := got.([]any)
 		for i := range min(len(got), len(want)) {

@@ -9,14 +9,15 @@ import (
 
 // Certified reports that no eigenvalue of M has a negative real part, by either of two sufficient
 // conditions that cost far less than a spectrum. False says nothing.
-func (s System) Certified() bool { return dominant(s.M) || semidefinite(s.M) }
+func (s System) Certified() bool { return s.Dominant() || semidefinite(s.M) }
 
 // slack forgives rounding, in units of the largest entry.
 const slack = 2e-15
 
-// dominant reports that each diagonal entry is at least the sum of the sizes of the others in its
+// Dominant reports that each diagonal entry is at least the sum of the sizes of the others in its
 // row, which puts every Gershgorin disc in the right half-plane. Tables pass.
-func dominant(m *mat.Dense) bool {
+func (s System) Dominant() bool {
+	m := s.M
 	for i := range m.RawMatrix().Rows {
 		row := m.RawRowView(i)
 		if size := floats.Norm(row, 1); !(size <= (2+slack)*row[i] && size <= math.MaxFloat64) {

@@ -95,7 +95,7 @@ func TestCertifiedIsNeverUnstable(t *testing.T) {
 				entries[i] += 2
 			}
 		}
-		s := System{mat.NewDense(n, n, entries), make([]float64, n)}
+		s := System{M: mat.NewDense(n, n, entries), G: make([]float64, n)}
 		if a := analyze(t, entries, s.G, nil); s.Certified() && a.MinEigenvalue() < -1e-9 {
 			t.Errorf("certified, with eigenvalues %v", a.Eigenvalues)
 		}

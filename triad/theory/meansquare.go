@@ -17,20 +17,20 @@ const MaxMeanSquareSize = 24
 // The second moment moves by X ← X − α H(X) + α² F(X), with H(X) = MX + XMᵀ and F(X) = E[Mₜ X Mₜᵀ].
 // For a stable M, H⁻¹F keeps matrices positive definite, and the limit is 1 over its largest eigenvalue.
 func (a *Analysis) MaxAlphaMeanSquare(samples iter.Seq2[float64, *mat.Dense]) float64 {
-	if limit := a.MaxAlpha(); limit == 0 || a.basis == nil {
+	if limit := a.MaxAlpha(); limit == 0 || a.span.lift == nil {
 		return limit
 	}
-	n, _ := a.reduced.Dims()
+	reduced, n := a.span.reduce(a.system.M), len(a.span.rows)
 	size := n * (n + 1) / 2
 	h, f := mat.NewDense(size, size, nil), mat.NewDense(size, size, nil)
-	addSandwich(h, 1, a.reduced, Identity(n))
-	addSandwich(h, 1, Identity(n), a.reduced)
+	addSandwich(h, 1, reduced, Identity(n))
+	addSandwich(h, 1, Identity(n), reduced)
 	for probability, sample := range samples {
-		m := inBasis(a.basis, sample)
+		m := a.span.reduce(sample)
 		addSandwich(f, probability, m, m)
 	}
-	var growth mat.Dense
-	if growth.Solve(h, f) != nil {
+	growth := solve(h, f)
+	if !finite(growth.RawMatrix().Data) {
 		return math.NaN()
 	}
 	x, next, eigenvalue := make([]float64, size), make([]float64, size), 0.0

@@ -1,173 +1,22 @@
-// Package theory analyses a mean update y ← y + α (g − M y): its spectrum, its fixed point and the
-// steps at which it is stable. It takes matrices, and knows nothing of rules or runs.
+// Package theory analyses a mean update y ← y + α (g − M y): its spectrum, its fixed point, the
+// steps at which it is stable, and its flow. It takes matrices, and knows nothing of rules or runs.
 package theory
 
 import (
-	"cmp"
-	"errors"
 	"math"
-	"math/cmplx"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
-
-// MaxSize is the largest M whose dense spectrum is computed: about a second's work.
-const MaxSize = 640
 
 // A System is the mean update y ← y + α (G − M y). The vector y begins with the weights, and goes
 // on with whatever else the rule learns.
 type System struct {
 	M *mat.Dense
 	G []float64
-}
-
-// An Analysis holds what follows from a System for every step size.
-type Analysis struct {
-	// Eigenvalues are those of M, by rising real part. Directions in which no update
-	// moves, from redundant features or unvisited states, give exact zeros.
-	Eigenvalues []complex128
-	// FixedPoint is where the mean update rests, coming from the given start. It is nil if
-	// there is no such point, so that the weights drift.
-	FixedPoint []float64
-
-	system  System
-	start   []float64
-	moving  []complex128 // the non-zero eigenvalues
-	basis   *mat.Dense   // orthonormal columns that span the range of M; nil if that is {0}
-	reduced *mat.Dense   // M in that basis
-}
-
-// Analyze finds the spectrum of M and the fixed point. The start is padded with zeros.
-func Analyze(s System, start []float64) (*Analysis, error) {
-	n := len(s.G)
-	if !finite(s.M.RawMatrix().Data) || !finite(s.G) {
-		return nil, errors.New("the mean update overflows")
-	}
-	a := &Analysis{system: s, start: make([]float64, n)}
-	copy(a.start, start)
-	a.basis, a.reduced = restrict(s.M)
-	// A zero eigenvalue can outlast one restriction, when it is defective.
-	core := a.reduced
-	for size := n; core != nil && core.RawMatrix().Rows < size; _, core = restrict(core) {
-		size = core.RawMatrix().Rows
-	}
-	if core != nil {
-		var eigen mat.Eigen
-		if !eigen.Factorize(core, mat.EigenNone) {
-			return nil, errors.New("the eigenvalues did not converge")
-		}
-		a.moving = eigen.Values(nil)
-		slices.SortFunc(a.moving, byRealPart)
-	}
-	a.Eigenvalues = append(make([]complex128, n-len(a.moving), n), a.moving...)
-	slices.SortFunc(a.Eigenvalues, byRealPart)
-	a.FixedPoint = a.rest()
-	return a, nil
-}
-
-// MinEigenvalue returns the least real part among the non-zero eigenvalues, or NaN if all are zero.
-func (a *Analysis) MinEigenvalue() float64 {
-	if len(a.moving) == 0 {
-		return math.NaN()
-	}
-	return real(a.moving[0])
-}
-
-// Unstable reports whether an eigenvalue has a negative real part, beyond rounding.
-// Then the mean grows at every step size.
-func (a *Analysis) Unstable() bool {
-	largest := 0.0
-	for _, m := range a.moving {
-		largest = max(largest, cmplx.Abs(m))
-	}
-	return a.MinEigenvalue() < -1e-14*largest
-}
-
-// MaxAlpha returns the step size below which the mean converges: the least 2 Re(m) / |m|².
-// It is 0 for an unstable system.
-func (a *Analysis) MaxAlpha() float64 {
-	limit := math.Inf(1)
-	for _, m := range a.moving {
-		limit = min(limit, 2*real(1/m))
-	}
-	return max(limit, 0)
-}
-
-// GrowthRate returns the largest log |1 − α m|: in the long run, the mean's distance from
-// the fixed point is multiplied by e to this power at each update.
-func (a *Analysis) GrowthRate(alpha float64) float64 {
-	if len(a.moving) == 0 {
-		return 0
-	}
-	rate := math.Inf(-1)
-	for _, m := range a.moving {
-		re, im := alpha*real(m), alpha*imag(m)
-		rate = max(rate, math.Log1p(max(re*(re-2)+im*im, -1))/2)
-	}
-	return rate
-}
-
-// Runaway returns the unit vector along which y grows fastest, with its largest entry positive.
-// Where the weights spiral, it is the real part of the eigenvector. It is nil unless Unstable.
-func (a *Analysis) Runaway() []float64 {
-	var eigen mat.Eigen
-	if !a.Unstable() || !eigen.Factorize(a.system.M, mat.EigenRight) {
-		return nil
-	}
-	var vectors mat.CDense
-	eigen.VectorsTo(&vectors)
-	values := eigen.Values(nil)
-	column := slices.Index(values, slices.MinFunc(values, byRealPart))
-	direction, largest := make([]float64, len(values)), 0.0
-	for i := range direction {
-		if direction[i] = real(vectors.At(i, column)); math.Abs(direction[i]) > math.Abs(largest) {
-			largest = direction[i]
-		}
-	}
-	floats.Scale(math.Copysign(1/floats.Norm(direction, 2), largest), direction)
-	return direction
-}
-
-// Path returns the mean of y at count evenly spaced times, each stride updates after the last.
-func (a *Analysis) Path(alpha float64, stride, count int) [][]float64 {
-	// With a 1 appended to y, an update is linear: [I − αM, αg; 0, 1].
-	n := len(a.start)
-	update := mat.NewDense(n+1, n+1, nil)
-	update.Slice(0, n, 0, n).(*mat.Dense).Scale(-alpha, a.system.M)
-	for i, g := range a.system.G {
-		update.Set(i, n, alpha*g)
-		update.Set(i, i, update.At(i, i)+1)
-	}
-	update.Set(n, n, 1)
-	var leap mat.Dense
-	leap.Pow(update, stride)
-	path, y := make([][]float64, count), append(slices.Clone(a.start), 1)
-	for k := range path {
-		y = mulVec(&leap, y)
-		path[k] = y[:n]
-	}
-	return path
-}
-
-// rest solves M y = g for the y that differs from the start only within the range of M.
-func (a *Analysis) rest() []float64 {
-	y := slices.Clone(a.start)
-	if a.basis != nil {
-		pull := mulVec(a.basis.T(), a.system.Drift(y))
-		shift, column := &mat.Dense{}, mat.NewDense(len(pull), 1, pull)
-		// A defective zero eigenvalue leaves M singular within its own range.
-		if len(a.moving) < len(pull) || shift.Solve(a.reduced, column) != nil {
-			shift = LeastSquares(a.reduced, column)
-		}
-		floats.Add(y, mulVec(a.basis, shift.RawMatrix().Data))
-	}
-	size := floats.Norm(a.system.G, 2) + mat.Norm(a.system.M, 2)*(floats.Norm(y, 2)+floats.Norm(a.start, 2))
-	if floats.Norm(a.system.Drift(y), 2) <= 1e-8*size {
-		return y
-	}
-	return nil
+	// Terms, if set, holds for each entry of M and G the size of the terms that were summed to get
+	// it. An entry far smaller than its terms is what rounding has left of a zero.
+	Terms *System
 }
 
 // Drift returns g − M y: the mean update at y, for a step size of 1.
@@ -176,6 +25,67 @@ func (s System) Drift(y []float64) []float64 {
 	return floats.SubTo(drift, s.G, drift)
 }
 
-func byRealPart(a, b complex128) int {
-	return cmp.Or(cmp.Compare(real(a), real(b)), cmp.Compare(imag(a), imag(b)))
+// WithTerms returns s with its Terms, which it reads off the same System made from inputs that
+// each moved by about the given share. A sum moves with its terms even where they cancel.
+func (s System) WithTerms(moved System, share float64) System {
+	s.Terms = &System{M: combineSizes(s.M, moved.M, share), G: combineSizes(column(s.G), column(moved.G), share).RawMatrix().Data}
+	return s
+}
+
+// combineSizes returns |a| + |a − moved| / share, entry by entry.
+func combineSizes(a, moved *mat.Dense, share float64) *mat.Dense {
+	sizes := mat.DenseCopyOf(a)
+	for i := range sizes.RawMatrix().Rows {
+		row := sizes.RawRowView(i)
+		for j, other := range moved.RawRowView(i) {
+			row[j] = math.Abs(row[j]) + math.Abs(row[j]-other)/share
+		}
+	}
+	return sizes
+}
+
+// withoutRounding returns a copy of s that has Terms, and in which what is only rounding is zero.
+func (s System) withoutRounding() System {
+	if s.Terms == nil {
+		s = s.WithTerms(s, 1)
+	}
+	clean := System{M: mat.DenseCopyOf(s.M), G: append([]float64(nil), s.G...), Terms: s.Terms}
+	flush := func(entries, terms []float64) {
+		for i, entry := range entries {
+			if math.Abs(entry) <= rounding*terms[i] {
+				entries[i] = 0
+			}
+		}
+	}
+	flush(clean.M.RawMatrix().Data, s.Terms.M.RawMatrix().Data)
+	flush(clean.G, s.Terms.G)
+	return clean
+}
+
+// within returns the System that z follows, if y = start + lift z.
+func (s System) within(r restriction, start []float64) System {
+	sizes := restriction{r.rows, absolute(r.lift)}
+	driftTerms := times(s.Terms.M, absolute(column(start)))
+	driftTerms.Add(driftTerms, column(s.Terms.G))
+	return System{
+		M: r.reduce(s.M), G: r.pick(column(s.Drift(start))).RawMatrix().Data,
+		Terms: &System{M: sizes.reduce(s.Terms.M), G: r.pick(driftTerms).RawMatrix().Data},
+	}
+}
+
+// outside returns the part of G that lies outside the range of M, as a share of G's terms.
+// No y can cancel that part.
+func (s System) outside(r restriction) float64 {
+	inside := make([]float64, len(s.G))
+	if r.lift != nil {
+		inside = times(r.lift, r.pick(column(s.G))).RawMatrix().Data
+	}
+	miss, size := 0.0, 0.0
+	for i, unit := range rowSizes(s.Terms.M) {
+		miss, size = max(miss, math.Abs(s.G[i]-inside[i])/unit), max(size, s.Terms.G[i]/unit)
+	}
+	if miss == 0 {
+		return 0
+	}
+	return miss / size
 }

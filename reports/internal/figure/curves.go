@@ -32,7 +32,7 @@ func curves(g *study.Group) *Figure {
 		}
 		p, why := rowPanel(row), "no curve was kept"
 		if !study.Ran(row) && len(row.Notes) > 0 {
-			why = row.Notes[0]
+			why = study.Word(row.Notes[0])
 		}
 		p.Add(chart.Message(why))
 		return p

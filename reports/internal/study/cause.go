@@ -18,9 +18,22 @@ func reason(alike Rows) string {
 		}
 		return "rare huge updates do the harm"
 	case result.Transient:
+		switch {
+		case alike.All(hasNote(result.TurnsBack)):
+			return "theory says that the rise turns back"
+		case alike.All(hasNote(result.LevelsOff)):
+			return "theory says that the rise levels off"
+		}
 		return "theory says that the rise ends"
 	}
 	return "no cause is established"
+}
+
+func hasNote(kind result.NoteKind) func(*result.Row) bool {
+	return func(row *result.Row) bool {
+		_, has := row.Note(kind)
+		return has
+	}
 }
 
 func structuralReason(alike Rows) string {
@@ -36,7 +49,7 @@ func structuralReason(alike Rows) string {
 		return "the mean update has a negative eigenvalue" + delays
 	case alike.All(hasNegativeMode):
 		return "an eigenvalue of the mean update has a negative real part" + delays
-	case alike.All(func(row *result.Row) bool { return oneMatrix(row) && row.Theory.FixedPoint == nil }):
+	case alike.All(hasNote(result.SteadyDrift)):
 		return "the mean update drifts and has no fixed point" + delays
 	}
 	return "the mean update itself runs away" + delays

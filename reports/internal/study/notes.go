@@ -1,90 +1,109 @@
 package study
 
 import (
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/triad/result"
 )
 
-// A note is one remark, with the rows that make it. Remarks that differ only in their numbers are one.
-type note struct {
+// A remark is one kind of note, with the rows that make it. Notes that differ only in their numbers are one.
+type remark struct {
 	text         string // as the first row words it
 	rows         Rows
 	numbersVary  bool
 	disagreement bool
 }
 
-// Notes words the notes and disagreements of e, each once. Those that several environments share
-// word for word are returned apart; the others are by group.
+// A subject is what a note says, apart from its numbers.
+type subject struct {
+	kind         result.NoteKind
+	names        string
+	disagreement bool
+}
+
+func subjectOf(row *result.Row, n result.Note) subject {
+	s := subject{kind: n.Kind, disagreement: row.IsDisagreement(n)}
+	if n.Kind == result.Quoted {
+		s.names = n.Text
+	}
+	for _, key := range slices.Sorted(maps.Keys(n.Values)) {
+		if name, ok := n.Values[key].(string); ok {
+			s.names += name + "\x00"
+		}
+	}
+	return s
+}
+
+// Notes words the notes and disagreements of e, each once. Notes that several environments share
+// are returned apart; the others are by group.
 func (e *Experiment) Notes() (byGroup [][]string, shared []string) {
-	firstEnv, isShared := map[string]string{}, map[string]bool{}
+	firstEnv, isShared := map[subject]string{}, map[subject]bool{}
 	for _, row := range e.Rows {
-		for _, text := range row.Notes {
-			if env, seen := firstEnv[text]; !seen {
-				firstEnv[text] = row.Env
-			} else if env != row.Env && text != row.Disagreement {
-				isShared[text] = true
+		for _, n := range row.Notes {
+			s := subjectOf(row, n)
+			if env, seen := firstEnv[s]; !seen {
+				firstEnv[s] = row.Env
+			} else if env != row.Env && !s.disagreement && !hasNumbers(n) {
+				isShared[s] = true
 			}
 		}
 	}
 	for _, g := range e.Groups {
-		byGroup = append(byGroup, word(collect(g.Rows, func(text string) bool { return !isShared[text] }), g.Rows, g.Factors))
+		byGroup = append(byGroup, word(collect(g.Rows, func(s subject) bool { return !isShared[s] }), g.Rows, g.Factors))
 	}
-	return byGroup, e.wordAcrossEnvironments(func(text string) bool { return isShared[text] })
+	return byGroup, e.wordAcrossEnvironments(func(s subject) bool { return isShared[s] })
+}
+
+func hasNumbers(n result.Note) bool {
+	for _, value := range n.Values {
+		if _, isName := value.(string); !isName {
+			return true
+		}
+	}
+	return false
 }
 
 // AllNotes words the notes of e for a table that holds all its environments.
 func (e *Experiment) AllNotes() []string {
-	return e.wordAcrossEnvironments(func(string) bool { return true })
+	return e.wordAcrossEnvironments(func(subject) bool { return true })
 }
 
-func (e *Experiment) wordAcrossEnvironments(wanted func(string) bool) []string {
+func (e *Experiment) wordAcrossEnvironments(wanted func(subject) bool) []string {
 	return word(collect(e.Rows, wanted), e.Rows, append([]Factor{NewFactor(e.Rows, Env)}, e.Factors...))
 }
 
-var numberPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-−]?\d[\d.,]*(e[-+]?\d+)?`) })
-
 // collect gathers the wanted notes of rows, disagreements first.
-func collect(rows Rows, wanted func(string) bool) []*note {
-	var notes []*note
-	byText, byWording := map[string]*note{}, map[string]*note{}
+func collect(rows Rows, wanted func(subject) bool) []*remark {
+	var disagreements, others []*remark
+	bySubject := map[subject]*remark{}
 	for _, row := range rows {
-		for _, text := range RowNotes(row) {
-			if !wanted(text) {
+		for _, n := range row.Notes {
+			s := subjectOf(row, n)
+			if !wanted(s) {
 				continue
 			}
-			n := byText[text]
-			if n == nil {
-				wording := numberPattern().ReplaceAllString(text, "#")
-				if n = byWording[wording]; n == nil {
-					n = &note{text: text, disagreement: text == row.Disagreement}
-					byWording[wording], notes = n, append(notes, n)
+			r := bySubject[s]
+			if r == nil {
+				r = &remark{text: Word(n), disagreement: s.disagreement}
+				bySubject[s] = r
+				if s.disagreement {
+					disagreements = append(disagreements, r)
+				} else {
+					others = append(others, r)
 				}
-				byText[text], n.numbersVary = n, n.text != text
 			}
-			if len(n.rows) == 0 || n.rows[len(n.rows)-1] != row {
-				n.rows = append(n.rows, row)
-			}
+			r.numbersVary = r.numbersVary || hasNumbers(n) && Word(n) != r.text
+			r.rows = append(r.rows, row)
 		}
 	}
-	others := slices.DeleteFunc(slices.Clone(notes), func(n *note) bool { return n.disagreement })
-	return append(slices.DeleteFunc(notes, func(n *note) bool { return !n.disagreement }), others...)
-}
-
-// RowNotes returns the notes of row, its disagreement among them.
-func RowNotes(row *result.Row) []string {
-	if row.Disagreement == "" || slices.Contains(row.Notes, row.Disagreement) {
-		return row.Notes
-	}
-	return append([]string{row.Disagreement}, row.Notes...)
+	return append(disagreements, others...)
 }
 
 // word writes each note after the cells that it is about.
-func word(notes []*note, all Rows, factors []Factor) []string {
+func word(notes []*remark, all Rows, factors []Factor) []string {
 	const most = 12
 	var lines []string
 	for _, n := range notes[:min(len(notes), most)] {
@@ -103,7 +122,7 @@ func word(notes []*note, all Rows, factors []Factor) []string {
 	return lines
 }
 
-func (n *note) about(all Rows, factors []Factor) string {
+func (n *remark) about(all Rows, factors []Factor) string {
 	example := Label(n.rows[0], factors)
 	which := describe(n.rows, all, factors)
 	switch {

@@ -1,13 +1,14 @@
 package judge
 
 import (
-	"fmt"
-	"slices"
+	"math"
 
-	"example.com/triadlab.git/internal/notation"
+	"example.com/triadlab.git/internal/note"
 	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/internal/predict"
+	"example.com/triadlab.git/triad/internal/train"
 	"example.com/triadlab.git/triad/result"
+	"example.com/triadlab.git/triad/theory"
 )
 
 // A diagnosis sets a measured row beside its theory.
@@ -16,119 +17,147 @@ type diagnosis struct {
 	row   *result.Row
 	cell  *cell.Cell
 	alpha float64
-	steps int
-	moved bool
+	steps float64 // that the verdict rests on
+	moved bool    // the weights of some run changed
 }
 
-// diagnose returns why a row is not bounded, and why runs and theory differ if they do.
-func (d *diagnosis) diagnose() (cause result.Cause, disagreement string) {
-	predicted := d.row.Theory.Verdict
-	switch bounded := d.row.Verdict == result.Bounded; {
-	case bounded && (predicted == result.Unstable || predicted == result.StepTooLarge):
-		return "", d.whyBounded()
-	case bounded:
-		return "", ""
-	case predicted == result.Unstable && d.policyMatters() && d.Overshoots(d.alpha) && !d.Escapes() && !d.escapesFromStart():
-		return result.UnknownCause, "the mean update is unstable for the final greedy policy, but steps this large overshoot, " +
-			"and smaller ones may never reach that policy: sweep alpha"
-	case predicted == result.Unstable:
-		return result.Structure, ""
-	case predicted == result.StepTooLarge && d.policyMatters() && d.escapesFromStart():
-		return result.Structure, "α is too large for the final greedy policy, but under the first the mean update is unstable at every α"
-	case predicted == result.StepTooLarge:
-		return result.StepSize, ""
-	case predicted == result.Stable:
-		return d.whyNotBounded()
-	case d.HeavyTails():
-		return result.Variance, ""
+// Compare adds the theory to a measured row, with the cause, any disagreement and their notes.
+func Compare(row *result.Row, c *cell.Cell, o *train.Outcome, f *predict.Forecast) {
+	d := diagnosis{Forecast: f, row: row, cell: c, alpha: c.Settings.Number("alpha"), steps: c.Settings.Number("steps"), moved: moved(o)}
+	if o.Longer != nil && row.Verdict == result.Growing {
+		d.steps *= LongerBy
 	}
-	return result.UnknownCause, ""
-}
+	row.Theory = f.Theory(d.alpha)
+	row.Notes = append(row.Notes, d.caveats()...)
 
-// whyBounded explains runs that stayed bounded against the theory.
-func (d *diagnosis) whyBounded() string {
-	grows := "the mean update is unstable"
-	if d.row.Theory.Verdict == result.StepTooLarge {
-		grows = "the mean update overshoots at this α"
-	}
+	var why result.Note
+	predicted, bounded := row.Theory.Verdict, row.Verdict == result.Bounded
+	expectsGrowth := predicted == result.Unstable || predicted == result.StepTooLarge
 	switch {
-	case !d.moved:
-		return "theory predicts growth, but the weights never moved"
-	case d.cell.Settings.Number("alpha_decay") > 0:
-		return "the theory is for the first step size, and α decays before the growth can show"
-	case !d.MeanGrows(d.alpha):
-		return fmt.Sprintf("the mean is stable, but α is above the mean-square limit of %s for independent samples: "+
-			"the variance may grow too slowly to show, or through runs too rare to be among these", notation.Number(float64(d.row.Theory.MaxAlphaMeanSquare)))
-	case d.cell.Task.Control:
-		return grows + " for the final greedy policy, but the runs stayed bounded: " +
-			"the policy changes as the values do, or the growth is too slow to show"
-	case d.GrowthRate(d.alpha)*float64(d.steps) < visibleGrowth:
-		return fmt.Sprintf("%s, but it grows e-fold only every %s steps: run for longer", grows, notation.Number(1/d.GrowthRate(d.alpha)))
-	case d.cell.Settings.Expected() || slices.Max(d.MeanErrors(d.alpha, d.steps)) <= max(d.startError(), float64(d.row.Scale)):
-		return grows + ", but the initial weights have next to no part in a direction that grows"
-	case d.Classes() > 0:
-		return grows + " over all closed classes together, but a run sees only one of them"
+	case !bounded:
+		row.Cause, why = d.cause()
+	case expectsGrowth:
+		why = d.whyBounded()
 	}
-	return "the mean update grows, but these runs did not: the mean is carried by rare runs, " +
-		"while a typical run shrinks (a false island of stability)"
+	if _, said := row.Note(why.Kind); why.Kind != "" && !said {
+		row.Notes = append(row.Notes, why)
+	}
+	if predicted != result.Unknown && bounded == expectsGrowth {
+		row.Disagreement = string(why.Kind)
+	}
 }
 
-// visibleGrowth is the log of a growth that no start and no oscillation is likely to hide.
-const visibleGrowth = 5
+func remark(kind result.NoteKind) result.Note { return result.Note{Kind: kind} }
 
-func (d *diagnosis) startError() float64 { return float64(d.row.ValueError.Start) }
-
-// whyNotBounded explains runs that rose although their mean update is stable.
-func (d *diagnosis) whyNotBounded() (result.Cause, string) {
-	if d.Classes() > 0 {
-		switch unstable, known := d.UnstableClass(d.alpha); {
-		case unstable:
-			return result.Structure, "the mean update is stable over all closed classes together, but unstable within one, where a run stays"
-		case !known:
-			return result.UnknownCause, "the mean update is stable over all closed classes together, but need not be within the one where a run stays"
-		}
-	}
-	diverges := d.row.Verdict == result.Diverges
+// cause says why runs were not bounded. Each cause is a claim about the mean flow, and about what a
+// rerun would do. The note, if any, adds to it.
+func (d *diagnosis) cause() (result.Cause, result.Note) {
+	fate, predicted := d.RunFate(), d.row.Theory.Verdict
 	switch {
-	case diverges && d.restsPastLimit():
-		return result.Transient, "the mean update is stable, but the weights of its fixed point are past the limit: " +
-			"the features are tiny or nearly redundant, or the fixed point is far off"
-	case !d.Mean.Direct && d.meanRises():
-		return result.Transient, "the mean update is stable, but its error rises for a long time before it turns back or levels off"
-	case d.HeavyTails():
-		return result.Variance, "the mean update is stable, but single updates have infinite variance"
-	case diverges && !d.cell.Settings.Expected() && !d.cell.Settings.Method().Batch && !d.policyMatters():
-		return result.StepSize, "the mean update is stable, but sampled steps of this size overshoot it: a smaller α would follow the mean"
-	case d.cell.Task.Control:
-		return result.UnknownCause, "the mean update is stable for the final greedy policy, but the runs may have passed through other policies"
+	case d.Unknown != nil:
+		return result.UnknownCause, result.Note{}
+	case fate == theory.Undecided:
+		return result.UnknownCause, remark(result.UndecidedFlow)
+	case fate.Settles():
+		return d.causeWithinFlow()
+	case d.Fate != theory.RunsAway:
+		return result.Structure, remark(result.UnstableClass)
+	case predicted != result.Unstable:
+		return result.UnknownCause, remark(result.MiddlingSteps)
 	}
-	return result.UnknownCause, "the mean update is stable and does not rise like this, so the rise is noise or comes from the order of the samples"
+	return result.Structure, result.Note{}
 }
 
-// policyMatters reports that another greedy policy could make the mean unstable. None can for a
-// table or for Monte Carlo.
-func (d *diagnosis) policyMatters() bool {
-	return d.cell.Task.Control && d.cell.Bootstraps() && !d.cell.Holder.Table()
-}
+// causeWithinFlow explains runs that were not bounded although their mean flow settles.
+func (d *diagnosis) causeWithinFlow() (result.Cause, result.Note) {
+	v := d.cell.Settings
+	tooLarge := d.row.Theory.Verdict == result.StepTooLarge
+	failed := d.row.Verdict != result.Growing
+	// A trace multiplies the weights, and so do a network's gradients, so one huge update can undo
+	// any step size. Returns only add to linear weights.
+	explosive := d.HeavyTails() && (d.cell.Bootstraps() || d.Update == nil)
+	// A flow that comes near the limit itself would stop a run with any step.
+	nearLimit := d.restsPastLimit() || failed && d.PeakError(0, d.Span(d.alpha, d.steps)) > cell.LimitRatio*float64(d.row.Scale)/10
 
-func (d *diagnosis) escapesFromStart() bool {
-	return predict.New(d.cell, predict.FirstGreedy(d.cell)).Escapes()
+	switch {
+	case explosive && (failed || !d.flowRises()):
+		return result.Variance, remark(d.heavyTailsKind())
+	case explosive, nearLimit && tooLarge && !d.DependsOnAlpha(): // two causes at once
+		return result.UnknownCause, remark(result.Unexplained)
+	case tooLarge && !v.Method().Batch:
+		return result.StepSize, result.Note{}
+	case d.restsPastLimit():
+		return result.Transient, remark(result.RestsPastLimit)
+	case nearLimit || !failed && d.flowRises():
+		return result.Transient, d.howItEnds()
+	case d.HeavyTails():
+		return result.Variance, remark(d.heavyTailsKind())
+	case failed && !v.Method().Batch:
+		return result.StepSize, remark(result.Overshoots)
+	}
+	return result.UnknownCause, remark(result.Unexplained)
 }
 
 // restsPastLimit reports that the runs crossed the limit only on their way to the fixed point:
 // it lies beyond, and they solved for it or still had values within the limit.
 func (d *diagnosis) restsPastLimit() bool {
-	limit := cell.LimitRatio * d.row.Scale
-	beyond := slices.ContainsFunc(d.row.Theory.FixedPoint, func(w result.Number) bool { return max(w, -w) > limit })
-	return beyond && (d.cell.Settings.Method().Batch || d.row.MaxValueError.Q95 < limit/100)
+	valuesWithin := d.row.MaxValueError.Q95 < cell.LimitRatio*d.row.Scale/100
+	return d.row.Verdict == result.Diverges && d.RestsPastLimit() && (d.cell.Settings.Method().Batch || valuesWithin)
 }
 
-// meanRises reports that the exact mean rises much as the runs did.
-func (d *diagnosis) meanRises() bool {
-	errors := d.MeanErrors(d.alpha, d.steps)
-	if d.row.Verdict == result.Diverges {
-		return slices.Max(errors) > cell.LimitRatio*float64(d.row.Scale)/100
+// flowRises reports that late in the runs' time the flow's own error is higher than it was
+// early on, and accounts for most of theirs.
+func (d *diagnosis) flowRises() bool {
+	span := d.Span(d.alpha, d.steps)
+	late := d.PeakError(span/2, span)
+	return late > d.PeakError(0, span/4) && late > float64(d.row.ValueError.Median)/2
+}
+
+// howItEnds says whether the flow's error turns back or levels off.
+func (d *diagnosis) howItEnds() result.Note {
+	peak, final := d.PeakError(0, math.Inf(1)), d.FinalError()
+	if peak > 1.1*final {
+		return note.New(result.TurnsBack, note.Values{"peak": peak, "error": final})
 	}
-	late := slices.Max(errors[len(errors)/2:])
-	return late > d.startError() && late > float64(d.row.ValueError.Median)/4
+	return note.New(result.LevelsOff, note.Values{"error": final})
+}
+
+// visibleGrowth is the log of a growth that no start and no oscillation is likely to hide.
+const visibleGrowth = 5
+
+// whyBounded explains runs that stayed bounded, although theory expects growth.
+func (d *diagnosis) whyBounded() result.Note {
+	v, t := d.cell.Settings, d.row.Theory
+	steps, span := d.steps, d.Span(d.alpha, d.steps)
+	lastAlpha := cell.Decay(d.alpha, v.Number("alpha_decay"), v.Int("steps"))
+	switch {
+	case !d.moved:
+		return d.whyUnmoved()
+	case t.Verdict == result.Unstable:
+	case lastAlpha < d.alpha && !d.DependsOnAlpha() && d.Theory(lastAlpha).Verdict == result.Stable:
+		return remark(result.AlphaDecays)
+	case !d.Grows(d.alpha):
+		return note.New(result.AboveMeanSquare, note.Values{"limit": float64(t.MaxAlphaMeanSquare)})
+	case !(t.GrowthRate > 0 && float64(t.GrowthRate)*steps < visibleGrowth):
+		return remark(result.NoOvershoot)
+	}
+
+	switch {
+	case t.RunawayRuns > 0 && float64(t.RunawayTime) > span:
+		return note.New(result.LateRunaway, note.Values{"time": float64(t.RunawayTime), "span": span})
+	case t.RunawayRuns > 0 && d.Update == nil && v.Number("target_period")+v.Number("polyak") > 0:
+		return remark(result.TargetSlowsFlow)
+	case t.RunawayRuns > 0:
+		return remark(result.RunsLeaveFlow)
+	case t.GrowthRate > 0 && float64(t.GrowthRate)*steps < visibleGrowth:
+		return note.New(result.SlowGrowth, note.Values{"steps": 1 / float64(t.GrowthRate)})
+	}
+	peak := d.PeakError(0, span)
+	switch {
+	case peak <= 10*max(float64(d.row.PeakError.Q95), float64(d.row.Scale)):
+		return note.New(result.MeanStillSmall, note.Values{"error": peak})
+	case peak > 0 && !v.Expected() && d.Classes() == 0:
+		return note.New(result.FalseIsland, note.Values{"error": peak})
+	}
+	return remark(result.RunsLeaveFlow)
 }

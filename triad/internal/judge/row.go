@@ -3,8 +3,8 @@
 package judge
 
 import (
+	"example.com/triadlab.git/internal/note"
 	"example.com/triadlab.git/triad/internal/cell"
-	"example.com/triadlab.git/triad/internal/predict"
 	"example.com/triadlab.git/triad/internal/train"
 	"example.com/triadlab.git/triad/result"
 )
@@ -56,17 +56,7 @@ func Measure(row *result.Row, c *cell.Cell, o *train.Outcome, points int) {
 
 // Skip marks a row whose cell cannot run.
 func Skip(row *result.Row, reason string) {
-	row.Verdict, row.Notes, row.Theory = result.Skipped, []string{reason}, result.NoTheory("the cell was skipped")
+	row.Verdict, row.Notes, row.Theory = result.Skipped, []result.Note{note.Quote(reason)}, result.NoTheory("the cell was skipped")
 	row.ClearMeasures()
 	row.DivergedAt, row.Scale, row.GrowthRate, row.Weights = result.None, result.None, result.None, []result.Number{}
-}
-
-// Compare adds the theory to a measured row, with the cause and any disagreement.
-func Compare(row *result.Row, c *cell.Cell, o *train.Outcome, f *predict.Forecast) {
-	d := diagnosis{row: row, cell: c, Forecast: f, alpha: c.Settings.Number("alpha"), steps: c.Settings.Int("steps"), moved: moved(o)}
-	row.Theory = f.Theory(d.alpha)
-	row.Cause, row.Disagreement = d.diagnose()
-	if row.Notes = append(row.Notes, d.notes()...); row.Disagreement != "" {
-		row.Notes = append(row.Notes, row.Disagreement)
-	}
 }

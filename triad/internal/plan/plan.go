@@ -12,8 +12,10 @@ import (
 
 	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/internal/input"
+	"example.com/triadlab.git/internal/note"
 	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/internal/setting"
+	"example.com/triadlab.git/triad/result"
 )
 
 // MaxRuns bounds the runs of all cells together, since each leaves a record.
@@ -35,7 +37,7 @@ type Entry struct {
 	ID    string
 	World *World
 	Skip  string // why the cell cannot run, if it cannot
-	Notes []string
+	Notes []result.Note
 }
 
 // Ready returns the cell with its Task.
@@ -191,27 +193,27 @@ func (x *expansion) holder(v setting.Values) (*cell.Holder, error) {
 }
 
 // notes says where a cell is not quite what its settings suggest.
-func (x *expansion) notes(v setting.Values, t *cell.Task) []string {
-	notes := []string{}
+func (x *expansion) notes(v setting.Values, t *cell.Task) []result.Note {
+	notes := []result.Note{}
 	for _, name := range x.changed {
 		switch _, used := v[name]; {
 		case used:
 		case name == "replay" && !t.OffPolicy:
-			notes = append(notes, "replay is off-policy data, so on-policy cells ignore it")
+			notes = append(notes, result.Note{Kind: result.OnPolicyIgnoresReplay})
 		case name == "replay" && v.Expected():
-			notes = append(notes, "expected updates draw no samples, so they ignore replay")
+			notes = append(notes, result.Note{Kind: result.ExpectedIgnoresReplay})
 		case v.Bool("bootstrapping"):
-			notes = append(notes, fmt.Sprintf("%s ignores the setting %s", v.Text("method"), name))
+			notes = append(notes, note.New(result.IgnoredSetting, note.Values{"method": v.Text("method"), "setting": name}))
 		}
 	}
 	switch {
 	case !t.OffPolicy:
 	case !t.Control && !t.Independent && slices.Equal(t.Target, t.Acting):
-		notes = append(notes, "the behavior equals the target here, so the off-policy data is in fact on-policy")
+		notes = append(notes, result.Note{Kind: result.BehaviorIsTarget})
 	case t.Control && v.Int("n") > 1:
-		notes = append(notes, "n-step Q-learning applies no importance ratio, as in DQN's variants, so it is biased toward the behavior")
+		notes = append(notes, result.Note{Kind: result.UncorrectedNStep})
 	case t.Control && t.Explore(t.Epsilon) == 1 && slices.Contains(t.Explorer, 0):
-		notes = append(notes, "the behavior never takes some actions, so their values are not learned")
+		notes = append(notes, result.Note{Kind: result.UntakenActions})
 	}
 	return notes
 }

@@ -1,155 +1,163 @@
-// Package predict says what a cell's exact mean update will do. It never looks at a run's errors.
+// Package predict says what a cell's exact mean update will do. It never sees a sample.
+//
+// A linear learner of a fixed policy has one matrix, whose spectrum tells all. In control and for
+// networks the matrix changes with the weights, so the mean flow is followed from the runs' start.
 package predict
 
 import (
 	"errors"
 	"fmt"
 	"math"
-	"math/cmplx"
-	"slices"
 	"sync"
 
-	"example.com/triadlab.git/approx"
 	"example.com/triadlab.git/triad/internal/cell"
-	"example.com/triadlab.git/triad/learn"
-	"example.com/triadlab.git/triad/result"
 	"example.com/triadlab.git/triad/theory"
 )
 
 // maxEntries bounds points × weights, the size of the dense matrices behind a mean update.
 const maxEntries = 5e6
 
-// probeAlpha is the step at which a rule is probed. A power of two scales without rounding.
-const probeAlpha = 0x1p-7
-
-// A Forecast is the analysis of a cell's mean update. Mostly it serves every step size.
+// A Forecast is what theory knows of a cell. Goroutines may share it.
 type Forecast struct {
-	// Unknown says why there is no analysis, if there is none.
+	// Unknown says why nothing is known, if nothing is.
 	Unknown error
+	// Fate is that of the mean flow: of the mean update as α → 0.
+	Fate theory.Fate
+	// Flow tells how it was followed, where the spectrum alone does not tell its Fate.
+	Flow Flow
 
-	Problem  *learn.Problem
-	Mean     learn.Mean
-	Derived  bool // Mean came from feeding the rule every transition
-	Analysis *theory.Analysis
+	// Greedy holds the greedy pairs, in control, under which Data and Update hold.
+	Greedy []int
+	Data   *cell.Data // nil if that cannot be found
+	Update *Update    // analysed; nil for a network
 
-	cell   *cell.Cell
-	greedy []int
-	data   *cell.Data
-	start  []float64
+	cell  *cell.Cell
+	scale float64
+	class []int // the states of one closed class, if the Forecast is for a run that stays in it
+	// ownFate is the fate in control at the cell's own α, of a mean that depends on α.
+	ownFate theory.Fate
+	// overflows reports a mean that depends on α, and overflows at the cell's. Update is then its limit.
+	overflows bool
 
 	meanSquare func() float64
 	heavyTails func() bool
-	spectrum   func() result.Theory
 	classes    func() [][]int
-	key        func() string // of the settings but alpha
+	classFate  func() theory.Fate
+	curve      func() errorCurve
 }
 
-// New analyses a cell. In control, that is for the policy with the given greedy pairs.
-func New(c *cell.Cell, greedy []int) *Forecast {
-	f := &Forecast{cell: c, greedy: greedy}
-	f.meanSquare, f.heavyTails, f.spectrum = sync.OnceValue(f.findMeanSquare), sync.OnceValue(f.findHeavyTails), sync.OnceValue(f.describe)
-	f.classes, f.key = sync.OnceValue(f.findClasses), sync.OnceValue(func() string { return c.Settings.Key("alpha") })
-	if f.data, f.Unknown = c.Task.DataUnder(greedy); f.Unknown == nil {
-		f.Unknown = f.analyse()
+func newForecast(c *cell.Cell, class []int) *Forecast {
+	f := &Forecast{Fate: theory.Undecided, cell: c, scale: c.Scale(), class: class}
+	f.meanSquare, f.heavyTails = sync.OnceValue(f.findMeanSquare), sync.OnceValue(f.findHeavyTails)
+	f.classes, f.classFate, f.curve = sync.OnceValue(f.findClasses), sync.OnceValue(f.findClassFate), sync.OnceValue(f.findCurve)
+	return f
+}
+
+// New returns the Forecast of a cell.
+func New(c *cell.Cell) *Forecast { return forecastWithin(c, nil) }
+
+func forecastWithin(c *cell.Cell, class []int) *Forecast {
+	f := newForecast(c, class)
+	switch {
+	case c.Holder.Gradients() == nil:
+		f.Unknown = f.followNetwork()
+	case c.Task.Control:
+		f.Unknown = f.followControl()
+	default:
+		f.Unknown = f.analyze(nil, nil)
 	}
 	return f
 }
 
-// Covers reports whether f is also the Forecast of another cell of the same Task and Holder.
-func (f *Forecast) Covers(c *cell.Cell, greedy []int) bool {
-	return f.Mean.SmallStep == nil && slices.Equal(greedy, f.greedy) && c.Settings.Key("alpha") == f.key()
+// Under returns the Forecast of a linear cell whose greedy pairs stay as given. In prediction they are nil.
+func Under(c *cell.Cell, greedy []int) *Forecast {
+	f := newForecast(c, nil)
+	f.Unknown = f.analyze(greedy, nil)
+	return f
 }
 
-func (f *Forecast) analyse() (err error) {
+// DependsOnAlpha reports a mean update whose matrix changes with the step size, as a target network's
+// does. Any other Forecast also serves the cells that differ from its own in α alone.
+func (f *Forecast) DependsOnAlpha() bool {
+	return f.overflows || f.Update != nil && f.Update.SmallStep != nil
+}
+
+// dataUnder returns the data of a greedy policy.
+func (f *Forecast) dataUnder(greedy []int) (*cell.Data, error) {
+	data, err := f.cell.Task.DataUnder(greedy)
+	if err != nil || f.class == nil {
+		return data, err
+	}
+	return f.cell.Task.Within(data, f.class), nil
+}
+
+// updateUnder returns the mean update of a linear cell on some data.
+func (f *Forecast) updateUnder(data *cell.Data) (*Update, error) {
 	c := f.cell
 	features, size := c.Holder.Gradients(), c.Holder.Size()
 	switch {
 	case features == nil:
-		return errors.New("the approximator is not linear, so the mean update has no matrix")
+		return nil, errors.New("the approximator is not linear, so the mean update has no matrix")
 	case size > theory.MaxSize || float64(size)*float64(c.Holder.Points) > maxEntries:
-		return fmt.Errorf("too large for a dense spectrum: %d weights and %d values (the limits are %d weights, and %g for the product)",
+		return nil, fmt.Errorf("too large for a dense spectrum: %d weights and %d values (the limits are %d weights, and %g for the product)",
 			size, c.Holder.Points, theory.MaxSize, maxEntries)
 	}
-	if f.Problem, err = c.Problem(f.data, features); err != nil {
-		return errors.New("under this policy an episode need not end, so its returns have no mean")
+	p, err := c.Problem(data, features)
+	if err != nil {
+		return nil, errEndless
 	}
-	f.start = c.Holder.Start(c.Seed(0))
-	if err = f.findMean(); err != nil {
+	return newUpdate(c.Settings.Method(), cell.Config(c.Settings), p)
+}
+
+// analyze takes the spectrum under one policy, and the fixed point that is reached from the given
+// weights, or with nil from the first run's.
+func (f *Forecast) analyze(greedy []int, weights []float64) (err error) {
+	if f.Data, err = f.dataUnder(greedy); err != nil {
 		return err
 	}
-	if len(f.Mean.G) > theory.MaxSize {
-		return fmt.Errorf("too large for a dense spectrum: the rule learns %d numbers, and the limit is %d", len(f.Mean.G), theory.MaxSize)
-	}
-	start := f.start
-	if f.Mean.Direct {
-		start = nil
-	} else if f.Mean.Mirrored {
-		start = slices.Repeat(start, 2)
-	}
-	f.Analysis, err = theory.Analyze(f.Mean.System, start)
-	return err
-}
-
-func (f *Forecast) findMean() (err error) {
-	method, config := f.cell.Settings.Method(), cell.Config(f.cell.Settings)
-	if method.Mean != nil {
-		f.Mean, err = method.Mean(f.Problem, config)
+	u, err := f.updateUnder(f.Data)
+	if err != nil {
 		return err
 	}
-	if !method.Memoryless(config) {
-		return fmt.Errorf("%s has a memory here, and no Mean of its own", method.Name)
+	if err := u.check(); err != nil {
+		return err
 	}
-	f.Derived = true
-	if f.Mean, err = f.probe(probeAlpha).Mean(); err == nil && f.Mean.SmallStep != nil {
-		f.Mean, err = f.probe(config.Alpha).Mean()
+	if weights == nil {
+		weights = f.cell.Holder.Start(f.cell.Seed(0))
 	}
-	return err
+	err = u.Analyze(u.start(weights))
+	if errors.Is(err, theory.ErrOverflow) && u.SmallStep != nil {
+		u.System, u.SmallStep, u.Period, u.Mirrored, f.overflows = *u.SmallStep, nil, 0, false, true
+		u.Analysis, err = theory.Analyze(u.System, weights)
+	}
+	if err != nil {
+		return err
+	}
+	f.Greedy, f.Update = greedy, u
+
+	limit, err := u.limit()
+	switch {
+	case err != nil:
+		return err
+	case u.method.Batch && u.Grows(1), !u.method.Batch && limit.Unstable():
+		f.Fate = theory.RunsAway
+	case u.method.Batch || limit.MaxAlpha() > 0:
+		f.Fate = theory.Rests
+	default: // a pair of eigenvalues lies on the imaginary axis
+		f.Fate = theory.Undecided
+	}
+	return nil
 }
 
-func (f *Forecast) probe(alpha float64) *learn.Probe {
-	config := cell.Config(f.cell.Settings)
-	config.Alpha = alpha
-	fresh := func() approx.Function { return f.cell.Holder.New(f.start, cell.NoLimit) }
-	return learn.NewProbe(f.cell.Settings.Method(), config, f.Problem, fresh)
-}
-
-// period returns how many steps one application of the Mean spans.
-func (f *Forecast) period() int { return max(f.Mean.Period, 1) }
-
-// step returns the step size of one application of the Mean.
-func (f *Forecast) step(alpha float64) float64 {
-	if f.cell.Settings.Method().Batch {
-		return 1
+// Span returns the time that a run of so many steps covers: the sum of its step sizes.
+func (f *Forecast) Span(alpha, steps float64) float64 {
+	v := f.cell.Settings
+	decay := v.Number("alpha_decay")
+	switch {
+	case v.Method().Batch && f.Update != nil:
+		return math.Floor(steps / float64(f.Update.period()))
+	case decay > 0:
+		return alpha * math.Log1p(decay*steps) / decay
 	}
-	return alpha * float64(f.period())
-}
-
-// GrowthRate returns the long-run growth of the mean's log error, per step.
-func (f *Forecast) GrowthRate(alpha float64) float64 {
-	return f.Analysis.GrowthRate(f.step(alpha)) / float64(f.period())
-}
-
-// Turn returns how many steps the least stable direction takes to go once round. It is NaN unless
-// that direction spirals.
-func (f *Forecast) Turn(alpha float64) float64 {
-	m := f.Analysis.Eigenvalues[0]
-	if imag(m) == 0 {
-		return math.NaN()
-	}
-	return float64(f.period()) * 2 * math.Pi / math.Abs(cmplx.Phase(1-complex(f.step(alpha), 0)*m))
-}
-
-// MeanErrors returns the value error of the mean weights at evenly spaced steps up to the last.
-func (f *Forecast) MeanErrors(alpha float64, steps int) []float64 {
-	applications := max(steps/f.period(), 1)
-	count, scale := min(applications, 64), f.cell.Scale()
-	var errors []float64
-	for _, y := range f.Analysis.Path(f.step(alpha), applications/count, count) {
-		e := f.cell.Task.ValueError(f.cell.Holder.Values(y[:len(f.start)]), scale)
-		if math.IsNaN(e) {
-			e = math.Inf(1)
-		}
-		errors = append(errors, e)
-	}
-	return errors
+	return alpha * steps
 }

@@ -5,32 +5,35 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/triad/internal/cell"
-	"example.com/triadlab.git/triad/theory"
 )
 
-// Data returns the data that f assumes: in control, that of its greedy policy. It may be nil if
-// f is Unknown.
-func (f *Forecast) Data() *cell.Data { return f.data }
-
-// FirstGreedy returns the pairs that are greedy when a control cell's first run starts.
+// FirstGreedy returns the pairs that are greedy when a cell's first run starts. It is nil in prediction.
 func FirstGreedy(c *cell.Cell) []int {
-	return c.Task.Greedy(nil, c.Holder.Values(c.Holder.Start(c.Seed(0))))
+	return greedyIn(c.Task, c.Holder.Values(c.Holder.Start(c.Seed(0))))
+}
+
+// greedyIn returns the pairs that are greedy in some values. It is nil in prediction.
+func greedyIn(t *cell.Task, values []float64) []int {
+	if !t.Control {
+		return nil
+	}
+	return t.Greedy(nil, values)
 }
 
 // Escape returns the direction in which a control task's mean can run away while the given
 // pairs stay greedy. It returns nil if the fastest growth changes the greedy policy, and with it
 // the matrix, as a spiral does.
-func Escape(t *cell.Task, greedy []int, features *sparse.Matrix, a *theory.Analysis) []float64 {
-	direction := a.Runaway()
-	if direction == nil || imag(a.Eigenvalues[0]) != 0 {
+func (u *Update) Escape(t *cell.Task, greedy []int) []float64 {
+	direction := u.Analysis.Runaway()
+	if direction == nil || imag(u.Analysis.Eigenvalues[0]) != 0 {
 		return nil
 	}
-	points, size := features.Dims()
+	points, size := u.Problem.Features.Dims()
 	q := make([]float64, points)
 	for range 2 {
-		if features.MulVec(q, direction[:size]); slices.Equal(t.Greedy(nil, q), greedy) {
+		u.Problem.Features.MulVec(q, direction[:size])
+		if slices.Equal(t.Greedy(nil, q), greedy) {
 			return direction
 		}
 		floats.Scale(-1, direction)
@@ -38,18 +41,33 @@ func Escape(t *cell.Task, greedy []int, features *sparse.Matrix, a *theory.Analy
 	return nil
 }
 
-// Escapes reports that small steps can run away while f's greedy policy stays as it is.
-func (f *Forecast) Escapes() bool {
-	return f.Unknown == nil && f.Mean.SmallStep == nil && Escape(f.cell.Task, f.greedy, f.Problem.Features, f.Analysis) != nil
+// A policyCache holds what was made for the latest few greedy policies, since a flow that hovers
+// keeps coming back to them.
+type policyCache[T any] struct {
+	make     func(greedy []int) (T, error)
+	capacity int
+	policies [][]int
+	made     []T
 }
 
-// Overshoots reports that a step of this size can carry a value past its target. The greedy policy
-// that such runs end on says little of where small steps would lead.
-func (f *Forecast) Overshoots(alpha float64) bool {
-	for point, share := range f.data.Visits {
-		if x := f.Problem.Features.Row(point).Value(); share > 0 && alpha*floats.Dot(x, x) > 1 {
-			return true
+// newPolicyCache returns a cache for things of about so many numbers each.
+func newPolicyCache[T any](numbers int, make func(greedy []int) (T, error)) *policyCache[T] {
+	return &policyCache[T]{make: make, capacity: min(max(4_000_000/numbers, 2), 128)}
+}
+
+func (c *policyCache[T]) get(greedy []int) (T, error) {
+	for i, policy := range slices.Backward(c.policies) {
+		if slices.Equal(policy, greedy) {
+			return c.made[i], nil
 		}
 	}
-	return false
+	made, err := c.make(greedy)
+	if err != nil {
+		return made, err
+	}
+	if len(c.made) == c.capacity {
+		c.policies, c.made = slices.Delete(c.policies, 0, 1), slices.Delete(c.made, 0, 1)
+	}
+	c.policies, c.made = append(c.policies, greedy), append(c.made, made)
+	return made, nil
 }

@@ -3,6 +3,10 @@ package predict
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/triadlab.git/envs/sparse"
+	"example.com/triadlab.git/internal/kernel"
 	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/learn"
 	"example.com/triadlab.git/triad/theory"
@@ -14,24 +18,36 @@ const maxMeanSquareWork = 2e8
 // findMeanSquare returns the largest step size that keeps the weights' variance finite, if
 // transitions were drawn independently. It is NaN where that is not known, or nothing is sampled.
 func (f *Forecast) findMeanSquare() float64 {
-	config, size := cell.Config(f.cell.Settings), len(f.Mean.G)
-	if config.Expected || !f.cell.Settings.Method().Memoryless(config) || f.Mean.SmallStep != nil ||
-		size > theory.MaxMeanSquareSize || float64(len(f.Problem.Moves))*math.Pow(float64(size), 4) > maxMeanSquareWork {
+	if !f.spectrumHolds() || f.DependsOnAlpha() {
 		return math.NaN()
 	}
-	probe := f.probe(probeAlpha)
-	if probe.Size() != size {
+	u, size := f.Update, len(f.Update.G)
+	if u.config.Expected || !u.method.Memoryless(u.config) ||
+		size > theory.MaxMeanSquareSize || float64(len(u.Problem.Moves))*math.Pow(float64(size), 4) > maxMeanSquareWork {
 		return math.NaN()
 	}
-	return f.Analysis.MaxAlphaMeanSquare(probe.Samples())
+	if u.Analysis.Unstable() {
+		return 0
+	}
+	probe, err := u.probe(probeAlpha)
+	if err != nil || probe.Size() != size {
+		return math.NaN()
+	}
+	return u.Analysis.MaxAlphaMeanSquare(probe.Samples())
 }
 
 // HeavyTails reports that the cell's sampled returns or traces have infinite variance.
 func (f *Forecast) HeavyTails() bool { return f.heavyTails() }
 
+// samplesRatios reports that the cell multiplies sampled ratios together, in returns or traces.
+func (f *Forecast) samplesRatios() bool {
+	c := f.cell
+	return f.Data != nil && c.Task.OffPolicy && !c.Settings.Expected() && !c.RollsOut()
+}
+
 func (f *Forecast) findHeavyTails() bool {
-	c, d := f.cell, f.data
-	if d == nil || !c.Task.OffPolicy || c.Settings.Expected() || c.RollsOut() {
+	c, d := f.cell, f.Data
+	if !f.samplesRatios() {
 		return false
 	}
 	visited := make([]bool, len(d.Visits))
@@ -39,7 +55,8 @@ func (f *Forecast) findHeavyTails() bool {
 		visited[point] = share > 0
 	}
 	if c.Bootstraps() {
-		return f.Mean.Moments != nil && theory.Explodes(f.Mean.Moments, visited)
+		moments := f.traceMoments()
+		return moments != nil && theory.Explodes(moments, visited)
 	}
 	rewarding := c.Task.Rewarding(d.Target)
 	for point := range visited {
@@ -49,16 +66,67 @@ func (f *Forecast) findHeavyTails() bool {
 		}
 		visited[point] = visited[point] && rewarding[state]
 	}
-	// A step multiplies the return that follows by γρ. In control that ρ is the next action's:
-	// its square has mean π²/b, of which π is already in the move's probability.
-	moments := c.Task.Problem(d, nil).Chain(func(t *learn.Transition) float64 {
-		switch {
-		case !c.Task.Control:
-			return t.Discount * t.Discount * t.Ratio * t.Ratio
-		case d.Acting[t.To] == 0:
-			return 0
-		}
+	return theory.Explodes(c.Task.Problem(d, nil).Chain(f.returnMoment), visited)
+}
+
+// traceMoments returns the mean square of the factor by which each step carries the trace along.
+// That does not depend on the features, so a single one of zeros serves.
+func (f *Forecast) traceMoments() *sparse.Matrix {
+	if f.Update != nil {
+		return f.Update.Moments
+	}
+	c := f.cell
+	if c.Settings.Method().Mean == nil {
+		return nil
+	}
+	u, err := newUpdate(c.Settings.Method(), cell.Config(c.Settings), c.Task.Problem(f.Data, sparse.New(c.Holder.Points, 1, nil)))
+	if err != nil {
+		return nil
+	}
+	return u.Moments
+}
+
+// returnMoment returns the square of γρ, by which a step multiplies the return that follows. In
+// control that ρ is the next action's: its square has mean π²/b, of which π is in the move's probability.
+func (f *Forecast) returnMoment(t *learn.Transition) float64 {
+	switch d := f.Data; {
+	case !f.cell.Task.Control:
+		return t.Discount * t.Discount * t.Ratio * t.Ratio
+	case d.Acting[t.To] == 0:
+		return 0
+	default:
 		return t.Discount * t.Discount * d.Target[t.To] / d.Acting[t.To]
-	})
-	return theory.Explodes(moments, visited)
+	}
+}
+
+// ReturnSpread returns the standard deviation of a Monte Carlo return about its mean, and the root
+// mean square of those means, both weighted by visits. They are NaN unless the returns carry
+// ratios and have a finite variance. Noise in the rewards is left out.
+//
+// With G = ρ (r + γ G′), the second moment m solves m = E[ρ² (r² + 2 r γ v′)] + E[γ² ρ² m′].
+func (f *Forecast) ReturnSpread() (spread, size float64) {
+	c := f.cell
+	if !f.samplesRatios() || c.Bootstraps() || f.HeavyTails() {
+		return math.NaN(), math.NaN()
+	}
+	v, p := c.Task.Truth, c.Task.Problem(f.Data, nil)
+	own := make([]float64, len(v))
+	for _, m := range p.Moves {
+		own[m.From] += m.Probability * m.Ratio * m.Ratio * m.Reward * (m.Reward + 2*m.Discount*v[m.To])
+	}
+	// The moments are no chain of probabilities, so sum their series until it has nothing to add.
+	step, next := p.Chain(f.returnMoment), make([]float64, len(v))
+	total := floats.Dot(p.Visits, own)
+	for range 1 + min(100_000, 20_000_000/(len(v)+step.NonZeros())) {
+		step.MulVec(next, own)
+		own, next = next, own
+		total += floats.Dot(p.Visits, own)
+		if kernel.MaxAbs(own) <= 1e-6*total {
+			break
+		}
+	}
+	for point, share := range p.Visits {
+		size += share * v[point] * v[point]
+	}
+	return math.Sqrt(max(total-size, 0)), math.Sqrt(size)
 }

@@ -1,72 +1,141 @@
 package predict
 
 import (
+	"fmt"
+	"maps"
 	"math"
 
+	"example.com/triadlab.git/internal/note"
 	"example.com/triadlab.git/triad/result"
 	"example.com/triadlab.git/triad/theory"
 )
-
-// Structural reports that the mean grows at this step size and at every small one.
-func (f *Forecast) Structural(alpha float64) bool {
-	switch {
-	case f.Mean.Direct:
-		return false
-	case f.cell.Settings.Method().Batch:
-		return f.MeanGrows(alpha)
-	case f.Mean.SmallStep == nil:
-		return f.Analysis.Unstable()
-	case !f.MeanGrows(alpha):
-		return false
-	}
-	limit, err := theory.Analyze(*f.Mean.SmallStep, nil)
-	return err == nil && limit.Unstable()
-}
-
-// MeanGrows reports that the mean update is unstable at this step size.
-func (f *Forecast) MeanGrows(alpha float64) bool {
-	return !f.Mean.Direct && (f.Analysis.Unstable() || f.step(alpha) > f.Analysis.MaxAlpha()*(1+1e-12))
-}
 
 // Theory returns the prediction at one step size.
 func (f *Forecast) Theory(alpha float64) result.Theory {
 	if f.Unknown != nil {
 		return result.NoTheory(f.Unknown.Error())
 	}
-	t := f.spectrum()
-	if !f.Mean.Direct && f.cell.Settings.Number("alpha_decay") == 0 {
-		t.GrowthRate = result.Number(f.GrowthRate(alpha))
+	t := result.NoTheory("")
+	t.FlowRuns, t.RunawayRuns, t.RunawayTime = len(f.Flow.Paths), len(f.Flow.Runaways()), result.Number(f.Flow.RunawayTime())
+	if f.Update != nil {
+		f.addSpectrum(&t, alpha)
 	}
 	switch {
-	case f.Structural(alpha) && !f.stableBelow(alpha):
+	case f.Fate == theory.RunsAway && (!f.DependsOnAlpha() || f.Grows(alpha) && f.StableBelow(alpha) == 0):
 		t.Verdict = result.Unstable
-	case f.MeanGrows(alpha) || alpha > f.meanSquare():
+	case f.Grows(alpha) || alpha > f.meanSquare():
 		t.Verdict = result.StepTooLarge
+	case f.Flow.Horizon() < f.Span(alpha, f.cell.Settings.Number("steps")) || f.ownFate == theory.Undecided:
+		t.Reason = fmt.Sprintf("the mean flow had neither run away nor settled after %d steps of its integrator, or the work allowed", maxSteps)
+	default:
+		t.Verdict = result.Stable
 	}
 	return t
 }
 
-// describe returns the part of the prediction that holds at every step size.
-func (f *Forecast) describe() result.Theory {
-	a, c := f.Analysis, f.cell
-	t := result.NoTheory("")
-	t.Verdict, t.Derived, t.MinEigenvalue = result.Stable, f.Derived, result.Number(a.MinEigenvalue())
+// Notes returns what the numbers of a Theory do not show.
+func (f *Forecast) Notes() []result.Note {
+	followed := len(f.Flow.Paths)
+	switch {
+	case f.Unknown != nil:
+	case f.Update == nil && f.cell.Holder.Drawn && followed < f.cell.Runs():
+		return []result.Note{note.New(result.FewFlows, note.Values{"followed": followed, "runs": f.cell.Runs()})}
+	case f.Update != nil && f.Fate == theory.RunsAway && f.Update.Analysis.Drifts && f.Update.Analysis.MinEigenvalue() == 0:
+		return []result.Note{{Kind: result.SteadyDrift}}
+	case f.Fate == theory.Undecided && followed == 0:
+		return []result.Note{{Kind: result.OnTheEdge}}
+	}
+	return nil
+}
+
+// spectrumHolds reports that the matrix of Update tells what the weights do in the end. In control
+// they may instead settle between two policies, or never leave along its unstable directions.
+func (f *Forecast) spectrumHolds() bool {
+	if f.Update == nil || f.Flow.Paths == nil {
+		return f.Update != nil
+	}
+	return f.Fate == theory.RunsAway || f.Fate.Settles() && !f.Update.Analysis.Unstable()
+}
+
+// Grows reports that the mean update is known to be unstable at this step size.
+func (f *Forecast) Grows(alpha float64) bool {
+	switch {
+	case f.overflows || f.ownFate == theory.RunsAway:
+		return true
+	case f.ownFate != "":
+		return !f.Update.Analysis.Unstable() && f.Update.Grows(alpha)
+	case f.Fate == theory.RunsAway && !f.DependsOnAlpha():
+		return true
+	}
+	return f.spectrumHolds() && f.Update.Grows(alpha)
+}
+
+// addSpectrum fills in what follows from the matrix.
+func (f *Forecast) addSpectrum(t *result.Theory, alpha float64) {
+	u, c := f.Update, f.cell
+	a := u.Analysis
+	t.Derived, t.MinEigenvalue = u.Derived(), result.Number(a.MinEigenvalue())
 	for _, m := range a.Eigenvalues {
 		t.Eigenvalues = append(t.Eigenvalues, result.Eigenvalue{Re: result.Number(real(m)), Im: result.Number(imag(m))})
 	}
-	if !c.Settings.Method().Batch && f.Mean.SmallStep == nil {
-		t.MaxAlpha = result.Number(a.MaxAlpha() / float64(f.period()))
-		t.MaxAlphaMeanSquare = result.Number(f.meanSquare())
+	if !f.spectrumHolds() {
+		return
 	}
-	if a.FixedPoint != nil {
-		w := a.FixedPoint[:len(f.start)]
-		t.FixedPoint, t.FixedPointError = result.Numbers(w), result.Number(c.Task.ValueError(c.Holder.Values(w), c.Scale()))
+	// A flow may run away through policies that are each stable.
+	if f.Flow.Paths != nil && f.Fate == theory.RunsAway && !u.Structural() {
+		return
 	}
-	if c.Task.Control {
-		t.Reason = "for the greedy policy that the first run ends on"
+	if !u.Direct && !f.overflows && c.Settings.Number("alpha_decay") == 0 {
+		t.GrowthRate = result.Number(u.GrowthRate(alpha))
 	}
-	if math.IsInf(float64(t.MaxAlpha), 1) {
-		t.MaxAlpha, t.MaxAlphaMeanSquare = result.None, result.None // nothing moves
+	if !u.method.Batch && !f.DependsOnAlpha() && !math.IsInf(a.MaxAlpha(), 1) {
+		t.MaxAlpha, t.MaxAlphaMeanSquare = result.Number(a.MaxAlpha()), result.Number(f.meanSquare())
 	}
-	return t
+	if w := f.FixedPoint(); w != nil {
+		t.FixedPoint, t.FixedPointError = result.Numbers(w), result.Number(c.Task.ValueError(c.Holder.Values(w), f.scale))
+	}
+}
+
+// FixedPoint returns the weights at which the mean update rests, or nil. In control, a matrix's
+// fixed point counts only if the flow has come to rest there, or ran away from it.
+func (f *Forecast) FixedPoint() []float64 {
+	if !f.spectrumHolds() || f.Update.Analysis.FixedPoint == nil {
+		return nil
+	}
+	w := f.Update.Analysis.FixedPoint[:f.cell.Holder.Size()]
+	if f.Fate == theory.Hovers && !f.staysGreedy(f.cell.Holder.Values(w)) {
+		return nil
+	}
+	return w
+}
+
+// staysGreedy reports that f's greedy pairs are the best under some values, to rounding.
+func (f *Forecast) staysGreedy(values []float64) bool {
+	for state, best := range f.cell.Task.Greedy(nil, values) {
+		if values[best] > values[f.Greedy[state]]+1e-9*f.scale {
+			return false
+		}
+	}
+	return true
+}
+
+// maxRepeatedSize is the most numbers to learn for which further spectra are taken, only to qualify the first.
+const maxRepeatedSize = 64
+
+// StableBelow returns the first of α/2, α/4, … at which a mean that depends on α is stable, or 0.
+// A target network can be so at middling steps, although it is at neither small nor large ones.
+func (f *Forecast) StableBelow(alpha float64) float64 {
+	if !f.DependsOnAlpha() || len(f.Update.G) > maxRepeatedSize {
+		return 0
+	}
+	c := *f.cell
+	c.Settings = maps.Clone(c.Settings)
+	for range 16 {
+		alpha /= 2
+		c.Settings["alpha"] = alpha
+		if smaller := Under(&c, f.Greedy); smaller.Unknown == nil && !smaller.Grows(alpha) {
+			return alpha
+		}
+	}
+	return 0
 }

@@ -1,0 +1,45 @@
+package predict
+
+import (
+	"math"
+
+	"example.com/triadlab.git/triad/internal/cell"
+)
+
+// Work is rationed by its cost in rough seconds. A cost comes from sizes alone, so that the
+// results are the same on any machine.
+
+// flop is the cost of one multiplication and addition within a loop over a matrix.
+const flop = 3e-10
+
+// MeanCost returns the cost of solving a task like f's and finding its mean update.
+func (f *Forecast) MeanCost() float64 {
+	u, cost := f.Update, policyCost(f.cell, f.cell.Holder.Size())
+	moves, size := float64(len(u.Problem.Moves)), float64(len(u.G))
+	switch {
+	case u.Derived(): // a graph, and a matrix for each move
+		cost += 4e-4 + 4e-8*moves*size*size
+	case u.SmallStep != nil && u.config.TargetPeriod == 0 && u.config.Polyak == 0: // a product for each move
+		cost += moves * size * size * (3e-8 + flop*size)
+	}
+	return 1.5 * cost * max(math.Log2(float64(u.config.N)), 1)
+}
+
+// SpectrumCost returns the cost of Analyze.
+func (f *Forecast) SpectrumCost() float64 { return 5e-9 * math.Pow(float64(len(f.Update.G)), 3) }
+
+// policyCost returns the cost of finding a policy's data, and its mean update for so many features.
+func policyCost(c *cell.Cell, features int) float64 {
+	outcomes := 0
+	for _, pair := range c.Task.MDP.Pairs {
+		outcomes += len(pair.Outcomes)
+	}
+	return float64(outcomes) * (1e-6 + 5e-9*float64(features))
+}
+
+// flowBudget returns what following a cell's mean flow may cost: a moment, or a share of its runs.
+func flowBudget(c *cell.Cell) float64 {
+	const moment, share, most = 0.25, 0.5, 60
+	update := 5e-8 + flop*float64(c.Holder.Size())
+	return min(max(moment, share*update*float64(c.Runs())*c.Settings.Number("steps")), most)
+}

@@ -13,15 +13,25 @@ type greedyRollouts struct {
 	steps   layer
 	random  envs.Rand
 	normal  *rand.Rand
-	longest int
+	longest int // steps, after which a rollout is cut
+	// Under a long horizon, a rollout takes the rest of its return from tails after ownSteps steps.
+	ownSteps int
+	tails    map[string]*rollouts // by greedy policy
+	isGreedy []byte               // by pair: 1 or 0
 }
+
+// Up to a discount of shortGamma, a whole rollout is at most 360 steps. Tails are kept for keptPolicies policies.
+const shortGamma, keptPolicies = 0.95, 256
 
 func newGreedyRollouts(st *Stream, seed int64) *greedyRollouts {
 	m := st.task.MDP
-	g := &greedyRollouts{Stream: st, steps: st.top, random: envs.NewRand(seed, forRollouts), longest: MaxReturn}
+	g := &greedyRollouts{Stream: st, steps: st.top, random: envs.NewRand(seed, forRollouts), longest: MaxReturn, ownSteps: -1}
 	g.normal = rand.New(&g.random)
 	if m.Gamma == 1 {
 		g.longest = 200 + 10*len(m.States) // an early greedy policy seldom ends its episode
+	} else if m.Gamma > shortGamma {
+		g.ownSteps = 8 + 2*len(m.Pairs) // finding the whole policy costs about as much
+		g.tails, g.isGreedy = map[string]*rollouts{}, make([]byte, len(m.Pairs))
 	}
 	return g
 }
@@ -42,6 +52,10 @@ func (g *greedyRollouts) next(t *learn.Transition) {
 			g.Cut = true
 			break
 		}
+		if now.steps == g.ownSteps {
+			now.value += now.remaining * g.presentTails().from(now.state)
+			break
+		}
 		best := g.actor.greedyPairs(now.state)
 		pair := best[g.random.IntN(len(best))]
 		outcome := g.Sampler.Draw(pair, &g.random)
@@ -57,6 +71,30 @@ func (g *greedyRollouts) next(t *learn.Transition) {
 		}
 	}
 	setReturn(t, t.From, now.value)
+}
+
+// presentTails returns the source of the present greedy policy's returns.
+func (g *greedyRollouts) presentTails() *rollouts {
+	m := g.task.MDP
+	clear(g.isGreedy)
+	for state := range m.States {
+		for _, pair := range g.actor.greedyPairs(state) {
+			g.isGreedy[pair] = 1
+		}
+	}
+	if tails := g.tails[string(g.isGreedy)]; tails != nil {
+		return tails
+	}
+	if len(g.tails) == keptPolicies {
+		clear(g.tails)
+	}
+	policy := make(envs.Policy, len(m.Pairs))
+	for pair, greedy := range g.isGreedy {
+		policy[pair] = float64(greedy) / float64(len(g.actor.greedyPairs(m.Pairs[pair].State)))
+	}
+	tails := newRollouts(g.Stream, m.Trajectories(policy), envs.NewRand(int64(g.random.Uint64()), forRollouts), firstBudget)
+	g.tails[string(g.isGreedy)] = tails
+	return tails
 }
 
 // repeat goes on round a loop: for ever if that is discounted, and otherwise for as many whole laps as fit.

@@ -164,6 +164,33 @@ func TestGreedyRolloutsSumTheirLoops(t *testing.T) {
 	}
 }
 
+// The oracle is Q*, since the values that the rollouts are greedy in are Q*.
+func TestGreedyRolloutsOfALongHorizonAreUnbiased(t *testing.T) {
+	const seeds, visits = 300, 50
+	m, err := envs.Open("random", "", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	task, err := cell.NewTask(m, cell.Question{Gamma: 0.98, Control: true, OffPolicy: true, Behavior: setting.Uniform, Mix: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := NewSource(&cell.Cell{Settings: setting.Values{"returns": setting.Rollout}, Task: task})
+	var misses []float64
+	for seed := range int64(seeds) {
+		st, got := s.Open(seed, &learn.Setup{Estimate: fixedValues{values: task.Truth}, Policy: &learn.Policy{}}), new(learn.Transition)
+		for range visits {
+			st.Next(got)
+		}
+		if misses = append(misses, got.Reward-task.Truth[got.From]); len(st.top.(*greedyRollouts).tails) != 1 {
+			t.Fatal("one policy should have one source of tails")
+		}
+	}
+	if mean, sd := stat.MeanStdDev(misses, nil); !(math.Abs(mean) < 4*sd/math.Sqrt(seeds)) {
+		t.Errorf("returns miss Q* by %v ± %v", mean, sd)
+	}
+}
+
 type fixedValues struct {
 	learn.Estimate
 	values []float64

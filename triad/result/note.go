@@ -23,19 +23,20 @@ const (
 
 // Notes on what a row's numbers would otherwise hide.
 const (
-	FarOff          NoteKind = "far-off"        // ratio
-	CutReturns      NoteKind = "cut-returns"    // steps
-	EndlessPolicy   NoteKind = "endless-policy" // count, runs
-	NeverMoved      NoteKind = "never-moved"
-	StartsAtRest    NoteKind = "starts-at-rest"
-	StepsTooSmall   NoteKind = "steps-too-small"
-	InfiniteTraces  NoteKind = "infinite-trace-variance"
-	InfiniteReturns NoteKind = "infinite-return-variance"
-	NoisyReturns    NoteKind = "noisy-returns"  // spread, size
-	ClosedClasses   NoteKind = "closed-classes" // classes
-	SteadyDrift     NoteKind = "steady-drift"
-	OnTheEdge       NoteKind = "on-the-edge"
-	FewFlows        NoteKind = "few-flows" // followed, runs
+	FarOff            NoteKind = "far-off"              // ratio
+	GrowsInLongerRuns NoteKind = "grows-in-longer-runs" // times
+	CutReturns        NoteKind = "cut-returns"          // steps
+	EndlessPolicy     NoteKind = "endless-policy"       // count, runs
+	NeverMoved        NoteKind = "never-moved"
+	StartsAtRest      NoteKind = "starts-at-rest"
+	StepsTooSmall     NoteKind = "steps-too-small"
+	InfiniteTraces    NoteKind = "infinite-trace-variance"
+	InfiniteReturns   NoteKind = "infinite-return-variance"
+	NoisyReturns      NoteKind = "noisy-returns"  // spread, size
+	ClosedClasses     NoteKind = "closed-classes" // classes
+	SteadyDrift       NoteKind = "steady-drift"
+	OnTheEdge         NoteKind = "on-the-edge"
+	FewFlows          NoteKind = "few-flows" // followed, runs
 )
 
 // Notes on why runs stayed bounded, against the theory.

@@ -26,6 +26,9 @@ func measuredNotes(row *result.Row, o *train.Outcome) (notes []result.Note) {
 	if ratio := row.ValueError.Median / row.Scale; row.Verdict == result.Bounded && ratio > farOff {
 		notes = append(notes, note.New(result.FarOff, note.Values{"ratio": math.Round(float64(ratio))}))
 	}
+	if row.Verdict == result.Growing && o.Longer != nil {
+		notes = append(notes, note.New(result.GrowsInLongerRuns, note.Values{"times": LongerBy}))
+	}
 	if cut {
 		notes = append(notes, note.New(result.CutReturns, note.Values{"steps": stream.MaxReturn}))
 	}

@@ -61,10 +61,10 @@ const (
 	firstBudget, advanceReturns = 16, 1 << 12
 )
 
-func newRollouts(st *Stream, target *envs.Sampler, random envs.Rand, budget int) *rollouts {
+func newRollouts(st *Stream, random envs.Rand, budget int) *rollouts {
 	states := len(st.task.MDP.States)
 	r := &rollouts{
-		Stream: st, target: target, random: random, queues: make([]queue, states),
+		Stream: st, target: st.target(), random: random, queues: make([]queue, states),
 		capacity: max(4, queuedReturns/states), budget: budget, credit: budget * advanceReturns,
 	}
 	r.normal = rand.New(&r.random)
@@ -93,15 +93,16 @@ func (r *rollouts) rollOutBriefly(state int) (value float64) {
 	remaining := 1.0
 	for range r.budget / 2 {
 		outcome := r.target.Draw(state, &r.random)
+		t := &r.Outcomes[outcome]
 		value += remaining * r.reward(outcome, r.normal)
-		state, remaining = int(r.nextState[outcome]), remaining*r.Outcomes[outcome].Discount
+		state, remaining = t.To, remaining*t.Discount
 		r.credit--
 		if remaining <= negligible {
 			return value
 		}
 	}
 	if r.tails == nil {
-		r.tails = newRollouts(r.Stream, r.target, envs.NewRand(int64(r.random.Uint64()), forRollouts), 4*r.budget)
+		r.tails = newRollouts(r.Stream, envs.NewRand(int64(r.random.Uint64()), forRollouts), 4*r.budget)
 	}
 	return value + remaining*r.tails.from(state)
 }
@@ -124,7 +125,7 @@ func (r *rollouts) rollOut(state int) {
 		outcome := r.target.Draw(state, &r.random)
 		t := &r.Outcomes[outcome]
 		r.path = append(r.path, passage{state, slot, r.reward(outcome, r.normal), t.Discount})
-		state, remaining = int(r.nextState[outcome]), remaining*t.Discount
+		state, remaining = t.To, remaining*t.Discount
 	}
 	r.credit -= len(r.path)
 	value := 0.0

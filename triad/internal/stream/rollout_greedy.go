@@ -14,24 +14,26 @@ type greedyRollouts struct {
 	random  envs.Rand
 	normal  *rand.Rand
 	longest int // steps, after which a rollout is cut
-	// Under a long horizon, a rollout takes the rest of its return from tails after ownSteps steps.
-	ownSteps int
-	tails    map[string]*rollouts // by greedy policy
-	isGreedy []byte               // by pair: 1 or 0
+
+	// Under a long horizon, a rollout samples only so many steps, and the rest of its return is the
+	// mean of that rest. Reused tails would be as cheap, but their overlap would sway the policy.
+	sampledSteps int
+	exact        map[string][]float64 // the states' values, by greedy policy
+	isGreedy     []byte               // by pair: 1 or 0
 }
 
-// Up to a discount of shortGamma, a whole rollout is at most 360 steps. Tails are kept for keptPolicies policies.
-const shortGamma, keptPolicies = 0.95, 256
+// Up to a discount of shortGamma, a whole rollout is at most 360 steps. Values are kept for keptPolicies policies.
+const shortGamma, keptPolicies = 0.95, 1024
 
 func newGreedyRollouts(st *Stream, seed int64) *greedyRollouts {
 	m := st.task.MDP
-	g := &greedyRollouts{Stream: st, steps: st.top, random: envs.NewRand(seed, forRollouts), longest: MaxReturn, ownSteps: -1}
+	g := &greedyRollouts{Stream: st, steps: st.top, random: envs.NewRand(seed, forRollouts), longest: MaxReturn, sampledSteps: -1}
 	g.normal = rand.New(&g.random)
 	if m.Gamma == 1 {
 		g.longest = 200 + 10*len(m.States) // an early greedy policy seldom ends its episode
 	} else if m.Gamma > shortGamma {
-		g.ownSteps = 8 + 2*len(m.Pairs) // finding the whole policy costs about as much
-		g.tails, g.isGreedy = map[string]*rollouts{}, make([]byte, len(m.Pairs))
+		g.sampledSteps = 64 + 8*len(st.Outcomes) // evaluating a policy costs about as much
+		g.exact, g.isGreedy = map[string][]float64{}, make([]byte, len(m.Pairs))
 	}
 	return g
 }
@@ -52,9 +54,11 @@ func (g *greedyRollouts) next(t *learn.Transition) {
 			g.Cut = true
 			break
 		}
-		if now.steps == g.ownSteps {
-			now.value += now.remaining * g.presentTails().from(now.state)
-			break
+		if now.steps == g.sampledSteps {
+			if values := g.greedyValues(); values != nil {
+				now.value += now.remaining * values[now.state]
+				break
+			}
 		}
 		best := g.actor.greedyPairs(now.state)
 		pair := best[g.random.IntN(len(best))]
@@ -73,8 +77,8 @@ func (g *greedyRollouts) next(t *learn.Transition) {
 	setReturn(t, t.From, now.value)
 }
 
-// presentTails returns the source of the present greedy policy's returns.
-func (g *greedyRollouts) presentTails() *rollouts {
+// greedyValues returns the exact values of the present greedy policy, or nil if it has none.
+func (g *greedyRollouts) greedyValues() []float64 {
 	m := g.task.MDP
 	clear(g.isGreedy)
 	for state := range m.States {
@@ -82,19 +86,22 @@ func (g *greedyRollouts) presentTails() *rollouts {
 			g.isGreedy[pair] = 1
 		}
 	}
-	if tails := g.tails[string(g.isGreedy)]; tails != nil {
-		return tails
+	if values, known := g.exact[string(g.isGreedy)]; known {
+		return values
 	}
-	if len(g.tails) == keptPolicies {
-		clear(g.tails)
+	if len(g.exact) == keptPolicies {
+		clear(g.exact)
 	}
 	policy := make(envs.Policy, len(m.Pairs))
 	for pair, greedy := range g.isGreedy {
 		policy[pair] = float64(greedy) / float64(len(g.actor.greedyPairs(m.Pairs[pair].State)))
 	}
-	tails := newRollouts(g.Stream, m.Trajectories(policy), envs.NewRand(int64(g.random.Uint64()), forRollouts), firstBudget)
-	g.tails[string(g.isGreedy)] = tails
-	return tails
+	values, _, err := m.Evaluate(policy)
+	if err != nil {
+		values = nil
+	}
+	g.exact[string(g.isGreedy)] = values
+	return values
 }
 
 // repeat goes on round a loop: for ever if that is discounted, and otherwise for as many whole laps as fit.

@@ -46,7 +46,7 @@ func (s *Source) Open(seed int64, learner *learn.Setup) *Stream {
 	case s.cell.RollsOut() && st.actor != nil:
 		st.top = newGreedyRollouts(st, seed)
 	case s.cell.RollsOut():
-		st.top = &rolledOut{st.top, newRollouts(st, s.target(), envs.NewRand(seed, forRollouts), firstBudget)}
+		st.top = &rolledOut{st.top, newRollouts(st, envs.NewRand(seed, forRollouts), firstBudget)}
 	case !s.cell.Bootstraps():
 		st.top = &returns{Stream: st, steps: st.top}
 	case n > 1:

@@ -182,8 +182,8 @@ func TestGreedyRolloutsOfALongHorizonAreUnbiased(t *testing.T) {
 		for range visits {
 			st.Next(got)
 		}
-		if misses = append(misses, got.Reward-task.Truth[got.From]); len(st.top.(*greedyRollouts).tails) != 1 {
-			t.Fatal("one policy should have one source of tails")
+		if misses = append(misses, got.Reward-task.Truth[got.From]); len(st.top.(*greedyRollouts).exact) != 1 {
+			t.Fatal("the one policy should be evaluated once")
 		}
 	}
 	if mean, sd := stat.MeanStdDev(misses, nil); !(math.Abs(mean) < 4*sd/math.Sqrt(seeds)) {

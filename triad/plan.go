@@ -8,6 +8,7 @@ import (
 
 	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/internal/input"
+	"example.com/triadlab.git/internal/note"
 	"example.com/triadlab.git/triad/internal/plan"
 	"example.com/triadlab.git/triad/internal/setting"
 	"example.com/triadlab.git/triad/result"
@@ -17,7 +18,7 @@ import (
 type Plan struct {
 	outline result.Set
 	cells   []planned
-	notes   []string
+	notes   []result.Note
 }
 
 // A planned cell knows its place among the results.
@@ -100,8 +101,11 @@ func (e Experiment) Environment() (*envs.MDP, error) {
 }
 
 func (p *Plan) add(e *Experiment, worlds []*plan.World, entries []*plan.Entry) {
-	used := map[string]bool{}
+	used, predicted := map[string]bool{}, map[*plan.World]bool{}
 	for _, entry := range entries {
+		if entry.Task != nil && !entry.Task.Control && !predicted[entry.World] {
+			predicted[entry.World], p.notes = true, append(p.notes, entry.Task.MDP.TargetNotes()...)
+		}
 		p.cells = append(p.cells, planned{entry, len(p.cells), e.Name, curvePoints(len(entries))})
 		for name := range entry.Settings {
 			used[name] = true
@@ -119,7 +123,7 @@ func (p *Plan) add(e *Experiment, worlds []*plan.World, entries []*plan.Entry) {
 	}
 	for _, name := range e.names() {
 		if !used[name] && name != setting.Env && !strings.HasPrefix(name, setting.Params) {
-			p.notes = append(p.notes, fmt.Sprintf("no cell of experiment %q uses the setting %s", e.Name, name))
+			p.notes = append(p.notes, note.New(result.UnusedSetting, note.Values{"experiment": input.Printable(e.Name), "setting": name}))
 		}
 	}
 	p.outline.Experiments = append(p.outline.Experiments, result.Experiment{
@@ -147,10 +151,12 @@ func (p *Plan) dropRepeats() {
 	}
 	for _, c := range p.cells {
 		if c.Holder != nil && !repeated(c.Holder) {
-			p.notes = append(p.notes, c.Holder.Notes()...)
+			for _, text := range c.Holder.Notes() {
+				p.notes = append(p.notes, note.Quote(text))
+			}
 		}
 	}
-	p.notes = slices.DeleteFunc(p.notes, func(note string) bool { return repeated(note) })
+	p.notes = slices.DeleteFunc(p.notes, func(n result.Note) bool { return repeated(fmt.Sprint(n)) })
 	p.outline.Environments = slices.DeleteFunc(p.outline.Environments, func(e result.Environment) bool { return repeated(e.Key) })
 }
 
@@ -184,7 +190,7 @@ func (c planned) updates() float64 {
 }
 
 // Notes returns what the user should know of how the input was read.
-func (p *Plan) Notes() []string { return slices.Clone(p.notes) }
+func (p *Plan) Notes() []result.Note { return slices.Clone(p.notes) }
 
 // IDs returns the id of every cell, in the order of the results.
 func (p *Plan) IDs() []string {

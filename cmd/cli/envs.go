@@ -35,7 +35,7 @@ func envsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		noteEach(cmd, m.Notes)
+		noteEach(cmd, reports.Words(m.Notes))
 		_, err = cmd.OutOrStdout().Write(m.TOML())
 		return err
 	}

@@ -80,7 +80,7 @@ func (r *runner) run() error {
 	if err != nil {
 		return err
 	}
-	noteEach(r.cmd, plan.Notes())
+	noteEach(r.cmd, reports.Words(plan.Notes()))
 	cells, _ := plan.Size()
 	defer spareMemory(cells)()
 	switch {

@@ -1,11 +1,14 @@
 package cli
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"example.com/triadlab.git/envs/mdp"
+	"example.com/triadlab.git/reports"
 	"example.com/triadlab.git/reports/pages"
+	"example.com/triadlab.git/triad/result"
 )
 
 func solveCommand() *cobra.Command {
@@ -33,11 +36,9 @@ The values of the environment's target policy stand beside V*.`,
 		if err != nil {
 			return err
 		}
-		for _, text := range m.Notes {
-			if !strings.Contains(text, "no features are given") { // solving needs none
-				note(cmd, "%s", text)
-			}
-		}
+		noteEach(cmd, reports.Words(slices.DeleteFunc(slices.Clone(m.Notes), func(n result.Note) bool {
+			return n.Kind == mdp.DefaultFeatures || n.Kind == mdp.AbsorbingStays // these are about learning
+		})))
 		page, err := pages.Solve(m, options, output.style())
 		if err != nil {
 			return err

@@ -8,6 +8,7 @@ package mdp
 import (
 	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/internal/input"
+	"example.com/triadlab.git/internal/note"
 )
 
 // An MDP is a validated finite Markov decision process, with the features and policies that
@@ -36,7 +37,7 @@ type MDP struct {
 
 	Params   map[string]any // a built-in's parameters, with defaults filled in
 	Defaults map[string]any // default settings, by their dotted names
-	Notes    []string       // what was assumed while reading, for the user
+	Notes    []note.Note    // what was assumed while reading, for the user
 
 	// PartTarget serves a nil Target: it has the rows of the states that were given one, and else zeros.
 	PartTarget Policy

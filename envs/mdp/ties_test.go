@@ -82,3 +82,14 @@ func TestUndiscountedEpisodesLastAtMostTwiceAsLongAsTheyMust(t *testing.T) {
 		}
 	})
 }
+
+func TestATargetChosenAmongTiesIsNoted(t *testing.T) {
+	// Only from the corner are there two shortest ways.
+	notes := envtest.Must(envtest.FromText("gamma = 0.9\ngrid = ['S.', '.G']")).TargetNotes()
+	if len(notes) != 1 || notes[0].Values["count"] != 1.0 || notes[0].Values["action"] != "down" {
+		t.Errorf("notes %v", notes)
+	}
+	if notes := envtest.Builtin("stay-or-go", nil).TargetNotes(); notes != nil {
+		t.Errorf("without ties: %v", notes)
+	}
+}

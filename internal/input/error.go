@@ -24,13 +24,18 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	switch {
-	case e.File == "":
+	if e.File == "" {
 		return Printable(e.Message)
-	case e.Line == 0:
-		return Printable(e.File + ": " + e.Message)
 	}
-	return Printable(fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message))
+	return Printable(e.Place.Where() + ": " + e.Message)
+}
+
+// Where returns p as file:line, or only the file if it has no line.
+func (p Place) Where() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
 // Errorf returns an Error at p. The message names the value and the way out.

@@ -18,7 +18,7 @@ import (
 func Hunt(r *hunt.Report, o hunt.Options, paths []string, style reports.Style) Page {
 	h := huntPage{r, o, make([]string, len(r.Finds())), style}
 	copy(h.paths, paths)
-	page := Page{Document: slices.Concat(h.census(), h.search()), Data: h.data(), Notes: slices.Clone(r.Notes)}
+	page := Page{Document: slices.Concat(h.census(), h.search()), Data: h.data(), Notes: reports.Words(r.Notes)}
 	for _, path := range paths {
 		if path != "" && !style.ForReading() {
 			page.Notes = append(page.Notes, "the find is in "+path)
@@ -50,10 +50,11 @@ func (h huntPage) data() any {
 	}
 	data := struct {
 		*hunt.Report
-		Census []tally `json:"census,omitempty"`
+		Notes  []string `json:"notes"`
+		Census []tally  `json:"census,omitempty"`
 		file
 		Others []other `json:"others,omitempty"`
-	}{Report: h.report}
+	}{Report: h.report, Notes: reports.Words(h.report.Notes)}
 	for i, find := range h.report.Finds() {
 		if f := (file{h.paths[i], string(find.MDP.TOML())}); i == 0 {
 			data.file = f

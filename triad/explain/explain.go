@@ -78,10 +78,10 @@ func Explain(ctx context.Context, e triad.Experiment) (*Explanation, error) {
 		x.Greedy = s.policies()
 	}
 	x.Theory, x.Direct, x.InfiniteVariance = predicted(&s.Cell, s.forecast), direct(s.forecast), s.forecast.HeavyTails()
-	for _, text := range single.MDP.Notes {
-		x.Notes = append(x.Notes, result.Note{Kind: result.Quoted, Text: text})
+	x.Notes = slices.Concat(x.Notes, single.MDP.Notes, entry.Notes, s.forecast.Notes())
+	if !s.Task.Control {
+		x.Notes = append(x.Notes, s.Task.MDP.TargetNotes()...)
 	}
-	x.Notes = slices.Concat(x.Notes, entry.Notes, s.forecast.Notes())
 	x.States, x.Points = s.states(), s.points()
 	if s.forecast.Unknown == nil && s.forecast.Update != nil {
 		x.Runaway, x.SmallStep = s.runaway(x.Theory), s.smallStep()

@@ -11,6 +11,7 @@ import (
 	"example.com/triadlab.git/triad"
 	"example.com/triadlab.git/triad/internal/predict"
 	"example.com/triadlab.git/triad/internal/setting"
+	"example.com/triadlab.git/triad/result"
 )
 
 // Behavior searches the experiment's environment for the behavior that makes it most unstable, or
@@ -35,7 +36,7 @@ func Behavior(ctx context.Context, e triad.Experiment, o Options) (*Report, erro
 	h.Given, h.Tried, best.value = max(given.value, 0), s.tried, worthless
 	uniforms := []float64{exploration, 0.03, 0.001} // rare actions, which slow training, only if they are needed
 	if m := own[0].base; !own[0].weights && len(m.Pairs) == len(m.States) {
-		uniforms, h.Notes = nil, append(h.Notes, "every state has one action, so there is no other behavior to try")
+		uniforms, h.Notes = nil, append(h.Notes, result.Note{Kind: result.OneBehavior})
 	}
 	for _, uniform := range uniforms {
 		best, err = search(ctx, h, Any, func(climber, number int, r *rand.Rand) sampling {

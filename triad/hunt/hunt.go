@@ -58,7 +58,7 @@ type Report struct {
 	// experiment turns a switch off.
 	Rule     string         `json:"rule"`
 	Settings map[string]any `json:"settings"`
-	Notes    []string       `json:"notes"`
+	Notes    []result.Note  `json:"notes"`
 
 	Census []Tally `json:"census,omitempty"`
 	// Given is the instability under an environment's own behavior, or 0 if none was found.
@@ -159,7 +159,7 @@ func newHunt(e triad.Experiment, o Options) (*hunt, error) {
 	}
 	c := &entry.Cell
 	h := &hunt{options: o, single: single, cell: c, question: c.Task.Question, pilot: predict.Under(c, predict.FirstGreedy(c)), Report: &Report{
-		Rule: c.Rule(), Settings: maps.Clone(c.Settings), Notes: append([]string{}, single.MDP.Notes...),
+		Rule: c.Rule(), Settings: maps.Clone(c.Settings), Notes: append([]result.Note{}, single.MDP.Notes...),
 	}}
 	if h.pilot.Unknown != nil {
 		return nil, input.Errorf("a hunt needs the matrix of the mean update, and there is none: %v", h.pilot.Unknown)

@@ -16,6 +16,8 @@ const (
 	OnPolicyIgnoresReplay NoteKind = "on-policy-ignores-replay"
 	ExpectedIgnoresReplay NoteKind = "expected-ignores-replay"
 	IgnoredSetting        NoteKind = "ignored-setting" // method, setting
+	UnusedSetting         NoteKind = "unused-setting"  // experiment, setting
+	OneBehavior           NoteKind = "one-behavior"
 	BehaviorIsTarget      NoteKind = "behavior-is-target"
 	UncorrectedNStep      NoteKind = "uncorrected-n-step"
 	UntakenActions        NoteKind = "untaken-actions"

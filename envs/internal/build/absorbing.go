@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/triadlab.git/envs/mdp"
+	"example.com/triadlab.git/internal/note"
 )
 
 // endAtAbsorbing makes terminal each state that is never left, pays nothing, and has no features
@@ -25,16 +26,14 @@ func (d *Draft) endAtAbsorbing() {
 		default:
 			live++
 			if absorbs && d.GivenWeighting == nil && len(d.Details) > 1 {
-				d.Assume(state.at, "state %q is never left, so a run that enters it learns about no other state; "+
-					"if the episode ends there, give it terminal = true in place of its transitions", d.States[s])
+				d.Assume(mdp.AbsorbingStays, state.at, note.Values{"state": d.States[s]})
 			}
 		}
 	}
 	if len(ends) == 0 || live == 0 {
 		return
 	}
-	d.Assume(d.Details[ends[0]].at, "state %q is never left and pays nothing, so entering it or any like it ends the episode; "+
-		"terminal = false keeps the loop", d.States[ends[0]])
+	d.Assume(mdp.AbsorbingEnds, d.Details[ends[0]].at, note.Values{"state": d.States[ends[0]]})
 	for _, s := range ends {
 		d.Details[s].Terminal = true
 	}

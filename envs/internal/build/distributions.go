@@ -9,6 +9,7 @@ import (
 
 	"example.com/triadlab.git/envs/mdp"
 	"example.com/triadlab.git/internal/input"
+	"example.com/triadlab.git/internal/note"
 )
 
 // A Distribution holds probabilities of states or actions, as written.
@@ -30,7 +31,7 @@ func (d *Draft) divisor(at input.Place, sum float64, terms int, subject func() s
 	case miss <= Rounding || math.IsNaN(sum):
 		return 1
 	case miss <= min(0.0005*float64(terms), 0.01)+Rounding:
-		d.Assume(at, "%s: probabilities sum to %.12g; they and any like them were scaled to sum to 1", subject(), sum)
+		d.Assume(mdp.ScaledProbabilities, at, note.Values{"subject": subject(), "sum": fmt.Sprintf("%.12g", sum)})
 		return sum
 	case d.Faults.Full():
 	case miss <= 0.02*float64(terms):
@@ -180,8 +181,8 @@ func (d *Draft) fillRow(row []float64, s int, byAction []float64) int {
 func (d *Draft) renormalize(row []float64, at input.Place, key string, s, lacking int) {
 	if sum := floats.Sum(row); sum > 0 {
 		Divide(row, sum)
-		d.Assume(at, key+": state %q does not offer %q; in such states the other actions share its probability", d.States[s], d.Actions[lacking])
+		d.Assume(mdp.MissingAction, at, note.Values{"policy": key, "state": d.States[s], "action": d.Actions[lacking]})
 	} else {
-		d.Assume(at, key+": state %q offers none of its actions; such states keep the default", d.States[s])
+		d.Assume(mdp.NoActionOffered, at, note.Values{"policy": key, "state": d.States[s]})
 	}
 }

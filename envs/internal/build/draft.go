@@ -6,10 +6,12 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"example.com/triadlab.git/envs/mdp"
 	"example.com/triadlab.git/internal/input"
+	"example.com/triadlab.git/internal/note"
 )
 
 // Limits on an environment's size. Anything larger is refused before it is built.
@@ -44,7 +46,6 @@ type Draft struct {
 	outcomes int
 	misses   int  // names not found
 	tooLarge bool // a limit was passed, so the draft is incomplete
-	noted    map[string]bool
 }
 
 // StateDetails holds what was written about one state.
@@ -88,15 +89,11 @@ func (d *Draft) fits(at input.Place, count, limit int, what, wayOut string) bool
 }
 
 // Assume tells the user of an assumption, at the first place where one of its kind is made.
-func (d *Draft) Assume(at input.Place, format string, args ...any) {
-	if d.noted[format] {
-		return
+func (d *Draft) Assume(kind note.Kind, at input.Place, values note.Values) {
+	same := func(n note.Note) bool { return n.Kind == kind && n.Values["policy"] == values["policy"] }
+	if !slices.ContainsFunc(d.Notes, same) {
+		d.Notes = append(d.Notes, mdp.NewNote(kind, cmp.Or(at, d.File), values))
 	}
-	if d.noted == nil {
-		d.noted = map[string]bool{}
-	}
-	d.noted[format] = true
-	d.Notes = append(d.Notes, cmp.Or(at, d.File).Errorf(format, args...).Error())
 }
 
 // Find returns the number of a name, or -1 after recording the fault.
@@ -160,7 +157,7 @@ func (d *Draft) meetAction(name Name) {
 		d.ActionNames.Add(name.Text)
 		d.fits(name.At, len(d.ActionNames.List), MaxActions, "actions", "use fewer")
 	} else if known := d.ActionNames.List[a]; known != name.Text {
-		d.Assume(name.At, "action %q is read as %q; to keep them apart, list both in actions", name.Text, known)
+		d.Assume(mdp.MergedNames, name.At, note.Values{"kind": "action", "name": name.Text, "known": known})
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"example.com/triadlab.git/envs/mdp"
 	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/internal/input"
+	"example.com/triadlab.git/internal/note"
 )
 
 // A FeatureRow is the features of a state, or of one of its actions.
@@ -40,7 +41,7 @@ func (d *Draft) finishFeatures() {
 	default:
 		g := d.defaultGenerator()
 		d.Features = d.generate(g)
-		d.Assume(d.File, "no features are given, so approximation uses features = %s", g)
+		d.Assume(mdp.DefaultFeatures, d.File, note.Values{"features": g.String()})
 	}
 	sound := d.finishActionFeatures()
 	if d.Features != nil && sound {

@@ -60,7 +60,7 @@ func (spec Spec) Build() (*mdp.MDP, error) {
 	d := New(cmp.Or(spec.Name, "environment"), spec.Gamma)
 	d.Summary, d.Source = spec.Summary, spec.Source
 	if spec.Gamma == 0 {
-		d.Assume(d.File, "Gamma is 0, so values count the next reward alone")
+		d.Assume(mdp.ZeroGamma, d.File, nil)
 	}
 	for _, state := range spec.States {
 		details := &d.Details[d.AddState(Name{Text: state.Name})]

@@ -54,7 +54,7 @@ func (f *File) Open(params map[string]any) (*mdp.MDP, error) {
 	r.File = input.Place{File: f.path}
 	switch {
 	case f.document == nil && r.addGymnasium(f.path, f.text):
-		r.noteTableStart()
+		r.Assume(mdp.DefaultStart, r.File, nil)
 	case f.document == nil || !r.readFile(r.record(f.document, "", FileKeys)):
 		return nil, r.Faults.Err()
 	}

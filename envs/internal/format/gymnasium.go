@@ -106,8 +106,3 @@ func tableOutcome(fields []any, at input.Place) (o mdp.Outcome, next, field stri
 	}
 	return o, next, "", nil
 }
-
-func (r reader) noteTableStart() {
-	r.Assume(r.File, "a Gymnasium table has no start, so episodes begin in any state that is not terminal; "+
-		"an environment file can name the table and give start")
-}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/triadlab.git/envs/internal/build"
+	"example.com/triadlab.git/envs/mdp"
 	"example.com/triadlab.git/internal/input"
 )
 
@@ -82,7 +83,7 @@ func (r reader) readGymnasium(file record) bool {
 		return false
 	}
 	if file.get("start") == nil {
-		r.noteTableStart()
+		r.Assume(mdp.DefaultStart, r.File, nil)
 	}
 	if v, count := file.get("actions"), len(r.ActionNames.List); v != nil {
 		r.ActionNames = input.Names{}

@@ -3,6 +3,7 @@ package format_test
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -10,7 +11,9 @@ import (
 
 	"example.com/triadlab.git/envs/internal/build"
 	"example.com/triadlab.git/envs/internal/envtest"
+	"example.com/triadlab.git/envs/mdp"
 	"example.com/triadlab.git/internal/input"
+	"example.com/triadlab.git/internal/note"
 )
 
 const plainFile = `name = "plain"
@@ -103,10 +106,12 @@ func TestAssumptionsAreNoted(t *testing.T) {
 	thirds := "{ from = '*', to = 0, probability = P }, { from = '*', to = 1, probability = P }, { from = '*', to = 2, probability = P }"
 	m := envtest.Must(envtest.FromText("states = 3\ntransitions = [" + strings.ReplaceAll(thirds, "P", "0.333") + "]"))
 	envtest.WellFormed(t, m)
-	notes := strings.Join(m.Notes, "\n")
-	if len(m.Notes) != 2 || !strings.Contains(notes, `env.toml:2: state "0", action "go": probabilities sum to 0.999`) ||
-		!strings.Contains(notes, `features = { kind = "random", count = 2, seed = 1 }`) {
-		t.Errorf("notes:\n%s", notes)
+	want := []note.Note{
+		{Kind: mdp.ScaledProbabilities, Values: note.Values{"place": "env.toml:2", "subject": `state "0", action "go"`, "sum": "0.999"}},
+		{Kind: mdp.DefaultFeatures, Values: note.Values{"place": "env.toml", "features": `{ kind = "random", count = 2, seed = 1 }`}},
+	}
+	if !reflect.DeepEqual(m.Notes, want) {
+		t.Errorf("notes %v", m.Notes)
 	}
 	if _, err := m.Optimal(0); !math.IsNaN(m.Gamma) || m.Name != "env" || !input.IsError(err) {
 		t.Errorf("without gamma or name: %v, %q, %v", m.Gamma, m.Name, err)

@@ -13,6 +13,8 @@ var sentences = map[result.NoteKind]string{
 	result.OnPolicyIgnoresReplay: "replay is off-policy data, so on-policy cells ignore it",
 	result.ExpectedIgnoresReplay: "expected updates draw no samples, so they ignore replay",
 	result.IgnoredSetting:        "{method} ignores the setting {setting}",
+	result.UnusedSetting:         `no cell of experiment "{experiment}" uses the setting {setting}`,
+	result.OneBehavior:           "every state has one action, so there is no other behavior to try",
 	result.BehaviorIsTarget:      "the behavior equals the target here, so the off-policy data is in fact on-policy",
 	result.UncorrectedNStep:      "n-step Q-learning applies no importance ratio, as in DQN's variants, so it is biased toward the behavior",
 	result.UntakenActions:        "the behavior never takes some actions, so their values are not learned",
@@ -63,6 +65,9 @@ func Word(n result.Note) string {
 		return string(n.Kind) // from a newer program
 	case !known:
 		return n.Text
+	}
+	if _, placed := n.Values["place"]; placed {
+		sentence = "{place}: " + sentence
 	}
 	var replacements []string
 	for name, value := range n.Values {

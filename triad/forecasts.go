@@ -5,6 +5,7 @@ import (
 
 	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/internal/predict"
+	"example.com/triadlab.git/triad/internal/setting"
 )
 
 // forecasts shares one Forecast among the cells that differ only in α, and drops it after the last.
@@ -14,8 +15,8 @@ type forecasts struct {
 }
 
 type forecastKey struct {
-	holder   *cell.Holder
-	settings string
+	approximator *cell.Approximator
+	settings     string
 }
 
 type sharedForecast struct {
@@ -24,12 +25,15 @@ type sharedForecast struct {
 	waiting  int // cells that have yet to ask for it
 }
 
-func keyOf(c *cell.Cell) forecastKey { return forecastKey{c.Holder, c.Settings.Key("alpha")} }
+func keyOf(s setting.Settings, a *cell.Approximator) forecastKey {
+	s.Alpha = 0
+	return forecastKey{a, s.Key()}
+}
 
 func newForecasts(cells []planned) *forecasts {
 	f := &forecasts{shared: map[forecastKey]*sharedForecast{}}
 	for _, c := range cells {
-		key := keyOf(&c.Cell)
+		key := keyOf(c.Settings, c.Approximator)
 		if f.shared[key] == nil {
 			f.shared[key] = &sharedForecast{}
 		}
@@ -40,7 +44,7 @@ func newForecasts(cells []planned) *forecasts {
 
 // of returns the Forecast of one of the cells. Ask once for each.
 func (f *forecasts) of(c *cell.Cell) *predict.Forecast {
-	key := keyOf(c)
+	key := keyOf(c.Settings, c.Approximator)
 	f.mu.Lock()
 	s := f.shared[key]
 	s.waiting--

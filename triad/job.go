@@ -34,8 +34,8 @@ const chunkUpdates = 200_000
 // jobs gathers the cells that can share a stream.
 func (s *session) jobs(cells []planned) []*job {
 	type groupKey struct {
-		holder *cell.Holder
-		key    string
+		approximator *cell.Approximator
+		key          string
 	}
 	var jobs []*job
 	filling := map[groupKey]*job{}
@@ -43,19 +43,20 @@ func (s *session) jobs(cells []planned) []*job {
 		if c.Skip != "" {
 			continue
 		}
-		key, size := train.GroupKey(&c.Cell)
-		j := filling[groupKey{c.Holder, key}]
+		key, size := train.GroupKey(c.Settings, c.Approximator)
+		j := filling[groupKey{c.Approximator, key}]
 		if j == nil {
-			j = &job{session: s, runs: c.Runs()}
-			jobs, filling[groupKey{c.Holder, key}] = append(jobs, j), j
+			j = &job{session: s, runs: c.runs()}
+			jobs, filling[groupKey{c.Approximator, key}] = append(jobs, j), j
 		}
-		if j.members = append(j.members, c); len(j.members) == size {
-			delete(filling, groupKey{c.Holder, key})
+		j.members = append(j.members, c)
+		if len(j.members) == size {
+			delete(filling, groupKey{c.Approximator, key})
 		}
 	}
 	for _, j := range jobs {
-		j.chunk = max(ceilDiv(j.runs, 4*s.Workers), chunkUpdates/(j.members[0].Settings.Int("steps")*len(j.members)), 1)
-		if train.InLanes(&j.members[0].Cell) {
+		j.chunk = max(ceilDiv(j.runs, 4*s.Workers), chunkUpdates/(j.members[0].Settings.Steps*len(j.members)), 1)
+		if train.InLanes(&j.members[0].Settings, j.members[0].Approximator) {
 			unit := lanes.MaxSeeds
 			if j.runs <= unit/2*s.Workers { // better half-filled lanes than idle workers
 				unit /= 2
@@ -74,10 +75,11 @@ func (j *job) train(ctx context.Context, first int) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			c := j.members[0]
-			err = fmt.Errorf("method %s panicked on %s (cell %s): %v\n%s", c.Settings.Method().Name, c.World.Name, c.ID, r, debug.Stack())
+			err = fmt.Errorf("method %s panicked on %s (cell %s): %v\n%s", c.Settings.Method.Name, c.Environment.Name, c.ID, r, debug.Stack())
 		}
 	}()
-	if j.prepare.Do(func() { err = j.makeGroup() }); j.group == nil {
+	j.prepare.Do(func() { err = j.makeGroup() })
+	if j.group == nil {
 		return err
 	}
 	err = j.group.Train(ctx, first, min(first+j.chunk, j.runs), func(updates int) { j.updates.Add(int64(updates)) })
@@ -93,12 +95,12 @@ func (j *job) train(ctx context.Context, first int) (err error) {
 }
 
 func (j *job) makeGroup() error {
-	lead, err := j.members[0].Ready()
+	lead, err := j.members[0].Cell()
 	if err != nil {
 		return err
 	}
 	for _, c := range j.members {
-		j.cells = append(j.cells, &cell.Cell{Settings: c.Settings, Task: lead.Task, Holder: c.Holder})
+		j.cells = append(j.cells, &cell.Cell{Settings: c.Settings, Task: lead.Task, Approximator: c.Approximator})
 	}
 	j.group = train.NewGroup(j.cells, j.members[0].points == 0)
 	return nil

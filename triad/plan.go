@@ -1,15 +1,15 @@
 package triad
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/internal/note"
-	"example.com/triadlab.git/triad/internal/plan"
+	"example.com/triadlab.git/triad/internal/cell"
+	"example.com/triadlab.git/triad/internal/experiment"
 	"example.com/triadlab.git/triad/internal/setting"
 	"example.com/triadlab.git/triad/result"
 )
@@ -23,7 +23,7 @@ type Plan struct {
 
 // A planned cell knows its place among the results.
 type planned struct {
-	*plan.Entry
+	*experiment.Planned
 	index      int
 	experiment string
 	points     int // of its curve that are kept; 0 for all
@@ -33,30 +33,34 @@ type planned struct {
 // A cell that its method cannot run is no fault, unless there is no other.
 func NewPlan(experiments ...Experiment) (*Plan, error) {
 	var faults input.Faults
-	var budget plan.Budget
+	var budget experiment.Budget
+	var opened []*experiment.Opened
 	experiments = slices.Clone(experiments)
-	requests, worlds := make([]*plan.Request, len(experiments)), make([][]*plan.World, len(experiments))
 	for i := range experiments {
-		var err error
-		if experiments[i].Name == "" {
-			experiments[i].Name = fmt.Sprintf("experiment-%d", i+1)
+		experiments[i].Name = cmp.Or(experiments[i].Name, fmt.Sprintf("experiment-%d", i+1))
+		o, err := experiment.Open(experiments[i])
+		if faults.Add(err) {
+			continue
 		}
-		if requests[i], worlds[i], err = experiments[i].open(); !faults.Add(err) && faults.Add(budget.Count(requests[i], worlds[i])) {
+		opened = append(opened, o)
+		if faults.Add(budget.Count(o)) {
 			break
 		}
 	}
-	if faults.Add(checkNames(experiments)); faults.Any() {
+	faults.Add(experiment.CheckNames(experiments))
+	if faults.Any() {
 		return nil, faults.Err()
 	}
+
 	p := &Plan{outline: result.Set{Version: result.Version}}
-	for i := range experiments {
-		var entries []*plan.Entry
-		for _, w := range worlds[i] {
-			more, err := budget.Expand(requests[i], w)
+	for _, o := range opened {
+		var cells []*experiment.Planned
+		for _, env := range o.Environments {
+			more, err := budget.Expand(o, env)
 			faults.Add(err)
-			entries = append(entries, more...)
+			cells = append(cells, more...)
 		}
-		p.add(&experiments[i], worlds[i], entries)
+		p.add(o, cells)
 	}
 	if faults.Any() {
 		return nil, faults.Err()
@@ -65,69 +69,37 @@ func NewPlan(experiments ...Experiment) (*Plan, error) {
 	return p, p.checkRunnable()
 }
 
-// open reads e's settings, in place, and opens its environments.
-func (e *Experiment) open() (*plan.Request, []*plan.World, error) {
-	checked, err := e.checked()
-	if err != nil {
-		return nil, nil, err
-	}
-	*e = *checked
-	r := &plan.Request{Name: e.Name, Place: e.place, MDPs: e.MDPs, Choices: setting.Choices{}}
-	for name, read := range e.written {
-		r.Choices[name] = read.choice
-	}
-	worlds, err := r.Worlds()
-	return r, worlds, err
-}
-
-func init() {
-	plan.Open = func(experiment any) (*plan.Request, []*plan.World, error) {
-		e := experiment.(Experiment)
-		return e.open()
-	}
-}
-
-// Environment returns the experiment's one environment, with its parameters and gamma applied.
-func (e Experiment) Environment() (*envs.MDP, error) {
-	_, worlds, err := e.open()
-	if err != nil {
-		return nil, err
-	}
-	gammas := worlds[0].Choices["gamma"].Values
-	if len(worlds) > 1 || len(gammas) > 1 {
-		return nil, input.Errorf("this needs one environment: give env, gamma and each parameter a single value")
-	}
-	return worlds[0].MDP.WithGamma(gammas[0].(float64)), nil
-}
-
-func (p *Plan) add(e *Experiment, worlds []*plan.World, entries []*plan.Entry) {
-	used, predicted := map[string]bool{}, map[*plan.World]bool{}
-	for _, entry := range entries {
-		if entry.Task != nil && !entry.Task.Control && !predicted[entry.World] {
-			predicted[entry.World], p.notes = true, append(p.notes, entry.Task.MDP.TargetNotes()...)
-		}
-		p.cells = append(p.cells, planned{entry, len(p.cells), e.Name, curvePoints(len(entries))})
-		for name := range entry.Settings {
+func (p *Plan) add(o *experiment.Opened, cells []*experiment.Planned) {
+	used, seen := map[string]bool{}, map[*cell.Approximator]bool{nil: true}
+	for _, c := range cells {
+		p.cells = append(p.cells, planned{c, len(p.cells), o.Name, curvePoints(len(cells))})
+		for name := range c.Values {
 			used[name] = true
+		}
+		if !seen[c.Approximator] {
+			seen[c.Approximator] = true
+			for _, text := range c.Approximator.Notes() {
+				p.notes = append(p.notes, note.Quote(text))
+			}
 		}
 	}
 	swept := map[string]bool{}
-	for _, w := range worlds {
-		p.outline.Environments = append(p.outline.Environments, w.Record)
-		p.notes = append(p.notes, w.MDP.Notes...)
-		for name, choice := range w.Choices {
+	for _, env := range o.Environments {
+		p.outline.Environments = append(p.outline.Environments, env.Record)
+		p.notes = append(append(p.notes, env.TargetNotes...), env.MDP.Notes...)
+		for name, choice := range env.Choices {
 			if len(choice.Values) > 1 && used[name] && !slices.Contains(setting.Switches, name) {
 				swept[name] = true
 			}
 		}
 	}
-	for _, name := range e.names() {
-		if !used[name] && name != setting.Env && !strings.HasPrefix(name, setting.Params) {
-			p.notes = append(p.notes, note.New(result.UnusedSetting, note.Values{"experiment": input.Printable(e.Name), "setting": name}))
+	for _, spec := range o.Specs {
+		if _, given := o.Choices[spec.Name]; given && !used[spec.Name] {
+			p.notes = append(p.notes, note.New(result.UnusedSetting, note.Values{"experiment": input.Printable(o.Name), "setting": spec.Name}))
 		}
 	}
 	p.outline.Experiments = append(p.outline.Experiments, result.Experiment{
-		Name: e.Name, Description: e.Description, Swept: inOrder(maps.Keys(swept)), Cells: len(entries), Source: e.source(),
+		Name: o.Name, Description: o.Description, Swept: o.InOrder(maps.Keys(swept)), Cells: len(cells), Source: o.Source(),
 	})
 }
 
@@ -149,13 +121,6 @@ func (p *Plan) dropRepeats() {
 		defer func() { seen[key] = true }()
 		return seen[key]
 	}
-	for _, c := range p.cells {
-		if c.Holder != nil && !repeated(c.Holder) {
-			for _, text := range c.Holder.Notes() {
-				p.notes = append(p.notes, note.Quote(text))
-			}
-		}
-	}
 	p.notes = slices.DeleteFunc(p.notes, func(n result.Note) bool { return repeated(fmt.Sprint(n)) })
 	p.outline.Environments = slices.DeleteFunc(p.outline.Environments, func(e result.Environment) bool { return repeated(e.Key) })
 }
@@ -171,7 +136,7 @@ func (p *Plan) checkRunnable() error {
 }
 
 func (p *Plan) noneCanRun(reason string) error {
-	return p.cells[0].World.Choices["method"].Place.Errorf("no cell can run: %s", reason)
+	return p.cells[0].Environment.Choices["method"].Place.Errorf("no cell can run: %s", reason)
 }
 
 // Size returns the number of cells, and of the updates that they make if no run stops early.
@@ -182,11 +147,13 @@ func (p *Plan) Size() (cells int, updates float64) {
 	return len(p.cells), updates
 }
 
+func (c planned) runs() int { return c.Approximator.Runs(&c.Settings) }
+
 func (c planned) updates() float64 {
 	if c.Skip != "" {
 		return 0
 	}
-	return float64(c.Runs()) * c.Settings.Number("steps")
+	return float64(c.runs()) * float64(c.Settings.Steps)
 }
 
 // Notes returns what the user should know of how the input was read.

@@ -98,7 +98,8 @@ func (s *session) load(c planned) bool {
 		return false
 	}
 	row, ok := s.Store.Load(c.key())
-	if ok = ok && row.Record != nil; ok {
+	ok = ok && row.Record != nil
+	if ok {
 		record := *row.Record
 		record.Index, row.Record = c.index, &record
 		s.rows[c.index] = row
@@ -118,12 +119,12 @@ func (s *session) save(c planned, row result.Row) error {
 
 // newRow names a cell, and leaves its results open.
 func (c planned) newRow() result.Row {
-	v := c.Settings
+	v := &c.Settings
 	return result.Row{
-		ID: c.ID, Experiment: c.experiment, Env: c.World.Name, Rule: c.Rule(),
-		Approximation: v.Bool("approximation"), Bootstrapping: v.Bool("bootstrapping"), OffPolicy: v.Bool("off_policy"),
-		Settings: v, Notes: slices.Clone(c.Notes),
-		Record: &result.Record{Index: c.index, Environment: c.World.Record.Key, Equation: v.Method().Equation},
+		ID: c.ID, Experiment: c.experiment, Env: c.Environment.Name, Rule: v.Rule(),
+		Approximation: v.Approximation, Bootstrapping: v.Bootstrapping, OffPolicy: v.OffPolicy,
+		Settings: c.Values, Notes: slices.Clone(c.Notes),
+		Record: &result.Record{Index: c.index, Environment: c.Environment.Record.Key, Equation: v.Method.Equation},
 	}
 }
 
@@ -137,7 +138,8 @@ func (s *session) skip(c planned, reason string) error {
 func (s *session) work(ctx context.Context, cells []planned) error {
 	total := 0.0
 	for _, c := range cells {
-		if total += c.updates(); c.Skip != "" {
+		total += c.updates()
+		if c.Skip != "" {
 			if err := s.skip(c, c.Skip); err != nil {
 				return err
 			}

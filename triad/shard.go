@@ -32,14 +32,14 @@ func (c planned) cost() float64 {
 	if c.Skip != "" {
 		return 0
 	}
-	perUpdate := max(c.Settings.Number("batch"), 1)
-	if c.Settings.Expected() {
-		perUpdate *= float64(c.Holder.Points)
+	perUpdate := max(float64(c.Settings.Batch), 1)
+	if c.Settings.Expected {
+		perUpdate *= float64(c.Approximator.Points)
 	}
-	if c.Holder.Gradients() == nil {
-		perUpdate *= float64(c.Holder.Size())
+	if c.Approximator.Gradients() == nil {
+		perUpdate *= float64(c.Approximator.Size())
 	}
-	if c.Settings.Control() || c.Settings.Method().Plain == nil {
+	if c.Settings.Control || c.Settings.Method.Plain == nil {
 		perUpdate *= 10
 	}
 	return c.updates() * perUpdate

@@ -36,7 +36,7 @@ func (p *Plan) Trace(n int) (*Trace, error) {
 	for _, c := range p.cells {
 		on := 0
 		for _, name := range setting.Switches {
-			if c.Settings.Bool(name) {
+			if c.Values[name] == true {
 				on++
 			}
 		}
@@ -44,10 +44,10 @@ func (p *Plan) Trace(n int) (*Trace, error) {
 			chosen, most = c, on
 		}
 	}
-	if longest := maxTraceNumbers / (chosen.Holder.Size() + 8); min(n, chosen.Settings.Int("steps")) > longest {
-		return nil, input.Errorf("a trace of %d updates is too long to print: the limit for %d weights is %d", n, chosen.Holder.Size(), longest)
+	if longest := maxTraceNumbers / (chosen.Approximator.Size() + 8); min(n, chosen.Settings.Steps) > longest {
+		return nil, input.Errorf("a trace of %d updates is too long to print: the limit for %d weights is %d", n, chosen.Approximator.Size(), longest)
 	}
-	c, err := chosen.Ready()
+	c, err := chosen.Cell()
 	if err != nil {
 		return nil, err
 	}

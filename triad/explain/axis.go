@@ -11,6 +11,7 @@ import (
 // An axis is the range over which a setting is scanned.
 type axis struct {
 	name     string
+	spec     *setting.Spec // nil for a parameter of the environment
 	from, to float64
 	whole    bool
 	ofRule   bool // it means nothing to other rules, or something else
@@ -19,7 +20,7 @@ type axis struct {
 // An endless range is scanned up to farthest, in equal ratios down to about nearest.
 const farthest, nearest = 1e3, 1e-4
 
-// longestBackup is the largest n that is scanned.
+// longestBackup is the largest whole number, such as n, that is scanned.
 const longestBackup = 64
 
 // value maps [0, 1] onto the axis.
@@ -36,9 +37,12 @@ func (a axis) value(x float64) float64 {
 }
 
 // axes lists the three that every cell has, then the numbers of its environment and of its rule.
-func (s *study) axes() []axis {
-	axes := []axis{{name: "gamma", to: 1}, {name: "lambda", to: 1}, {name: "off_policy_mix", to: 1}}
-	m, method := s.World.MDP, s.Settings.Method()
+func (s *Study) axes() []axis {
+	var axes []axis
+	always, m := []string{"gamma", "lambda", "off_policy_mix"}, s.single.MDP
+	for _, name := range always {
+		axes = append(axes, axisOf(s.single.Specs.Find(name), false))
+	}
 	for _, builtin := range envs.Catalog() {
 		for _, p := range builtin.Params {
 			_, continuous := p.Default.(float64)
@@ -47,18 +51,21 @@ func (s *study) axes() []axis {
 			}
 		}
 	}
-	if !s.Bootstraps() || direct(s.forecast) {
+	if !s.cell.Settings.Bootstrapping || direct(s.forecast) {
 		return axes
 	}
-	for _, a := range []axis{{"n", 1, longestBackup, true, true}, {"ridge", 0, math.Inf(1), false, true}, {"eta", 0, math.Inf(1), false, true}} {
-		if slices.Contains(method.Uses, a.name) {
-			axes = append(axes, a)
-		}
-	}
-	for _, own := range method.Own {
-		if _, isSwitch := own.Default.(bool); !isSwitch && !own.Whole && own.Min < own.Max && !math.IsInf(own.Min, -1) {
-			axes = append(axes, axis{name: method.Name + "." + own.Name, from: own.Min, to: own.Max, ofRule: true})
+	for _, spec := range s.single.Specs {
+		if spec.Scanned && spec.Used(&s.cell.Settings) && !slices.Contains(always, spec.Name) {
+			axes = append(axes, axisOf(spec, true))
 		}
 	}
 	return axes
+}
+
+func axisOf(spec *setting.Spec, ofRule bool) axis {
+	a := axis{name: spec.Name, spec: spec, from: spec.Min, to: spec.Max, whole: spec.Whole, ofRule: ofRule}
+	if a.whole {
+		a.to = min(a.to, longestBackup)
+	}
+	return a
 }

@@ -23,16 +23,16 @@ type Greedy struct {
 }
 
 // policies examines the greedy policy that is under study, then the optimal and the initial one.
-func (s *study) policies() []Greedy {
-	m, optimal, initial := s.Task.MDP, s.Task.Greedy(nil, s.Task.Target), predict.FirstGreedy(&s.Cell)
+func (s *Study) policies() []Greedy {
+	m, optimal, initial := s.cell.Task.MDP, s.cell.Task.Greedy(nil, s.cell.Task.Target), predict.FirstGreedy(s.cell)
 	var policies []Greedy
 	var seen [][]int
-	for _, pairs := range [][]int{s.greedy(s.Task), optimal, initial} {
+	for _, pairs := range [][]int{s.greedy(s.cell.Task), optimal, initial} {
 		if slices.ContainsFunc(seen, func(other []int) bool { return slices.Equal(other, pairs) }) {
 			continue
 		}
-		f := predict.Under(&s.Cell, pairs)
-		t := predicted(&s.Cell, f)
+		f := predict.Under(s.cell, pairs)
+		t := predicted(s.cell, f)
 		g := Greedy{
 			Initial: slices.Equal(pairs, initial), Optimal: slices.Equal(pairs, optimal),
 			Final: seen == nil && s.forecast.Flow.Paths != nil, Verdict: t.Verdict, MinEigenvalue: t.MinEigenvalue,
@@ -40,14 +40,14 @@ func (s *study) policies() []Greedy {
 		for _, pair := range pairs {
 			g.Actions = append(g.Actions, m.Actions[m.Pairs[pair].Action])
 		}
-		g.Lasts = g.Verdict == result.Unstable && f.Update.Escape(s.Task, pairs) != nil
+		g.Lasts = g.Verdict == result.Unstable && f.Update.Escape(s.cell.Task, pairs) != nil
 		policies, seen = append(policies, g), append(seen, pairs)
 	}
 	return policies
 }
 
 // greedy returns the pairs of the greedy policy under study, on a task. It is nil in prediction.
-func (s *study) greedy(t *cell.Task) []int {
+func (s *Study) greedy(t *cell.Task) []int {
 	if !t.Control || s.held() {
 		return s.forecast.Greedy
 	}
@@ -55,6 +55,6 @@ func (s *study) greedy(t *cell.Task) []int {
 }
 
 // held reports that the policy under study is not the optimal one, which follows the settings.
-func (s *study) held() bool {
-	return s.forecast.Greedy != nil && !slices.Equal(s.forecast.Greedy, s.Task.Greedy(nil, s.Task.Target))
+func (s *Study) held() bool {
+	return s.forecast.Greedy != nil && !slices.Equal(s.forecast.Greedy, s.cell.Task.Greedy(nil, s.cell.Task.Target))
 }

@@ -47,17 +47,18 @@ const (
 	PolicyChange   Mechanism = "policy-change"   // another policy becomes optimal, so that M jumps
 )
 
-func (s *study) edges(ctx context.Context, x *Explanation) ([]Edge, error) {
-	axes := s.axes()
+// Edges scans the named settings, or without names every one that can be scanned.
+func (s *Study) Edges(ctx context.Context, names ...string) ([]Edge, error) {
+	axes := slices.DeleteFunc(s.axes(), func(a axis) bool { return names != nil && !slices.Contains(names, a.name) })
 	edges := make([]Edge, len(axes))
-	twin, err := s.twin(x)
+	td, err := s.sharesFixedPointWithTD()
 	if err != nil {
 		return nil, err
 	}
 	return edges, parallel.For(ctx, 0, len(axes), func(ctx context.Context, i int) error {
-		edges[i] = s.edge(ctx, axes[i], s.Settings)
-		if twin != nil && !axes[i].ofRule && edges[i].Skipped == "" {
-			edges[i].addPoles(s.edge(ctx, axes[i], twin).Poles)
+		edges[i] = s.edge(ctx, axes[i], s.cell.Settings)
+		if td != nil && !axes[i].ofRule && edges[i].Skipped == "" {
+			edges[i].addPoles(s.edge(ctx, axes[i], *td).Poles)
 		}
 		return nil
 	})
@@ -75,31 +76,31 @@ func (e *Edge) addPoles(poles []float64) {
 	e.Poles = slices.Compact(e.Poles)
 }
 
-// twin returns the settings of TD, if the cell's method is another with the same fixed point.
-// Such a method, LSTD or GTD2 say, has TD's poles without its changes of stability.
-func (s *study) twin(x *Explanation) (setting.Values, error) {
-	td := slices.IndexFunc(x.Methods, func(m Method) bool { return m.Name == "td" })
-	own := x.Theory.FixedPointError
-	if td < 0 || !s.Bootstraps() || s.Settings.Text("method") == "td" || x.Weights > smallSize ||
-		!(math.Abs(float64(x.Methods[td].Theory.FixedPointError/own-1)) < 1e-6) || own < 1e-9*x.Scale {
+// sharesFixedPointWithTD returns the settings of TD, if the cell's method is another with the same
+// fixed point. Such a method, LSTD or GTD2 say, has TD's poles without its changes of stability.
+func (s *Study) sharesFixedPointWithTD() (*setting.Settings, error) {
+	c := s.cell
+	own := float64(predicted(c, s.forecast).FixedPointError)
+	if c.Task.Control || !c.Settings.Bootstrapping || c.Settings.Method.Name == "td" || c.Approximator.Size() > smallSize || !(own >= 1e-9*c.Scale()) {
 		return nil, nil
 	}
-	entries, err := s.single.Under("td")
-	if err != nil {
+	td, err := s.single.Under("td")
+	if err != nil || !(math.Abs(float64(s.predict(td[0]).Theory.FixedPointError)/own-1) < 1e-6) {
 		return nil, err
 	}
-	return entries[0].Settings, nil
+	return &td[0].Settings, nil
 }
 
-func (s *study) edge(ctx context.Context, a axis, v setting.Values) Edge {
+func (s *Study) edge(ctx context.Context, a axis, v setting.Settings) Edge {
 	e := Edge{Setting: a.name, Stretches: []theory.Stretch{}, Crossings: []Crossing{}, Poles: []float64{}}
-	scan := &scan{study: s, ctx: ctx, axis: a, settings: v}
+	scan := &scan{Study: s, ctx: ctx, axis: a, settings: v}
 	stretches, err := scan.run()
 	if err != nil {
 		e.Skipped = err.Error()
 		return e
 	}
-	if e.Intervals = scan.intervals; scan.undefined != nil {
+	e.Intervals = scan.intervals
+	if scan.undefined != nil {
 		e.Undefined, _, _ = strings.Cut(scan.undefined.Error(), "\n")
 	}
 	for i, stretch := range stretches {
@@ -125,15 +126,15 @@ func (s *study) edge(ctx context.Context, a axis, v setting.Values) Edge {
 
 // obstacle says why a setting cannot be scanned at all.
 func (s *scan) obstacle() error {
-	switch _, used := s.settings[s.name]; {
+	switch used := s.spec == nil || s.spec.Used(&s.settings); {
 	case s.forecast.Update == nil:
 		return errors.New("there is no spectrum")
 	case s.name == "off_policy_mix" && !used:
 		return errors.New("the cell is on-policy")
 	case s.name == "lambda" && !used:
-		return fmt.Errorf("%s has no λ", s.settings.Method().Name)
+		return fmt.Errorf("%s has no λ", s.settings.Method.Name)
 	case s.forecast.Update.Derived() && (s.name == "lambda" || s.name == "n"):
-		return fmt.Errorf("%s would have a memory, and has no Mean of its own", s.settings.Method().Name)
+		return fmt.Errorf("%s would have a memory, and has no Mean of its own", s.settings.Method.Name)
 	case s.taskCost() > largestCost:
 		return errTooLarge
 	}

@@ -8,7 +8,7 @@ import (
 
 	"example.com/triadlab.git/triad"
 	"example.com/triadlab.git/triad/internal/cell"
-	"example.com/triadlab.git/triad/internal/plan"
+	"example.com/triadlab.git/triad/internal/experiment"
 	"example.com/triadlab.git/triad/internal/predict"
 	"example.com/triadlab.git/triad/result"
 	"example.com/triadlab.git/triad/theory"
@@ -49,53 +49,42 @@ type Explanation struct {
 	Methods    []Method             `json:"methods"`
 }
 
-// A study holds what the parts of an Explanation are made from.
-type study struct {
-	*plan.Entry
-	single   *plan.Single
+// A Study is one cell, whose parts of an Explanation can be asked for one at a time.
+type Study struct {
+	cell     *cell.Cell
+	planned  *experiment.Planned
+	single   *experiment.Single
 	forecast *predict.Forecast
 }
 
-// Explain explains the full triad, or the cell that the experiment's switches select. Every other
+// Open studies the full triad, or the cell that the experiment's switches select. Every other
 // setting must have one value.
+func Open(e triad.Experiment) (*Study, error) {
+	single, err := experiment.OpenSingle(e, "explain")
+	if err != nil {
+		return nil, err
+	}
+	planned, c, err := single.Fullest()
+	if err != nil {
+		return nil, err
+	}
+	return &Study{c, planned, single, predict.New(c)}, nil
+}
+
+// Explain gives every part of the cell that Open studies.
 func Explain(ctx context.Context, e triad.Experiment) (*Explanation, error) {
-	single, err := plan.OpenSingle(e, "explain")
+	s, err := Open(e)
 	if err != nil {
 		return nil, err
 	}
-	entry, err := single.Cell()
+	x, err := s.Summary()
 	if err != nil {
 		return nil, err
 	}
-	s, method := &study{Entry: entry, single: single}, entry.Settings.Method()
-	x := &Explanation{
-		Env: single.Name, Rule: s.Rule(), Equation: method.Equation,
-		Settings: s.Settings, Notes: []result.Note{},
-		Independent: s.Task.Independent, Weights: s.Holder.Size(), Scale: result.Number(s.Scale()), Methods: []Method{},
+	if x.Methods, err = s.Methods(ctx); err != nil {
+		return nil, err
 	}
-	s.forecast = predict.New(&s.Cell)
-	if s.Task.Control && s.forecast.Update != nil {
-		x.Greedy = s.policies()
-	}
-	x.Theory, x.Direct, x.InfiniteVariance = predicted(&s.Cell, s.forecast), direct(s.forecast), s.forecast.HeavyTails()
-	x.Notes = slices.Concat(x.Notes, single.MDP.Notes, entry.Notes, s.forecast.Notes())
-	if !s.Task.Control {
-		x.Notes = append(x.Notes, s.Task.MDP.TargetNotes()...)
-	}
-	x.States, x.Points = s.states(), s.points()
-	if s.forecast.Unknown == nil && s.forecast.Update != nil {
-		x.Runaway, x.SmallStep = s.runaway(x.Theory), s.smallStep()
-		if x.BestFit, err = s.bestFit(); err != nil {
-			return nil, err
-		}
-	}
-	s.addValues(x)
-	if s.Holder.Gradients() != nil {
-		if x.Methods, err = s.methods(ctx, x.Theory); err != nil {
-			return nil, err
-		}
-	}
-	if x.Edges, err = s.edges(ctx, x); err != nil {
+	if x.Edges, err = s.Edges(ctx); err != nil {
 		return nil, err
 	}
 	x.Thresholds = map[string][]float64{}
@@ -108,7 +97,30 @@ func Explain(ctx context.Context, e triad.Experiment) (*Explanation, error) {
 	return x, nil
 }
 
-func (s *study) smallStep() result.Prediction {
+// Summary returns the Explanation without its costly parts: Methods, Edges and Thresholds.
+func (s *Study) Summary() (x *Explanation, err error) {
+	c, f := s.cell, s.forecast
+	x = &Explanation{
+		Env: s.single.Name, Rule: c.Settings.Rule(), Equation: c.Settings.Method.Equation, Settings: s.planned.Values,
+		Notes: []result.Note{}, States: s.states(), Points: s.points(),
+		Independent: c.Task.Independent, Weights: c.Approximator.Size(), Scale: result.Number(c.Scale()),
+		Theory: predicted(c, f), Direct: direct(f), InfiniteVariance: f.HeavyTails(),
+	}
+	x.Notes = append(x.Notes, slices.Concat(s.single.MDP.Notes, s.planned.Notes, f.Notes())...)
+	if c.Task.Control && f.Update != nil {
+		x.Greedy = s.policies()
+	}
+	if f.Unknown == nil && f.Update != nil {
+		x.Runaway, x.SmallStep = s.runaway(x.Theory), s.smallStep()
+		if x.BestFit, err = s.bestFit(); err != nil {
+			return nil, err
+		}
+	}
+	s.addValues(x)
+	return x, nil
+}
+
+func (s *Study) smallStep() result.Prediction {
 	switch f := s.forecast; {
 	case !f.DependsOnAlpha():
 		return ""
@@ -122,7 +134,7 @@ func (s *study) smallStep() result.Prediction {
 
 // predicted returns a Forecast's verdict at the cell's own step size.
 func predicted(c *cell.Cell, f *predict.Forecast) result.Theory {
-	return f.Theory(c.Settings.Number("alpha"))
+	return f.Theory(c.Settings.Alpha)
 }
 
 // direct reports a method that solves for the fixed point.

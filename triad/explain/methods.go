@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/triadlab.git/triad/internal/cell"
+	"example.com/triadlab.git/triad/internal/experiment"
 	"example.com/triadlab.git/triad/internal/parallel"
 	"example.com/triadlab.git/triad/internal/predict"
 	"example.com/triadlab.git/triad/learn"
@@ -23,42 +23,48 @@ type Method struct {
 	InfiniteVariance bool          `json:"infinite_variance"`
 }
 
-// methods predicts every method that serves the cell's task.
-func (s *study) methods(ctx context.Context, own result.Theory) ([]Method, error) {
+// Methods predicts every method that serves the cell's task. There are none for a network.
+func (s *Study) Methods(ctx context.Context) ([]Method, error) {
+	if s.cell.Approximator.Gradients() == nil {
+		return []Method{}, nil
+	}
 	task := learn.Prediction
-	if s.Task.Control {
+	if s.cell.Task.Control {
 		task = learn.Control
 	}
-	entries, err := s.single.Under(slices.DeleteFunc(learn.Names(), func(name string) bool { return !learn.Lookup(name).Serves(task) })...)
+	cells, err := s.single.Under(slices.DeleteFunc(learn.Names(), func(name string) bool { return !learn.Lookup(name).Serves(task) })...)
 	if err != nil {
 		return nil, err
 	}
-	methods := make([]Method, len(entries))
-	return methods, parallel.For(ctx, 0, len(entries), func(_ context.Context, i int) error {
-		e, method := entries[i], entries[i].Settings.Method()
-		m := Method{Name: method.Name, Rule: e.Rule()}
-		switch {
-		case e.Skip != "":
-			m.Theory = result.NoTheory(e.Skip)
-		case method == s.Settings.Method():
-			m.Theory, m.Direct, m.InfiniteVariance = own, direct(s.forecast), s.forecast.HeavyTails()
-		default:
-			m.predict(&e.Cell)
-		}
-		m.Theory.Eigenvalues, m.Theory.FixedPoint = nil, nil
-		methods[i] = m
+	methods := make([]Method, len(cells))
+	return methods, parallel.For(ctx, 0, len(cells), func(_ context.Context, i int) error {
+		methods[i] = s.predict(cells[i])
+		methods[i].Theory.Eigenvalues, methods[i].Theory.FixedPoint = nil, nil
 		return nil
 	})
 }
 
-// predict fills m in. A user's unfinished rule must not stop the explanation of another method,
-// so its panic becomes the reason why there is no prediction.
-func (m *Method) predict(c *cell.Cell) {
+// predict gives the prediction for one method's cell. A user's unfinished rule must not stop the
+// explanation of another method, so its panic becomes the reason why there is no prediction.
+func (s *Study) predict(p *experiment.Planned) (m Method) {
+	m = Method{Name: p.Settings.Method.Name, Rule: p.Settings.Rule(), Theory: result.NoTheory(p.Skip)}
 	defer func() {
 		if cause := recover(); cause != nil {
 			m.Theory = result.NoTheory(fmt.Sprintf("the rule panicked (%v): run it to see where", cause))
 		}
 	}()
-	f := predict.New(c)
+	if p.Skip != "" {
+		return m
+	}
+	c, f := s.cell, s.forecast
+	if p.Settings.Method != c.Settings.Method {
+		var err error
+		if c, err = p.Cell(); err != nil {
+			m.Theory = result.NoTheory(err.Error())
+			return m
+		}
+		f = predict.New(c)
+	}
 	m.Theory, m.Direct, m.InfiniteVariance = predicted(c, f), direct(f), f.HeavyTails()
+	return m
 }

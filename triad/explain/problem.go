@@ -61,10 +61,10 @@ type Fit struct {
 	Error   result.Number `json:"error"`
 }
 
-func (s *study) data() *cell.Data { return cmp.Or(s.forecast.Data, &s.Task.Data) }
+func (s *Study) data() *cell.Data { return cmp.Or(s.forecast.Data, &s.cell.Task.Data) }
 
-func (s *study) states() []State {
-	m, d := s.Task.MDP, s.data()
+func (s *Study) states() []State {
+	m, d := s.cell.Task.MDP, s.data()
 	states := make([]State, len(m.States))
 	for i, pair := range m.Pairs {
 		state := &states[pair.State]
@@ -74,15 +74,15 @@ func (s *study) states() []State {
 	return states
 }
 
-func (s *study) points() []Point {
-	m, features := s.Task.MDP, s.Holder.Gradients()
-	points := make([]Point, s.Holder.Points)
-	for i, start := range s.Holder.Values(s.Holder.Start(s.Seed(0))) {
+func (s *Study) points() []Point {
+	m, features := s.cell.Task.MDP, s.cell.Approximator.Gradients()
+	points := make([]Point, s.cell.Approximator.Points)
+	for i, start := range s.cell.Approximator.Values(s.cell.Approximator.Start(s.cell.Seed(0))) {
 		p := Point{
-			Visits: s.data().Visits[i], Features: []Feature{}, Start: result.Number(start), True: result.Number(s.Task.Truth[i]),
+			Visits: s.data().Visits[i], Features: []Feature{}, Start: result.Number(start), True: result.Number(s.cell.Task.Truth[i]),
 			FixedPoint: result.None, BestFit: result.None, Runaway: result.None,
 		}
-		if s.Task.Control {
+		if s.cell.Task.Control {
 			p.State, p.Action = m.States[m.Pairs[i].State], m.Actions[m.Pairs[i].Action]
 		} else {
 			p.State = m.States[i]
@@ -95,8 +95,8 @@ func (s *study) points() []Point {
 		}
 		points[i] = p
 	}
-	if s.Bootstraps() {
-		for _, move := range s.Task.Problem(s.data(), nil).Moves {
+	if s.cell.Settings.Bootstrapping {
+		for _, move := range s.cell.Task.Problem(s.data(), nil).Moves {
 			points[move.To].Targets += s.data().Visits[move.From] * move.Probability * move.Ratio * move.Discount
 		}
 	}
@@ -104,9 +104,9 @@ func (s *study) points() []Point {
 }
 
 // addValues gives each point its value under those of x's weight vectors that exist.
-func (s *study) addValues(x *Explanation) {
+func (s *Study) addValues(x *Explanation) {
 	fill := func(y []float64, field func(*Point) *result.Number) {
-		for i, v := range s.Holder.Values(y[:x.Weights]) {
+		for i, v := range s.cell.Approximator.Values(y[:x.Weights]) {
 			*field(&x.Points[i]) = result.Number(v)
 		}
 	}
@@ -121,17 +121,17 @@ func (s *study) addValues(x *Explanation) {
 	}
 }
 
-func (s *study) runaway(t result.Theory) *Runaway {
+func (s *Study) runaway(t result.Theory) *Runaway {
 	if t.Verdict != result.Unstable {
 		return nil
 	}
 	u := s.forecast.Update
-	r := &Runaway{Direction: u.Analysis.Runaway(), Turn: result.Number(u.Turn(s.Settings.Number("alpha")))}
+	r := &Runaway{Direction: u.Analysis.Runaway(), Turn: result.Number(u.Turn(s.cell.Settings.Alpha))}
 	if r.Direction == nil {
 		return nil
 	}
-	if s.Task.Control {
-		if escape := u.Escape(s.Task, s.forecast.Greedy); escape != nil {
+	if s.cell.Task.Control {
+		if escape := u.Escape(s.cell.Task, s.forecast.Greedy); escape != nil {
 			r.Direction = escape
 		}
 	}
@@ -139,8 +139,8 @@ func (s *study) runaway(t result.Theory) *Runaway {
 }
 
 // bestFit finds where Monte Carlo's mean rests, since that is regression on the true values.
-func (s *study) bestFit() (*Fit, error) {
-	returns, err := s.Task.ReturnsProblem(&s.Task.Data, s.Holder.Gradients())
+func (s *Study) bestFit() (*Fit, error) {
+	returns, err := s.cell.Task.ReturnsProblem(&s.cell.Task.Data, s.cell.Approximator.Gradients())
 	if err != nil {
 		return nil, err
 	}
@@ -148,9 +148,9 @@ func (s *study) bestFit() (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	a, err := theory.Analyze(mean.System, s.Holder.Start(s.Seed(0)))
+	a, err := theory.Analyze(mean.System, s.cell.Approximator.Start(s.cell.Seed(0)))
 	if err != nil || a.FixedPoint == nil {
 		return nil, nil // rounding or overflow: the rest of the Explanation stands
 	}
-	return &Fit{a.FixedPoint, result.Number(s.Task.ValueError(s.Holder.Values(a.FixedPoint), s.Scale()))}, nil
+	return &Fit{a.FixedPoint, result.Number(s.cell.Task.ValueError(s.cell.Approximator.Values(a.FixedPoint), s.cell.Scale()))}, nil
 }

@@ -34,10 +34,10 @@ var errTooLarge = errors.New("too large to scan: sweep it with triad run")
 
 // A scan follows a cell's stability along an axis, which it maps onto [0, 1].
 type scan struct {
-	*study
+	*Study
 	axis
 	ctx       context.Context
-	settings  setting.Values
+	settings  setting.Settings
 	intervals int
 	undefined error // the first that a sample met
 }
@@ -63,12 +63,14 @@ func (s *scan) run() ([]theory.Stretch, error) {
 	known := map[float64]theory.Sample{}
 	stretches := theory.Stretches(func(x float64) theory.Sample {
 		sample, ok := known[s.value(x)]
-		if stop = cmp.Or(stop, s.ctx.Err()); stop != nil {
+		stop = cmp.Or(stop, s.ctx.Err())
+		if stop != nil {
 			return theory.Sample{Stability: theory.Undefined}
 		}
 		if !ok {
 			var err error
-			if sample, err = s.sample(x); errors.Is(err, errTooLarge) {
+			sample, err = s.sample(x)
+			if errors.Is(err, errTooLarge) {
 				stop = err
 			}
 			known[s.value(x)], s.undefined = sample, cmp.Or(s.undefined, err)
@@ -102,19 +104,20 @@ func tidy(stretches []theory.Stretch) []theory.Stretch {
 	return stretches
 }
 
-// task returns the cell as it is at x, but for its Holder, which knows only the first features.
+// task returns the cell as it is at x, but for its Approximator, which knows only the first features.
 func (s *scan) task(x float64) (c *cell.Cell, err error) {
-	c = &cell.Cell{Settings: maps.Clone(s.settings), Task: s.Task, Holder: s.Holder}
-	c.Settings[s.name] = s.value(min(max(x, 0), 1))
-	m := s.World.MDP
-	if name, ok := strings.CutPrefix(s.name, setting.Params); ok {
+	c = &cell.Cell{Settings: s.settings, Task: s.cell.Task, Approximator: s.cell.Approximator}
+	m, value := s.single.MDP, s.value(min(max(x, 0), 1))
+	if s.spec != nil {
+		s.spec.Set(&c.Settings, value)
+	} else {
 		params := maps.Clone(m.Params)
-		params[name] = c.Settings[s.name]
+		params[strings.TrimPrefix(s.name, setting.Params)] = value
 		if m, err = envs.Open(m.Name, "", params); err != nil {
 			return nil, err
 		}
 	}
-	if q := cell.QuestionOf(c.Settings); q != s.Task.Question || m != s.World.MDP {
+	if q := cell.TaskSpecOf(&c.Settings); q != s.cell.Task.TaskSpec || m != s.single.MDP {
 		if c.Task, err = cell.NewTask(m, q); err != nil {
 			return nil, err
 		}
@@ -150,7 +153,7 @@ func (s *scan) sample(x float64) (theory.Sample, error) {
 		return theory.Sample{Stability: theory.Unstable}, nil
 	case err != nil:
 		return undefined, err
-	case u.Structural() || u.SmallStep != nil && u.Grows(s.settings.Number("alpha")):
+	case u.Structural() || u.SmallStep != nil && u.Grows(s.settings.Alpha):
 		return theory.Sample{Stability: theory.Unstable, Margins: u.Margins()}, nil
 	}
 	return theory.Sample{Stability: theory.Stable, Margins: u.Margins()}, nil
@@ -171,8 +174,10 @@ func (s *scan) mechanism(x float64, above theory.Stability) Mechanism {
 	if errBefore == nil && errAfter == nil && !s.held() && !floats.EqualApprox(before.Task.Target, after.Task.Target, 1e-3) {
 		return PolicyChange
 	}
-	if x += beside; above == theory.Stable {
-		x -= 2 * beside
+	if above == theory.Stable { // look at the unstable side
+		x -= beside
+	} else {
+		x += beside
 	}
 	switch a := s.analysis(x); {
 	case a == nil || !a.Unstable() || s.forecast.DependsOnAlpha():

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"example.com/triadlab.git/triad/internal/cell"
+	"example.com/triadlab.git/triad/internal/experiment"
 	"example.com/triadlab.git/triad/internal/parallel"
-	"example.com/triadlab.git/triad/internal/plan"
 	"example.com/triadlab.git/triad/internal/predict"
 	"example.com/triadlab.git/triad/internal/setting"
 )
@@ -29,16 +29,20 @@ const batch = 128
 
 // census fills in the tallies. It returns the first few MDPs on which the searched cell is unstable.
 func (h *hunt) census(ctx context.Context) (unstable []int, err error) {
-	entries, err := h.single.Cells()
+	cells, err := h.single.Cells()
 	if err != nil {
 		return nil, err
 	}
-	for _, e := range entries {
+	for _, e := range cells {
 		v := e.Settings
-		t := Tally{Approximation: v.Bool("approximation"), Bootstrapping: v.Bool("bootstrapping"), OffPolicy: v.Bool("off_policy"), Rule: e.Rule()}
+		t := Tally{Approximation: v.Approximation, Bootstrapping: v.Bootstrapping, OffPolicy: v.OffPolicy, Rule: v.Rule()}
 		t.Skipped = e.Skip
 		if t.Skipped == "" {
-			if f := predict.Under(&e.Cell, predict.FirstGreedy(&e.Cell)); f.Unknown != nil {
+			c, err := e.Cell()
+			if err != nil {
+				return nil, err
+			}
+			if f := predict.Under(c, predict.FirstGreedy(c)); f.Unknown != nil {
 				t.Skipped = f.Unknown.Error()
 			}
 		}
@@ -48,7 +52,7 @@ func (h *hunt) census(ctx context.Context) (unstable []int, err error) {
 	o, done := h.options, 0
 	err = parallel.For(ctx, o.Workers, (o.Count+batch-1)/batch, func(ctx context.Context, k int) error {
 		from, to := k*batch, min((k+1)*batch, o.Count)
-		tallies, found := h.classify(ctx, entries, from, to)
+		tallies, found := h.classify(ctx, cells, from, to)
 		mu.Lock()
 		defer mu.Unlock()
 		for i, t := range tallies {
@@ -68,20 +72,22 @@ func (h *hunt) census(ctx context.Context) (unstable []int, err error) {
 }
 
 // classify counts over some of the MDPs. It also lists those on which the last cell is unstable.
-func (h *hunt) classify(ctx context.Context, entries []*plan.Entry, from, to int) (tallies []Tally, found []int) {
-	// Cells that ask the same Question share a Task, which the first of them holds.
-	owner := make([]int, len(entries))
-	for i, e := range entries {
-		owner[i] = slices.IndexFunc(entries, func(other *plan.Entry) bool { return other.Task.Question == e.Task.Question })
+func (h *hunt) classify(ctx context.Context, cells []*experiment.Planned, from, to int) (tallies []Tally, found []int) {
+	// Cells that ask the same TaskSpec share a Task, which the first of them holds.
+	owner := make([]int, len(cells))
+	for i, e := range cells {
+		owner[i] = slices.IndexFunc(cells, func(other *experiment.Planned) bool {
+			return cell.TaskSpecOf(&other.Settings) == cell.TaskSpecOf(&e.Settings)
+		})
 	}
-	tallies, tasks := make([]Tally, len(entries)), make([]*cell.Task, len(entries))
+	tallies, tasks := make([]Tally, len(cells)), make([]*cell.Task, len(cells))
 	for index := from; index < to && ctx.Err() == nil; index++ {
 		d := h.options.draw(index)
-		m, greedy := d.mdp(h.question.Gamma), d.greedy()
-		for i, e := range entries {
+		m, greedy := d.mdp(h.taskSpec.Gamma), d.greedy()
+		for i, e := range cells {
 			if owner[i] == i {
 				var err error
-				tasks[i], err = cell.NewTask(m, e.Task.Question)
+				tasks[i], err = cell.NewTask(m, cell.TaskSpecOf(&e.Settings))
 				if err != nil {
 					tasks[i] = nil
 				}
@@ -97,7 +103,7 @@ func (h *hunt) classify(ctx context.Context, entries []*plan.Entry, from, to int
 			if u != nil {
 				tallies[i].Unstable++
 			}
-			if u != nil && i == len(entries)-1 {
+			if u != nil && i == len(cells)-1 {
 				found = append(found, index)
 			}
 		}
@@ -107,7 +113,7 @@ func (h *hunt) classify(ctx context.Context, entries []*plan.Entry, from, to int
 
 // unstableUpdate returns the analysed mean update on a task if that grows at every small step, and
 // otherwise nil.
-func unstableUpdate(t *cell.Task, v setting.Values, greedy []int) (*predict.Update, error) {
+func unstableUpdate(t *cell.Task, v setting.Settings, greedy []int) (*predict.Update, error) {
 	u, err := predict.UpdateOn(t, v, greedy)
 	if err != nil || u.Certified() {
 		return nil, err

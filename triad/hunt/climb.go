@@ -13,6 +13,7 @@ import (
 	"example.com/triadlab.git/triad/internal/parallel"
 	"example.com/triadlab.git/triad/internal/predict"
 	"example.com/triadlab.git/triad/internal/setting"
+	"example.com/triadlab.git/triad/learn"
 )
 
 // climbers is how many independent searches a hunt makes.
@@ -26,7 +27,7 @@ const climbers = 12
 type scorer struct {
 	*hunt
 	kind     Kind
-	guide    setting.Values
+	guide    setting.Settings
 	whitened bool // the guide is C⁻¹A
 	tried    int
 }
@@ -34,9 +35,9 @@ type scorer struct {
 func (h *hunt) newScorer(kind Kind, climber int) *scorer {
 	s := &scorer{hunt: h, kind: kind, guide: h.cell.Settings, whitened: climber%3 == 0}
 	if climber%3 != 2 {
-		s.guide = setting.Values{"task": h.Settings["task"], "approximation": true, "bootstrapping": true, "method": "td"}
+		s.guide = setting.Settings{Approximation: true, Bootstrapping: true, Method: learn.Lookup("td")}
 		if s.whitened {
-			s.guide["method"] = "fitted-vi"
+			s.guide.Method, s.guide.Expected = learn.Lookup("fitted-vi"), true
 		}
 	}
 	return s
@@ -47,7 +48,7 @@ var worthless = math.Inf(-1)
 
 func (s *scorer) score(m *envs.MDP, greedy []int) float64 {
 	s.tried++
-	task, err := cell.NewTask(m, s.question)
+	task, err := cell.NewTask(m, s.taskSpec)
 	if err != nil {
 		return worthless
 	}
@@ -84,7 +85,7 @@ func (s *scorer) instability(task *cell.Task, greedy []int) (instability float64
 // unit returns the eigenvalue that counts as an instability of 1: max ‖x‖², or 1 for a method
 // without a step size.
 func (s *scorer) unit(features *sparse.Matrix) float64 {
-	if s.cell.Settings.Method().Batch {
+	if s.cell.Settings.Method.Batch {
 		return 1
 	}
 	return longestSquared(features)

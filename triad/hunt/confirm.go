@@ -3,7 +3,6 @@ package hunt
 import (
 	"context"
 	"fmt"
-	"maps"
 	"math"
 	"math/cmplx"
 	"slices"
@@ -55,27 +54,27 @@ func (h *hunt) confirm(ctx context.Context, find *Find, greedy []int) error {
 
 // pace sets the step size and the number of steps, where the experiment has not.
 func (h *hunt) pace(m *envs.MDP, greedy []int) (err error) {
-	c := &cell.Cell{Settings: maps.Clone(h.cell.Settings)}
-	if c.Task, err = cell.NewTask(m, h.question); err != nil {
+	c := &cell.Cell{Settings: h.cell.Settings}
+	if c.Task, err = cell.NewTask(m, h.taskSpec); err != nil {
 		return err
 	}
-	approximator, err := cell.NewApproximator(m, c.Settings)
+	approximator, err := cell.NewApproximator(m, c.Settings.Control, c.Settings.Approximator, c.Settings.Options)
 	if err != nil {
 		return err
 	}
-	if c.Holder, err = approximator.For(c.Settings); err != nil {
+	if c.Approximator, err = approximator.For(&c.Settings); err != nil {
 		return err
 	}
-	if c.Task.LargestReward() == 0 && floats.Norm(c.Holder.Start(0), 1) == 0 {
+	if c.Task.LargestReward() == 0 && floats.Norm(c.Approximator.Start(0), 1) == 0 {
 		m.InitialWeights, m.InitialActionWeights = nil, nil // ones, since nothing would move from zero
 	}
 	f := predict.Under(c, greedy)
 	if f.Unknown != nil {
 		return f.Unknown
 	}
-	alpha, stepped := c.Settings["alpha"].(float64)
+	alpha, stepped := c.Settings.Alpha, !c.Settings.Method.Batch
 	if stepped && !h.single.Given("alpha") && !f.DependsOnAlpha() {
-		alpha = stepSize(f.Update, c.Settings.Number("eta"))
+		alpha = stepSize(f.Update, c.Settings.Eta)
 	}
 	if stepped {
 		m.Defaults["alpha"] = alpha
@@ -112,28 +111,28 @@ func roundNumber(x float64, round func(float64) float64) float64 {
 // addDesign trains a simplified design and adds it to the Report, unless an earlier find is the
 // same MDP. The peak is the design before it was simplified.
 func (h *hunt) addDesign(ctx context.Context, s *scorer, d, peak design) error {
-	m := d.mdp(h.question.Gamma)
+	m := d.mdp(h.taskSpec.Gamma)
 	for _, earlier := range h.Finds() {
 		if differs, ok := compare(m, earlier.MDP); ok && len(differs) == 0 {
 			h.Missing = append(h.Missing, s.kind)
 			return nil
 		}
 	}
-	m.Name, m.Summary = "hunt-"+h.cell.Settings.Method().Name, fmt.Sprintf("a small task on which %s is unstable", h.Rule)
+	m.Name, m.Summary = "hunt-"+h.cell.Settings.Method.Name, fmt.Sprintf("a small task on which %s is unstable", h.Rule)
 	if s.kind != Any {
 		m.Name += "-" + string(s.kind)
 	}
-	task, err := cell.NewTask(m, h.question)
+	task, err := cell.NewTask(m, h.taskSpec)
 	if err != nil {
 		return err
 	}
 	instability, escape := s.instability(task, d.greedy())
-	if h.question.Control { // start along the runaway: from elsewhere another greedy policy may take over
+	if h.taskSpec.Control { // start along the runaway: from elsewhere another greedy policy may take over
 		for _, w := range escape[:len(m.PairWeights())] {
 			m.InitialActionWeights = append(m.InitialActionWeights, math.Round(100*w)/10+0)
 		}
 	}
-	find := &Find{MDP: m, Kind: s.kind, Instability: instability, Peak: s.score(peak.mdp(h.question.Gamma), peak.greedy()), Known: closestBuiltin(m)}
+	find := &Find{MDP: m, Kind: s.kind, Instability: instability, Peak: s.score(peak.mdp(h.taskSpec.Gamma), peak.greedy()), Known: closestBuiltin(m)}
 	if h.Find == nil {
 		h.Find = find
 	} else {

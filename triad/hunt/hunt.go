@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -16,7 +15,7 @@ import (
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/triad"
 	"example.com/triadlab.git/triad/internal/cell"
-	"example.com/triadlab.git/triad/internal/plan"
+	"example.com/triadlab.git/triad/internal/experiment"
 	"example.com/triadlab.git/triad/internal/predict"
 	"example.com/triadlab.git/triad/internal/setting"
 	"example.com/triadlab.git/triad/result"
@@ -142,24 +141,23 @@ func Random(ctx context.Context, e triad.Experiment, o Options) (*Report, error)
 type hunt struct {
 	*Report
 	options  Options
-	single   *plan.Single
+	single   *experiment.Single
 	cell     *cell.Cell
-	question cell.Question
+	taskSpec cell.TaskSpec
 	pilot    *predict.Forecast // of the cell, on the first MDP
 }
 
 func newHunt(e triad.Experiment, o Options) (*hunt, error) {
-	single, err := plan.OpenSingle(e, "hunt")
+	single, err := experiment.OpenSingle(e, "hunt")
 	if err != nil {
 		return nil, err
 	}
-	entry, err := single.Cell()
+	planned, c, err := single.Fullest()
 	if err != nil {
 		return nil, err
 	}
-	c := &entry.Cell
-	h := &hunt{options: o, single: single, cell: c, question: c.Task.Question, pilot: predict.Under(c, predict.FirstGreedy(c)), Report: &Report{
-		Rule: c.Rule(), Settings: maps.Clone(c.Settings), Notes: append([]result.Note{}, single.MDP.Notes...),
+	h := &hunt{options: o, single: single, cell: c, taskSpec: c.Task.TaskSpec, pilot: predict.Under(c, predict.FirstGreedy(c)), Report: &Report{
+		Rule: c.Settings.Rule(), Settings: planned.Values, Notes: append([]result.Note{}, single.MDP.Notes...),
 	}}
 	if h.pilot.Unknown != nil {
 		return nil, input.Errorf("a hunt needs the matrix of the mean update, and there is none: %v", h.pilot.Unknown)

@@ -31,7 +31,7 @@ func init() {
 	}
 }
 
-func experiment(t testing.TB, settings string) (e triad.Experiment) {
+func experimentOf(t testing.TB, settings string) (e triad.Experiment) {
 	t.Helper()
 	for assignment := range strings.FieldsSeq(settings) {
 		if err := e.Set(assignment); err != nil {
@@ -47,7 +47,7 @@ func run(t testing.TB, settings string, o Options) *Report {
 	if strings.Contains(settings, "env=") {
 		do = Behavior
 	}
-	report, err := do(context.Background(), experiment(t, settings), o)
+	report, err := do(context.Background(), experimentOf(t, settings), o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,7 +56,7 @@ func run(t testing.TB, settings string, o Options) *Report {
 
 func census(t testing.TB, settings string, o Options) []Tally {
 	t.Helper()
-	e := experiment(t, settings)
+	e := experimentOf(t, settings)
 	e.MDPs = append(e.MDPs, o.draw(0).mdp(defaultGamma))
 	h, err := newHunt(e, o)
 	if err == nil {
@@ -72,7 +72,7 @@ func census(t testing.TB, settings string, o Options) []Tally {
 func TestCensusAgreesWithRun(t *testing.T) {
 	o := Options{States: 3, Actions: 2, Features: 2, Count: 60}
 	for _, settings := range []string{"method=td", "lambda=0.3 ridge=0.001", "method=fitted-vi", "target_period=20", "method=greedy-target"} {
-		e := experiment(t, settings+" steps=1 seeds=1")
+		e := experimentOf(t, settings+" steps=1 seeds=1")
 		for i := range o.Count {
 			e.MDPs = append(e.MDPs, o.draw(i).mdp(defaultGamma))
 		}
@@ -157,7 +157,7 @@ func TestFileReproducesTheTraining(t *testing.T) {
 		if err := os.WriteFile(path, find.MDP.TOML(), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		e := experiment(t, "approximation=true bootstrapping=true off_policy=true")
+		e := experimentOf(t, "approximation=true bootstrapping=true off_policy=true")
 		e.Settings["env"] = path
 		set, err := triad.Run(context.Background(), e)
 		if err != nil {

@@ -27,7 +27,7 @@ func Kinds() []Kind { return []Kind{Any, TwoFeatures, Spiral, Binary} }
 // canSeek reports whether a kind can be checked in this hunt. TwoFeatures and Spiral are read off
 // one matrix M, and there are many in control, and where M depends on the step size.
 func (h *hunt) canSeek(kind Kind) bool {
-	oneMatrix := !h.question.Control && !h.pilot.DependsOnAlpha()
+	oneMatrix := !h.taskSpec.Control && !h.pilot.DependsOnAlpha()
 	return oneMatrix || kind == Any || kind == Binary
 }
 
@@ -61,7 +61,7 @@ func (s *scorer) margin(d design) float64 {
 // spectrum returns the eigenvalues of a design's M in units of instability, with the fastest
 // growing first, and the rate at which that one decays. It returns nil if there is no M.
 func (s *scorer) spectrum(d design) (eigenvalues []complex128, decay float64) {
-	task, err := cell.NewTask(d.mdp(s.question.Gamma), s.question)
+	task, err := cell.NewTask(d.mdp(s.taskSpec.Gamma), s.taskSpec)
 	if err != nil {
 		return nil, worthless
 	}
@@ -76,7 +76,7 @@ func (s *scorer) spectrum(d design) (eigenvalues []complex128, decay float64) {
 	for _, m := range u.Analysis.Eigenvalues {
 		eigenvalues = append(eigenvalues, m/complex(unit, 0))
 	}
-	if s.cell.Settings.Method().Batch { // a fit multiplies a mode by 1 − m
+	if s.cell.Settings.Method.Batch { // a fit multiplies a mode by 1 − m
 		slices.SortFunc(eigenvalues, func(a, b complex128) int { return cmp.Compare(cmplx.Abs(1-b), cmplx.Abs(1-a)) })
 	}
 	return eigenvalues, u.Margins()[0] / unit

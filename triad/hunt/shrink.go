@@ -19,7 +19,7 @@ func (d design) score(s *scorer) float64 {
 	if !d.connected() {
 		return worthless
 	}
-	instability := s.score(d.mdp(s.question.Gamma), d.greedy())
+	instability := s.score(d.mdp(s.taskSpec.Gamma), d.greedy())
 	if instability <= 0 {
 		return instability
 	}

@@ -10,34 +10,33 @@ import (
 	"example.com/triadlab.git/triad/internal/setting"
 )
 
-// A Question holds the settings that decide what is learned, and from which data.
-type Question struct {
+// A TaskSpec holds the settings that decide what is learned, and from which data. A Task is made
+// from these alone, so cells with equal TaskSpecs can share one.
+type TaskSpec struct {
 	Gamma              float64
 	Control, OffPolicy bool
 	EvaluateBehavior   bool
-	Behavior           string  // a value of the setting; empty where the behavior plays no part
-	Mix                float64 // off_policy_mix
+	Behavior           string
+	Mix                float64
 	Epsilon            float64 // at the last step
 }
 
-// QuestionOf picks a cell's Question from its settings.
-func QuestionOf(v setting.Values) Question {
-	return Question{
-		Gamma: v.Number("gamma"), Control: v.Control(), OffPolicy: v.Bool("off_policy"),
-		EvaluateBehavior: v.Text("on_policy_meaning") == setting.EvaluateBehavior,
-		Behavior:         v.Text("behavior"), Mix: v.Number("off_policy_mix"),
-		Epsilon: Decay(v.Number("epsilon"), v.Number("epsilon_decay"), v.Int("steps")-1),
+// TaskSpecOf picks a cell's TaskSpec from its settings.
+func TaskSpecOf(s *setting.Settings) TaskSpec {
+	return TaskSpec{
+		Gamma: s.Gamma, Control: s.Control, OffPolicy: s.OffPolicy, EvaluateBehavior: s.EvaluateBehavior,
+		Behavior: s.Behavior, Mix: s.Mix, Epsilon: Decay(s.Epsilon, s.EpsilonDecay, s.Steps-1),
 	}
 }
 
 // Decay returns the value of a step size or of ε after some steps.
 func Decay(initial, rate float64, steps int) float64 { return initial / (1 + rate*float64(steps)) }
 
-// A Task is a Question put to one MDP, with its exact answer. Its points are the states in
+// A Task is what is to be learned in one MDP, with its exact answer. Its points are the states in
 // prediction, and the state-action pairs in control. Cells share it, so it never changes.
 type Task struct {
-	Question
-	MDP *envs.MDP // under the Question's discount
+	TaskSpec
+	MDP *envs.MDP // under the task's discount
 	// Data is fixed in prediction. In control it is what the best policy would bring about.
 	Data
 	Truth   []float64      // the exact values, by point
@@ -56,13 +55,13 @@ type Data struct {
 	Visits         []float64   // d, by point
 }
 
-// NewTask solves a Question. Its errors are faults in the input, such as an endless task under γ = 1.
-func NewTask(m *envs.MDP, q Question) (*Task, error) { return NewTaskAfter(nil, m, q) }
+// NewTask finds the data and the exact values. Its errors are faults in the input, such as an endless task under γ = 1.
+func NewTask(m *envs.MDP, q TaskSpec) (*Task, error) { return NewTaskAfter(nil, m, q) }
 
 // NewTaskAfter is NewTask, but takes over the solutions that an earlier Task of the same MDP shares
 // with this one. That may be nil.
-func NewTaskAfter(earlier *Task, m *envs.MDP, q Question) (*Task, error) {
-	t := &Task{Question: q, MDP: m.WithGamma(q.Gamma), Explorer: m.Behavior}
+func NewTaskAfter(earlier *Task, m *envs.MDP, q TaskSpec) (*Task, error) {
+	t := &Task{TaskSpec: q, MDP: m.WithGamma(q.Gamma), Explorer: m.Behavior}
 	t.Independent = q.OffPolicy && m.Weighting != nil && q.Behavior != setting.EpsilonGreedy
 	if q.Behavior != setting.OwnBehavior {
 		t.Explorer = m.EpsilonGreedy(m.First[:len(m.States)], 1)
@@ -92,8 +91,8 @@ func (t *Task) Explore(epsilon float64) float64 {
 	return share
 }
 
-// Softness returns the ε of the policy that control learns about: 0 off-policy.
-func (t *Task) Softness(epsilon float64) float64 {
+// TargetEpsilon returns the ε of the policy that control learns about: 0 off-policy.
+func (t *Task) TargetEpsilon(epsilon float64) float64 {
 	if t.OffPolicy {
 		return 0
 	}
@@ -134,8 +133,8 @@ func (t *Task) solveControl(earlier *Task) (err error) {
 		return err
 	}
 	best := t.Optimum
-	if softness := t.Softness(t.Epsilon); softness > 0 {
-		if best, err = t.MDP.Optimal(softness); err != nil {
+	if targetEpsilon := t.TargetEpsilon(t.Epsilon); targetEpsilon > 0 {
+		if best, err = t.MDP.Optimal(targetEpsilon); err != nil {
 			return err
 		}
 	}
@@ -147,7 +146,7 @@ func (t *Task) solveControl(earlier *Task) (err error) {
 // DataFor returns the data of a control run whose greedy pairs, by state, are those given.
 func (t *Task) DataFor(greedy []int, epsilon float64) (Data, error) {
 	m := t.MDP
-	d := Data{Target: m.EpsilonGreedy(greedy, t.Softness(epsilon))}
+	d := Data{Target: m.EpsilonGreedy(greedy, t.TargetEpsilon(epsilon))}
 	d.Acting = blend(m.EpsilonGreedy(greedy, 0), t.Explorer, t.Explore(epsilon))
 	var err error
 	if d.StateVisits, err = t.stateVisits(d.Target, d.Acting); err != nil {

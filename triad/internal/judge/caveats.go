@@ -34,7 +34,7 @@ func (d *diagnosis) whyUnmoved() result.Note {
 }
 
 func (d *diagnosis) heavyTailsKind() result.NoteKind {
-	if d.cell.Bootstraps() {
+	if d.cell.Settings.Bootstrapping {
 		return result.InfiniteTraces
 	}
 	return result.InfiniteReturns
@@ -43,7 +43,7 @@ func (d *diagnosis) heavyTailsKind() result.NoteKind {
 // noisyReturns finds Monte Carlo runs that kept most of their error, because the returns drown
 // the values: a step α leaves noise with a variance of about α/2 times that of a return.
 func (d *diagnosis) noisyReturns() (result.Note, bool) {
-	if errors := d.row.ValueError; d.cell.Bootstraps() || errors.Median < errors.Start/2 {
+	if errors := d.row.ValueError; d.cell.Settings.Bootstrapping || errors.Median < errors.Start/2 {
 		return result.Note{}, false
 	}
 	spread, size := d.ReturnSpread()

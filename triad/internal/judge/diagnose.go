@@ -23,7 +23,7 @@ type diagnosis struct {
 
 // Compare adds the theory to a measured row, with the cause, any disagreement and their notes.
 func Compare(row *result.Row, c *cell.Cell, o *train.Outcome, f *predict.Forecast) {
-	d := diagnosis{Forecast: f, row: row, cell: c, alpha: c.Settings.Number("alpha"), steps: c.Settings.Number("steps"), moved: moved(o)}
+	d := diagnosis{Forecast: f, row: row, cell: c, alpha: c.Settings.Alpha, steps: float64(c.Settings.Steps), moved: moved(o)}
 	if o.Longer != nil && row.Verdict == result.Growing {
 		d.steps *= LongerBy
 	}
@@ -75,24 +75,25 @@ func (d *diagnosis) causeWithinFlow() (result.Cause, result.Note) {
 	failed := d.row.Verdict != result.Growing
 	// A trace multiplies the weights, and so do a network's gradients, so one huge update can undo
 	// any step size. Returns only add to linear weights.
-	explosive := d.HeavyTails() && (d.cell.Bootstraps() || d.Update == nil)
+	explosive := d.HeavyTails() && (d.cell.Settings.Bootstrapping || d.Update == nil)
 	// A flow that comes near the limit itself would stop a run with any step.
-	nearLimit := d.restsPastLimit() || failed && d.PeakError(0, d.Span(d.alpha, d.steps)) > cell.LimitRatio*float64(d.row.Scale)/10
+	high := cell.LimitRatio * float64(d.row.Scale) / 10
+	nearLimit := d.restsPastLimit() || failed && d.PeakError(0, d.Span(d.alpha, d.steps)) > high
 
 	switch {
 	case explosive && (failed || !d.flowRises()):
 		return result.Variance, remark(d.heavyTailsKind())
 	case explosive, nearLimit && tooLarge && !d.DependsOnAlpha(): // two causes at once
 		return result.UnknownCause, remark(result.Unexplained)
-	case tooLarge && !v.Method().Batch:
+	case tooLarge && !v.Method.Batch:
 		return result.StepSize, result.Note{}
 	case d.restsPastLimit():
 		return result.Transient, remark(result.RestsPastLimit)
-	case nearLimit || !failed && d.flowRises():
+	case nearLimit || !failed && d.flowRises() && d.PeakError(0, math.Inf(1)) < high:
 		return result.Transient, d.howItEnds()
 	case d.HeavyTails():
 		return result.Variance, remark(d.heavyTailsKind())
-	case failed && !v.Method().Batch:
+	case failed && !v.Method.Batch:
 		return result.StepSize, remark(result.Overshoots)
 	}
 	return result.UnknownCause, remark(result.Unexplained)
@@ -102,7 +103,7 @@ func (d *diagnosis) causeWithinFlow() (result.Cause, result.Note) {
 // it lies beyond, and they solved for it or still had values within the limit.
 func (d *diagnosis) restsPastLimit() bool {
 	valuesWithin := d.row.MaxValueError.Q95 < cell.LimitRatio*d.row.Scale/100
-	return d.row.Verdict == result.Diverges && d.RestsPastLimit() && (d.cell.Settings.Method().Batch || valuesWithin)
+	return d.row.Verdict == result.Diverges && d.RestsPastLimit() && (d.cell.Settings.Method.Batch || valuesWithin)
 }
 
 // flowRises reports that late in the runs' time the flow's own error is higher than it was
@@ -129,7 +130,7 @@ const visibleGrowth = 5
 func (d *diagnosis) whyBounded() result.Note {
 	v, t := d.cell.Settings, d.row.Theory
 	steps, span := d.steps, d.Span(d.alpha, d.steps)
-	lastAlpha := cell.Decay(d.alpha, v.Number("alpha_decay"), v.Int("steps"))
+	lastAlpha := cell.Decay(d.alpha, v.AlphaDecay, v.Steps)
 	switch {
 	case !d.moved:
 		return d.whyUnmoved()
@@ -145,7 +146,7 @@ func (d *diagnosis) whyBounded() result.Note {
 	switch {
 	case t.RunawayRuns > 0 && float64(t.RunawayTime) > span:
 		return note.New(result.LateRunaway, note.Values{"time": float64(t.RunawayTime), "span": span})
-	case t.RunawayRuns > 0 && d.Update == nil && v.Number("target_period")+v.Number("polyak") > 0:
+	case t.RunawayRuns > 0 && d.Update == nil && float64(v.TargetPeriod)+v.Polyak > 0:
 		return remark(result.TargetSlowsFlow)
 	case t.RunawayRuns > 0:
 		return remark(result.RunsLeaveFlow)
@@ -156,7 +157,7 @@ func (d *diagnosis) whyBounded() result.Note {
 	switch {
 	case peak <= 10*max(float64(d.row.PeakError.Q95), float64(d.row.Scale)):
 		return note.New(result.MeanStillSmall, note.Values{"error": peak})
-	case peak > 0 && !v.Expected() && d.Classes() == 0:
+	case peak > 0 && !v.Expected && d.Classes() == 0:
 		return note.New(result.FalseIsland, note.Values{"error": peak})
 	}
 	return remark(result.RunsLeaveFlow)

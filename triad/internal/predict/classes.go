@@ -11,7 +11,7 @@ func (f *Forecast) Classes() int { return len(f.classes()) }
 func (f *Forecast) findClasses() [][]int {
 	// Control that never explores has only the classes of its latest policy, which do not hold a run.
 	t := f.cell.Task
-	if f.Data == nil || f.cell.Settings.Expected() || t.Control && t.Explore(t.Epsilon) == 0 {
+	if f.Data == nil || f.cell.Settings.Expected || t.Control && t.Explore(t.Epsilon) == 0 {
 		return nil
 	}
 	return t.Classes(f.Data)

@@ -14,7 +14,7 @@ const flop = 3e-10
 
 // MeanCost returns the cost of solving a task like f's and finding its mean update.
 func (f *Forecast) MeanCost() float64 {
-	u, cost := f.Update, policyCost(f.cell, f.cell.Holder.Size())
+	u, cost := f.Update, policyCost(f.cell, f.cell.Approximator.Size())
 	moves, size := float64(len(u.Problem.Moves)), float64(len(u.G))
 	switch {
 	case u.Derived(): // a graph, and a matrix for each move
@@ -40,6 +40,6 @@ func policyCost(c *cell.Cell, features int) float64 {
 // flowBudget returns what following a cell's mean flow may cost: a moment, or a share of its runs.
 func flowBudget(c *cell.Cell) float64 {
 	const moment, share, most = 0.25, 0.5, 60
-	update := 5e-8 + flop*float64(c.Holder.Size())
-	return min(max(moment, share*update*float64(c.Runs())*c.Settings.Number("steps")), most)
+	update := 5e-8 + flop*float64(c.Approximator.Size())
+	return min(max(moment, share*update*float64(c.Runs())*float64(c.Settings.Steps)), most)
 }

@@ -62,7 +62,7 @@ func (c errorCurve) at(time float64) float64 {
 // FinalError returns the value error at which a flow that settles ends.
 func (f *Forecast) FinalError() float64 {
 	if w := f.FixedPoint(); w != nil {
-		return f.cell.Task.ValueError(f.cell.Holder.Values(w), f.scale)
+		return f.cell.Task.ValueError(f.cell.Approximator.Values(w), f.scale)
 	}
 	return f.PeakError(math.Inf(1), math.Inf(1))
 }
@@ -77,7 +77,7 @@ func (f *Forecast) StartsAtRest() (atRest, known bool) {
 	if f.Unknown != nil {
 		return false, false
 	}
-	start, w := f.cell.Holder.Start(f.cell.Seed(0)), f.FixedPoint()
+	start, w := f.cell.Approximator.Start(f.cell.Seed(0)), f.FixedPoint()
 	if f.Flow.Paths != nil {
 		w = f.Flow.Paths[0].End[:len(start)]
 	}

@@ -47,8 +47,8 @@ func (l *linearField) start(weights []float64) []float64 {
 func (l *linearField) at(y []float64) (theory.Local, error) {
 	c := l.forecast.cell
 	l.cost += l.stepCost() / 2
-	values := make([]float64, c.Holder.Points)
-	c.Holder.Gradients().MulVec(values, y[:c.Holder.Size()])
+	values := make([]float64, c.Approximator.Points)
+	c.Approximator.Gradients().MulVec(values, y[:c.Approximator.Size()])
 	system, err := l.systems.get(greedyIn(c.Task, values))
 	if err != nil {
 		return theory.Local{}, err
@@ -61,5 +61,5 @@ func (l *linearField) spent() float64 { return l.cost }
 
 func (l *linearField) stepCost() float64 {
 	size := float64(l.size)
-	return 2e-6 + flop*(math.Pow(size, 3)/8+8*size*size+4*float64(l.forecast.cell.Holder.Gradients().NonZeros()))
+	return 2e-6 + flop*(math.Pow(size, 3)/8+8*size*size+4*float64(l.forecast.cell.Approximator.Gradients().NonZeros()))
 }

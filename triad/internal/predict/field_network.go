@@ -44,7 +44,7 @@ type table struct {
 
 func newNetworkField(f *Forecast) (*networkField, error) {
 	c := f.cell
-	n := &networkField{forecast: f, config: cell.Config(c.Settings), points: c.Holder.Points, size: c.Holder.Size()}
+	n := &networkField{forecast: f, config: c.Settings.Config, points: c.Approximator.Points, size: c.Approximator.Size()}
 	if n.points > theory.MaxSize {
 		return nil, fmt.Errorf("too large for its mean flow to be followed: the network has %d values, and the limit is %d", n.points, theory.MaxSize)
 	}
@@ -53,7 +53,7 @@ func newNetworkField(f *Forecast) (*networkField, error) {
 	if err := n.findDecay(); err != nil {
 		return nil, err
 	}
-	n.values = c.Holder.New(c.Holder.Start(c.Seed(0)), cell.NoLimit)
+	n.values = c.Approximator.New(c.Approximator.Start(c.Seed(0)), cell.NoLimit)
 	n.tables = newPolicyCache(n.points*n.points, n.tableUnder)
 	return n, nil
 }
@@ -73,7 +73,7 @@ func (n *networkField) meanFor(greedy []int, factor float64) (*Update, error) {
 	if err != nil {
 		return nil, errEndless
 	}
-	u, err := newUpdate(c.Settings.Method(), n.config, p)
+	u, err := newUpdate(c.Settings.Method, n.config, p)
 	if err == nil && u.SmallStep != nil {
 		u.System = *u.SmallStep
 	}

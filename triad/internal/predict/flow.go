@@ -79,10 +79,10 @@ func (f *Forecast) follow(mean field, run int, limit float64, visit func(time fl
 		steps++
 		return steps <= maxSteps && mean.spent() < budget
 	}}
-	if c.Settings.Method().Batch {
+	if c.Settings.Method.Batch {
 		course.Step = 1
 	}
-	return theory.Follow(mean.at, mean.start(c.Holder.Start(c.Seed(run))), course)
+	return theory.Follow(mean.at, mean.start(c.Approximator.Start(c.Seed(run))), course)
 }
 
 // limit returns the size at which values have run away, which is where a run would stop.
@@ -98,7 +98,7 @@ func (f *Forecast) followNetwork() error {
 		return err
 	}
 	runs := 1
-	if c.Holder.Drawn {
+	if c.Approximator.RandomStart {
 		runs = c.Runs()
 	}
 	for run := range runs {
@@ -126,11 +126,11 @@ func (f *Forecast) followControl() error {
 	}
 	// That was under the best policy, which serves for two learners that stay bounded under any: a
 	// table whose values each move toward a discounted mean of others, and regression on returns.
-	if c.Holder.Table() && f.Update.Dominant() {
+	if c.Approximator.Table() && f.Update.Dominant() {
 		return nil
 	}
 	path, err := f.follow(newLinearField(f, true), 0, f.limit(), nil)
-	if !c.Bootstraps() && !path.Fate.Settles() {
+	if !c.Settings.Bootstrapping && !path.Fate.Settles() {
 		return nil
 	}
 	if err != nil {
@@ -140,8 +140,8 @@ func (f *Forecast) followControl() error {
 		own, _ := f.follow(newLinearField(f, false), 0, f.limit(), nil) // undecided after an error
 		f.ownFate = own.Fate
 	}
-	weights := path.End[:c.Holder.Size()]
-	greedy := c.Task.Greedy(nil, c.Holder.Values(weights))
+	weights := path.End[:c.Approximator.Size()]
+	greedy := c.Task.Greedy(nil, c.Approximator.Values(weights))
 	if !path.Fate.Settles() {
 		weights = nil
 	}

@@ -59,7 +59,7 @@ func New(c *cell.Cell) *Forecast { return forecastWithin(c, nil) }
 func forecastWithin(c *cell.Cell, class []int) *Forecast {
 	f := newForecast(c, class)
 	switch {
-	case c.Holder.Gradients() == nil:
+	case c.Approximator.Gradients() == nil:
 		f.Unknown = f.followNetwork()
 	case c.Task.Control:
 		f.Unknown = f.followControl()
@@ -94,19 +94,19 @@ func (f *Forecast) dataUnder(greedy []int) (*cell.Data, error) {
 // updateUnder returns the mean update of a linear cell on some data.
 func (f *Forecast) updateUnder(data *cell.Data) (*Update, error) {
 	c := f.cell
-	features, size := c.Holder.Gradients(), c.Holder.Size()
+	features, size := c.Approximator.Gradients(), c.Approximator.Size()
 	switch {
 	case features == nil:
 		return nil, errors.New("the approximator is not linear, so the mean update has no matrix")
-	case size > theory.MaxSize || float64(size)*float64(c.Holder.Points) > maxEntries:
+	case size > theory.MaxSize || float64(size)*float64(c.Approximator.Points) > maxEntries:
 		return nil, fmt.Errorf("too large for a dense spectrum: %d weights and %d values (the limits are %d weights, and %g for the product)",
-			size, c.Holder.Points, theory.MaxSize, maxEntries)
+			size, c.Approximator.Points, theory.MaxSize, maxEntries)
 	}
 	p, err := c.Problem(data, features)
 	if err != nil {
 		return nil, errEndless
 	}
-	return newUpdate(c.Settings.Method(), cell.Config(c.Settings), p)
+	return newUpdate(c.Settings.Method, c.Settings.Config, p)
 }
 
 // analyze takes the spectrum under one policy, and the fixed point that is reached from the given
@@ -123,7 +123,7 @@ func (f *Forecast) analyze(greedy []int, weights []float64) (err error) {
 		return err
 	}
 	if weights == nil {
-		weights = f.cell.Holder.Start(f.cell.Seed(0))
+		weights = f.cell.Approximator.Start(f.cell.Seed(0))
 	}
 	err = u.Analyze(u.start(weights))
 	if errors.Is(err, theory.ErrOverflow) && u.SmallStep != nil {
@@ -152,9 +152,9 @@ func (f *Forecast) analyze(greedy []int, weights []float64) (err error) {
 // Span returns the time that a run of so many steps covers: the sum of its step sizes.
 func (f *Forecast) Span(alpha, steps float64) float64 {
 	v := f.cell.Settings
-	decay := v.Number("alpha_decay")
+	decay := v.AlphaDecay
 	switch {
-	case v.Method().Batch && f.Update != nil:
+	case v.Method.Batch && f.Update != nil:
 		return math.Floor(steps / float64(f.Update.period()))
 	case decay > 0:
 		return alpha * math.Log1p(decay*steps) / decay

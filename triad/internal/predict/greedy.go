@@ -10,7 +10,7 @@ import (
 
 // FirstGreedy returns the pairs that are greedy when a cell's first run starts. It is nil in prediction.
 func FirstGreedy(c *cell.Cell) []int {
-	return greedyIn(c.Task, c.Holder.Values(c.Holder.Start(c.Seed(0))))
+	return greedyIn(c.Task, c.Approximator.Values(c.Approximator.Start(c.Seed(0))))
 }
 
 // greedyIn returns the pairs that are greedy in some values. It is nil in prediction.

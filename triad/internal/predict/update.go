@@ -58,14 +58,14 @@ func newUpdate(method *learn.Method, config learn.Config, p *learn.Problem) (*Up
 // UpdateOn returns the mean update of some settings on a task. In control, that is for the given
 // greedy pairs. It takes for granted that the rule has one, so call it only with the method of a
 // Forecast that is not Unknown.
-func UpdateOn(t *cell.Task, v setting.Values, greedy []int) (*Update, error) {
+func UpdateOn(t *cell.Task, v setting.Settings, greedy []int) (*Update, error) {
 	data, err := t.DataUnder(greedy)
 	if err != nil {
 		return nil, err
 	}
 	features := t.MDP.Features
 	switch {
-	case !v.Bool("approximation"):
+	case !v.Approximation:
 		features = sparse.Identity(len(t.Visits))
 	case t.Control:
 		features = t.MDP.PairFeatures()
@@ -75,7 +75,7 @@ func UpdateOn(t *cell.Task, v setting.Values, greedy []int) (*Update, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newUpdate(v.Method(), cell.Config(v), p)
+	return newUpdate(v.Method, v.Config, p)
 }
 
 // Derived reports that the mean was read off the rule, and not given by its method.

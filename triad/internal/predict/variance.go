@@ -7,7 +7,6 @@ import (
 
 	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/internal/kernel"
-	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/learn"
 	"example.com/triadlab.git/triad/theory"
 )
@@ -42,7 +41,7 @@ func (f *Forecast) HeavyTails() bool { return f.heavyTails() }
 // samplesRatios reports that the cell multiplies sampled ratios together, in returns or traces.
 func (f *Forecast) samplesRatios() bool {
 	c := f.cell
-	return f.Data != nil && c.Task.OffPolicy && !c.Settings.Expected() && !c.RollsOut()
+	return f.Data != nil && c.Task.OffPolicy && !c.Settings.Expected && !c.Settings.Rollout
 }
 
 func (f *Forecast) findHeavyTails() bool {
@@ -54,7 +53,7 @@ func (f *Forecast) findHeavyTails() bool {
 	for point, share := range d.Visits {
 		visited[point] = share > 0
 	}
-	if c.Bootstraps() {
+	if c.Settings.Bootstrapping {
 		moments := f.traceMoments()
 		return moments != nil && theory.Explodes(moments, visited)
 	}
@@ -76,10 +75,10 @@ func (f *Forecast) traceMoments() *sparse.Matrix {
 		return f.Update.Moments
 	}
 	c := f.cell
-	if c.Settings.Method().Mean == nil {
+	if c.Settings.Method.Mean == nil {
 		return nil
 	}
-	u, err := newUpdate(c.Settings.Method(), cell.Config(c.Settings), c.Task.Problem(f.Data, sparse.New(c.Holder.Points, 1, nil)))
+	u, err := newUpdate(c.Settings.Method, c.Settings.Config, c.Task.Problem(f.Data, sparse.New(c.Approximator.Points, 1, nil)))
 	if err != nil {
 		return nil
 	}
@@ -106,7 +105,7 @@ func (f *Forecast) returnMoment(t *learn.Transition) float64 {
 // With G = ρ (r + γ G′), the second moment m solves m = E[ρ² (r² + 2 r γ v′)] + E[γ² ρ² m′].
 func (f *Forecast) ReturnSpread() (spread, size float64) {
 	c := f.cell
-	if !f.samplesRatios() || c.Bootstraps() || f.HeavyTails() {
+	if !f.samplesRatios() || c.Settings.Bootstrapping || f.HeavyTails() {
 		return math.NaN(), math.NaN()
 	}
 	v, p := c.Task.Truth, c.Task.Problem(f.Data, nil)

@@ -2,7 +2,6 @@ package predict
 
 import (
 	"fmt"
-	"maps"
 	"math"
 
 	"example.com/triadlab.git/internal/note"
@@ -25,7 +24,7 @@ func (f *Forecast) Theory(alpha float64) result.Theory {
 		t.Verdict = result.Unstable
 	case f.Grows(alpha) || alpha > f.meanSquare():
 		t.Verdict = result.StepTooLarge
-	case f.Flow.Horizon() < f.Span(alpha, f.cell.Settings.Number("steps")) || f.ownFate == theory.Undecided:
+	case f.Flow.Horizon() < f.Span(alpha, float64(f.cell.Settings.Steps)) || f.ownFate == theory.Undecided:
 		t.Reason = fmt.Sprintf("the mean flow had neither run away nor settled after %d steps of its integrator, or the work allowed", maxSteps)
 	default:
 		t.Verdict = result.Stable
@@ -38,7 +37,7 @@ func (f *Forecast) Notes() []result.Note {
 	followed := len(f.Flow.Paths)
 	switch {
 	case f.Unknown != nil:
-	case f.Update == nil && f.cell.Holder.Drawn && followed < f.cell.Runs():
+	case f.Update == nil && f.cell.Approximator.RandomStart && followed < f.cell.Runs():
 		return []result.Note{note.New(result.FewFlows, note.Values{"followed": followed, "runs": f.cell.Runs()})}
 	case f.Update != nil && f.Fate == theory.RunsAway && f.Update.Analysis.Drifts && f.Update.Analysis.MinEigenvalue() == 0:
 		return []result.Note{{Kind: result.SteadyDrift}}
@@ -85,14 +84,14 @@ func (f *Forecast) addSpectrum(t *result.Theory, alpha float64) {
 	if f.Flow.Paths != nil && f.Fate == theory.RunsAway && !u.Structural() {
 		return
 	}
-	if !u.Direct && !f.overflows && c.Settings.Number("alpha_decay") == 0 {
+	if !u.Direct && !f.overflows && c.Settings.AlphaDecay == 0 {
 		t.GrowthRate = result.Number(u.GrowthRate(alpha))
 	}
 	if !u.method.Batch && !f.DependsOnAlpha() && !math.IsInf(a.MaxAlpha(), 1) {
 		t.MaxAlpha, t.MaxAlphaMeanSquare = result.Number(a.MaxAlpha()), result.Number(f.meanSquare())
 	}
 	if w := f.FixedPoint(); w != nil {
-		t.FixedPoint, t.FixedPointError = result.Numbers(w), result.Number(c.Task.ValueError(c.Holder.Values(w), f.scale))
+		t.FixedPoint, t.FixedPointError = result.Numbers(w), result.Number(c.Task.ValueError(c.Approximator.Values(w), f.scale))
 	}
 }
 
@@ -102,8 +101,8 @@ func (f *Forecast) FixedPoint() []float64 {
 	if !f.spectrumHolds() || f.Update.Analysis.FixedPoint == nil {
 		return nil
 	}
-	w := f.Update.Analysis.FixedPoint[:f.cell.Holder.Size()]
-	if f.Fate == theory.Hovers && !f.staysGreedy(f.cell.Holder.Values(w)) {
+	w := f.Update.Analysis.FixedPoint[:f.cell.Approximator.Size()]
+	if f.Fate == theory.Hovers && !f.staysGreedy(f.cell.Approximator.Values(w)) {
 		return nil
 	}
 	return w
@@ -129,10 +128,9 @@ func (f *Forecast) StableBelow(alpha float64) float64 {
 		return 0
 	}
 	c := *f.cell
-	c.Settings = maps.Clone(c.Settings)
 	for range 16 {
 		alpha /= 2
-		c.Settings["alpha"] = alpha
+		c.Settings.Alpha = alpha
 		if smaller := Under(&c, f.Greedy); smaller.Unknown == nil && !smaller.Grows(alpha) {
 			return alpha
 		}

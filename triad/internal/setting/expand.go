@@ -9,57 +9,54 @@ import (
 type Choices map[string]Choice
 
 // Cells yields every combination of the choices, with defaults for the rest. A setting that a
-// cell does not use is left out, and does not multiply it. The yielded map is reused.
-func (c Choices) Cells() iter.Seq[Values] {
-	specs := All()
-	return func(yield func(Values) bool) { c.expand(specs, Values{}, yield) }
+// cell does not use does not multiply it.
+func (specs Specs) Cells(c Choices) iter.Seq[Settings] {
+	return func(yield func(Settings) bool) {
+		s := unset
+		specs.expand(c, &s, yield)
+	}
 }
 
-func (c Choices) expand(specs []Spec, v Values, yield func(Values) bool) bool {
+// expand gives s each value of the first setting in turn, and goes on to the others.
+func (specs Specs) expand(c Choices, s *Settings, yield func(Settings) bool) bool {
 	if len(specs) == 0 {
-		return yield(v)
+		return yield(*s)
 	}
-	spec := &specs[0]
-	var values []any
-	if spec.used == nil || spec.used(v) {
-		if values = c[spec.Name].Values; values == nil {
-			values = spec.defaults(v)
-		}
-	}
+	spec, rest := specs[0], specs[1:]
+	values := spec.values(c, s)
 	if values == nil {
-		return c.expand(specs[1:], v, yield)
+		return rest.expand(c, s, yield)
 	}
-	defer delete(v, spec.Name)
+	before := *s
 	for _, value := range values {
-		if v[spec.Name] = value; !c.expand(specs[1:], v, yield) {
+		spec.set(s, value)
+		if !rest.expand(c, s, yield) {
 			return false
 		}
 	}
+	*s = before
 	return true
 }
 
-func (s *Spec) defaults(v Values) []any {
-	switch list, isList := s.Default.([]any); {
-	case isList:
-		return list
-	case s.Name == "method" && v.Control():
-		return []any{"q-learning"}
-	case s.Name == "method":
-		return []any{"td"}
-	case s.Default == nil:
+// values returns those that a setting takes in a cell: none, if the cell does not use it.
+func (spec *Spec) values(c Choices, s *Settings) []any {
+	list, isList := spec.Default.([]any)
+	switch {
+	case !spec.Used(s):
 		return nil
+	case c[spec.Name].Values != nil:
+		return c[spec.Name].Values
+	case spec.fallback != nil:
+		return []any{spec.fallback(s)}
+	case isList || spec.Default == nil:
+		return list
 	}
-	return []any{s.Default}
+	return []any{spec.Default}
 }
 
-// Changed lists those of the named settings that were given a value other than their default.
-func (c Choices) Changed(names ...string) []string {
-	var changed []string
-	for _, spec := range All() {
-		differs := func(value any) bool { return value != spec.Default }
-		if slices.Contains(names, spec.Name) && slices.ContainsFunc(c[spec.Name].Values, differs) {
-			changed = append(changed, spec.Name)
-		}
-	}
-	return changed
+// Changed lists the settings that were given a value other than their default.
+func (specs Specs) Changed(c Choices) Specs {
+	return slices.DeleteFunc(slices.Clone(specs), func(spec *Spec) bool {
+		return !slices.ContainsFunc(c[spec.Name].Values, func(value any) bool { return value != spec.Default })
+	})
 }

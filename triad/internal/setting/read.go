@@ -1,6 +1,7 @@
 package setting
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -55,12 +56,12 @@ func isRange(table *input.Table) bool {
 }
 
 // Name returns the setting that a key stands for. Keys that are not settings may be allowed too.
-func Name(key string, at input.Place, others ...string) (string, error) {
+func (specs Specs) Name(key string, at input.Place, others ...string) (string, error) {
 	if prefix, rest, ok := strings.Cut(key, "."); ok && strings.EqualFold(prefix+".", Params) {
 		return Params + strings.ReplaceAll(strings.ToLower(rest), "-", "_"), nil
 	}
 	known := append([]string{Env}, others...)
-	for _, spec := range All() {
+	for _, spec := range specs {
 		known = append(known, spec.Name)
 	}
 	if name, ok := input.Match(key, known); ok {
@@ -70,11 +71,8 @@ func Name(key string, at input.Place, others ...string) (string, error) {
 }
 
 // Read checks what was written for a setting: a value, a list or a range.
-func Read(name string, v *input.Value) (Choice, error) {
-	spec, all := Spec{Name: name, kind: anything()}, All()
-	if at := slices.IndexFunc(all, func(s Spec) bool { return s.Name == name }); at >= 0 {
-		spec = all[at]
-	}
+func (specs Specs) Read(name string, v *input.Value) (Choice, error) {
+	spec := cmp.Or(specs.Find(name), &Spec{Name: name, Field: parameter})
 	items, err := spec.items(v)
 	if err != nil {
 		return Choice{}, input.Named(name, err)
@@ -82,11 +80,9 @@ func Read(name string, v *input.Value) (Choice, error) {
 	var faults input.Faults
 	choice, seen := Choice{Place: v.Place}, map[any]bool{}
 	for _, item := range items {
-		value, err := spec.kind.read(item)
-		if err == nil && spec.kind.whole {
-			_, err = item.Int()
-		}
-		if faults.Add(input.Named(name, err)); faults.Full() {
+		value, err := spec.read(item)
+		faults.Add(input.Named(name, err))
+		if faults.Full() {
 			break
 		}
 		if err == nil && !seen[value] {
@@ -96,21 +92,21 @@ func Read(name string, v *input.Value) (Choice, error) {
 	return choice, faults.Err()
 }
 
-func (s Spec) items(v *input.Value) ([]*input.Value, error) {
+func (s *Spec) items(v *input.Value) ([]*input.Value, error) {
 	items := v.List()
 	table, ranged := v.Data.(*input.Table)
 	isText := func(item *input.Value) bool { _, ok := item.Data.(string); return ok }
 	switch {
 	case len(items) == 0:
 		return nil, v.Errorf("%s: give at least one value", v)
-	case s.single && (ranged || len(items) > 1):
+	case s.Single && (ranged || len(items) > 1):
 		return nil, v.Errorf("%s: takes one value; write an experiment for each", v)
 	case s.Name == "hidden" && len(items) > 1 && !slices.ContainsFunc(items, isText):
 		return nil, v.Errorf(`%s: write layers as "32x32", and networks to compare as ["16", "32"]`, v)
-	case ranged && !s.kind.numeric:
+	case ranged && !s.Numeric:
 		return nil, v.Errorf("%s: only numbers have ranges; list the values", v)
 	case ranged:
-		return spread(v, table, s.kind.whole)
+		return spread(v, table, s.Whole)
 	}
 	return items, nil
 }
@@ -146,7 +142,7 @@ func spread(v *input.Value, table *input.Table, whole bool) ([]*input.Value, err
 		if share := float64(i) / float64(max(count-1, 1)); share == 1 {
 			x = to
 		} else if i > 0 {
-			x = between(from, to, share, logarithmic)
+			x = interpolate(from, to, share, logarithmic)
 		}
 		if whole {
 			x = math.Round(x)
@@ -156,7 +152,7 @@ func spread(v *input.Value, table *input.Table, whole bool) ([]*input.Value, err
 	return items, nil
 }
 
-func between(from, to, share float64, logarithmic bool) float64 {
+func interpolate(from, to, share float64, logarithmic bool) float64 {
 	x := from*(1-share) + to*share
 	if logarithmic {
 		x = math.Exp(math.Log(from)*(1-share) + math.Log(to)*share)

@@ -1,137 +1,100 @@
-// Package setting declares the settings of an experiment, reads their values, and multiplies
-// them out into cells.
 package setting
 
 import (
 	"math"
 	"slices"
+	"sync"
 
-	"example.com/triadlab.git/approx"
 	"example.com/triadlab.git/triad/learn"
+)
+
+// A Role says which part of a cell a setting belongs to.
+type Role string
+
+// The roles.
+const (
+	Problem Role = "problem" // what is to be learned
+	Data    Role = "data"    // where the transitions come from
+	Learner Role = "learner" // the approximator and the rule
+	Run     Role = "run"     // how long and how often it is trained, and on what engine
 )
 
 // A Spec declares one setting.
 type Spec struct {
 	Name, Doc string
-	Default   any // a value, a list of them, or nil if there is none
+	Symbol    string // for captions and axes, if not the name
+	Role      Role
+	Default   any // a value, a list of them, or nil if there is none or it depends on the cell
+	// Stated marks a setting that a caption gives even at its default.
+	Stated bool
+	// Scanned marks a number along which explain looks for the edge of stability.
+	Scanned bool
+	// Single marks a setting that may not be a list.
+	Single bool
+	Field
 
-	kind   kind
-	single bool              // may not be a list
-	used   func(Values) bool // given the settings before it; nil means always
+	used     func(*Settings) bool // given the settings before it; nil means always
+	fallback func(*Settings) any  // in place of Default
 }
 
-// The values of the settings that choose among words.
-const (
-	Prediction, Control            = "prediction", "control"
-	Sampled, Expected              = "sampled", "expected"
-	FollowTarget, EvaluateBehavior = "follow-target", "evaluate-behavior"
-	PerDecision, Rollout           = "per-decision", "rollout"
+// Used reports whether a cell uses the setting.
+func (spec *Spec) Used(s *Settings) bool { return spec.used == nil || spec.used(s) }
 
-	OwnBehavior, Uniform, EpsilonGreedy = "environment", "uniform", "epsilon-greedy"
-)
+// Set gives the setting a value that Read has checked, or that lies within its range.
+func (spec *Spec) Set(s *Settings, value any) { spec.set(s, value) }
 
-// Switches names the three ingredients.
-var Switches = []string{"approximation", "bootstrapping", "off_policy"}
+// Specs is a list of settings, in the order in which they multiply out.
+type Specs []*Spec
 
-// All returns every setting but env and its parameters. Whether a cell uses a setting depends
-// only on those before it.
-func All() []Spec {
-	both, unit, rate := []any{false, true}, number(0, 1), number(0, math.Inf(1))
-	approximators := slices.DeleteFunc(approx.Names(), func(name string) bool { return name == "table" })
-	specs := []Spec{
-		{"task", "prediction evaluates the target policy; control learns action values", Prediction, word(Prediction, Control), false, nil},
-		{"approximation", "the approximator, in place of a table", both, flag(), false, nil},
-		{"bootstrapping", "the method, in place of Monte Carlo returns", both, flag(), false, nil},
-		{"off_policy", "data from the behavior, in place of the policy being learned", both, flag(), false, nil},
-		{"method", "the rule that bootstraps; td, or q-learning in control, if unset", nil, word(learn.Names()...), false, on("bootstrapping")},
-		{"approximator", "what holds the values; a table starts from its initial values", "linear", word(approximators...), false, nil},
-		{"hidden", "the widths of a network's hidden layers", "32x32", layers(), false, shapes("hidden")},
-		{"activation", "relu or tanh", "relu", word("relu", "tanh"), false, shapes("activation")},
-		{"engine", "compiled, or tape for gorgonia's own machine at every step", string(approx.Compiled), word(string(approx.Compiled), string(approx.Tape)), false, nil},
-		{"updates", "sampled, or expected for the synchronous mean update", Sampled, word(Sampled, Expected), false, nil},
-		{"gamma", "the discount; the environment's own if unset", nil, unit, false, nil},
-		{"on_policy_meaning", "follow-target, or evaluate-behavior to learn the behavior's values", FollowTarget, word(FollowTarget, EvaluateBehavior), false, onPolicyPrediction},
-		{"behavior", "environment (its own), uniform or epsilon-greedy", OwnBehavior, word(OwnBehavior, Uniform, EpsilonGreedy), false, followsBehavior},
-		{"off_policy_mix", "the share of off-policy data that comes from the behavior, not the target", 1.0, unit, false, on("off_policy")},
-		{"returns", "off-policy Monte Carlo: per-decision importance sampling, or rollout of the target", PerDecision, word(PerDecision, Rollout), false, offPolicyReturns},
-		{"epsilon", "the chance of a uniform action under an ε-greedy policy", 0.1, unit, false, explores},
-		{"epsilon_decay", "in control, ε at step t is epsilon / (1 + epsilon_decay t)", 0.0, rate, false, func(v Values) bool { return v.Control() && explores(v) }},
-		{"n", "steps of reward before bootstrapping", 1.0, whole(1, 1e5), false, ruleReads("n")},
-		{"lambda", "decay of the eligibility trace", 0.0, unit, false, ruleReads("lambda")},
-		{"eta", "the secondary weights' step size, as a multiple of alpha", 1.0, rate, false, ruleReads("eta")},
-		{"ridge", "weight decay: each step takes off alpha × ridge × w", 0.0, rate, false, ruleReads("ridge")},
-		{"optimizer", "sgd or adam", "sgd", word("sgd", "adam"), false, ruleReads("optimizer")},
-		{"replay", "capacity of the replay memory; 0 for none", 0.0, whole(0, 1e7), false, replays},
-		{"batch", "transitions drawn from replay at each step", 32.0, whole(1, 65536), false, func(v Values) bool { return v.Int("replay") > 0 }},
-		{"target_period", "steps between copies to a target network; 0 for none", 0.0, whole(0, MaxSteps), false, ruleReads("target_period")},
-		{"polyak", "share of the way that a target network follows at each step; 0 for none", 0.0, unit, false, ruleReads("polyak")},
-		{"double", "pick the next action with one estimate and value it with another", false, flag(), false, ruleReads("double")},
-	}
+// All returns every setting but env and its parameters, for the registered methods.
+func All() Specs {
+	var methods []*learn.Method
 	for _, name := range learn.Names() {
-		for _, own := range learn.Lookup(name).Own {
-			specs = append(specs, ownSpec(name, own))
+		methods = append(methods, learn.Lookup(name))
+	}
+	specs := declare(methods)
+	var own Specs
+	for _, m := range methods {
+		own = append(own, ownSpecs(m)...)
+	}
+	return slices.Insert(specs, slices.Index(specs, specs.Find("alpha_decay")), own...)
+}
+
+// shared holds the settings that belong to no one method. It only reads cells, and so needs no methods.
+var shared = sync.OnceValue(func() Specs { return declare(nil) })
+
+// Find returns the setting of that name, or nil.
+func (specs Specs) Find(name string) *Spec {
+	for _, spec := range specs {
+		if spec.Name == name {
+			return spec
 		}
 	}
-	return append(specs,
-		Spec{"alpha_decay", "α at step t is alpha / (1 + alpha_decay t)", 0.0, rate, false, takesSteps},
-		Spec{"alpha", "the step size", 0.01, positive(), false, takesSteps},
-		Spec{"steps", "updates in each run", 1e5, whole(1, MaxSteps), true, nil},
-		Spec{"seeds", "runs of each cell", 30.0, whole(1, 1e6), true, nil},
-		Spec{"seed", "the first run's seed; the others count up from it", 1.0, whole(-1e15, 1e15), true, nil},
-	)
+	return nil
 }
 
-// MaxSteps is the length of the longest run.
-const MaxSteps = 1e12
-
-func ownSpec(method string, own learn.Setting) Spec {
-	spec := Spec{
-		Name: method + "." + own.Name, Doc: own.Doc, Default: own.Default,
-		used: func(v Values) bool { return v.Text("method") == method },
+// ownSpecs returns a method's own settings, which users write as method.setting.
+func ownSpecs(m *learn.Method) (specs Specs) {
+	for _, own := range m.Own {
+		spec := &Spec{
+			Name: m.Name + "." + own.Name, Role: Learner, Doc: own.Doc, Default: own.Default,
+			used: func(s *Settings) bool { return s.Method == m },
+		}
+		highest := own.Max
+		if own.Min == 0 && own.Max == 0 {
+			highest = math.Inf(1)
+		}
+		spec.Field = between(own.Min, highest, own.Whole)
+		spec.Scanned = !own.Whole && own.Min < own.Max && !math.IsInf(own.Min, -1)
+		switch value := own.Default.(type) {
+		case bool:
+			spec.Field, spec.Scanned = Field{read: readBool}, false
+		case int:
+			spec.Default = float64(value)
+		}
+		spec.get = func(s *Settings) any { return s.Own[own.Name] }
+		spec.set = func(s *Settings, value any) { s.setOwn(own.Name, value) }
+		specs = append(specs, spec)
 	}
-	highest := own.Max
-	if own.Min == 0 && own.Max == 0 {
-		highest = math.Inf(1)
-	}
-	switch value := own.Default.(type) {
-	case bool:
-		spec.kind = flag()
-		return spec
-	case int:
-		spec.Default = float64(value)
-	}
-	spec.kind = number(own.Min, highest)
-	spec.kind.whole = own.Whole
-	return spec
+	return specs
 }
-
-func on(name string) func(Values) bool { return func(v Values) bool { return v.Bool(name) } }
-
-func shapes(name string) func(Values) bool {
-	return func(v Values) bool {
-		a, _ := approx.Lookup(v.Text("approximator"))
-		return slices.Contains(a.Uses, name)
-	}
-}
-
-func ruleReads(name string) func(Values) bool {
-	return func(v Values) bool { return slices.Contains(v.Method().Uses, name) }
-}
-
-func onPolicyPrediction(v Values) bool { return !v.Control() && !v.Bool("off_policy") }
-
-func followsBehavior(v Values) bool {
-	return v.Bool("off_policy") || v.Text("on_policy_meaning") == EvaluateBehavior
-}
-
-func offPolicyReturns(v Values) bool {
-	return v.Bool("off_policy") && !v.Bool("bootstrapping") && !v.Expected()
-}
-
-func explores(v Values) bool {
-	return v.Control() && !v.Bool("off_policy") || v.Text("behavior") == EpsilonGreedy
-}
-
-func replays(v Values) bool { return v.Bool("off_policy") && !v.Expected() && ruleReads("replay")(v) }
-
-func takesSteps(v Values) bool { return !v.Method().Batch }

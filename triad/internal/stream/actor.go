@@ -39,8 +39,8 @@ func newActor(st *Stream, seed int64, learner *learn.Setup) *actor {
 	a := &actor{
 		Stream: st, learner: learner, moves: envs.NewRand(seed, forMoves), actions: envs.NewRand(seed, forActions),
 		greedy:  newGreedy(st.task.MDP, learner.Estimate),
-		epsilon: c.Settings.Number("epsilon"), epsilonDecay: c.Settings.Number("epsilon_decay"),
-		needsProbabilities: !learner.IgnoresPolicy || st.task.OffPolicy && !c.Bootstraps() && !c.RollsOut(),
+		epsilon: c.Settings.Epsilon, epsilonDecay: c.Settings.EpsilonDecay,
+		needsProbabilities: !learner.IgnoresPolicy || st.task.OffPolicy && !c.Settings.Bootstrapping && !c.Settings.Rollout,
 	}
 	a.prefetcher, _ = learner.Estimate.(approx.Prefetcher)
 	a.state = a.Sampler.Begin(&a.moves)
@@ -51,7 +51,7 @@ func newActor(st *Stream, seed int64, learner *learn.Setup) *actor {
 func (a *actor) followLearner() {
 	if a.updates == 0 || a.epsilonDecay != 0 {
 		epsilon := cell.Decay(a.epsilon, a.epsilonDecay, a.updates)
-		a.explore, a.learner.Policy.Epsilon = a.task.Explore(epsilon), a.task.Softness(epsilon)
+		a.explore, a.learner.Policy.Epsilon = a.task.Explore(epsilon), a.task.TargetEpsilon(epsilon)
 	}
 	a.updates++
 }

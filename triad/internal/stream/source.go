@@ -84,7 +84,7 @@ func (s *Source) preparePrediction() {
 	}
 	s.keepAll = slices.Repeat([]uint8{1}, len(s.Outcomes))
 	s.target = sync.OnceValue(func() *envs.Sampler { return m.Trajectories(t.Target) })
-	if s.cell.Bootstraps() {
+	if s.cell.Settings.Bootstrapping {
 		return
 	}
 	s.rewarding = t.Rewarding(t.Target)
@@ -106,14 +106,14 @@ func (s *Source) prepareControl() {
 	for _, pair := range m.Pairs {
 		s.siblings = append(s.siblings, learn.Span{From: m.First[pair.State], To: m.First[pair.State+1]})
 	}
-	if !s.cell.Bootstraps() {
+	if !s.cell.Settings.Bootstrapping {
 		s.rewarding = s.task.Rewarding(nil)
 	}
 }
 
 // Plain reports that a stream of prediction is just the Outcomes that its Walker draws.
 func (s *Source) Plain() bool {
-	return s.noise == nil && (s.cell.Bootstraps() || s.zeroReturns) && s.cell.Settings.Int("n") <= 1
+	return s.noise == nil && (s.cell.Settings.Bootstrapping || s.zeroReturns) && s.cell.Settings.N <= 1
 }
 
 // Walker starts a seed's trajectory, in prediction.

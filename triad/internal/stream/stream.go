@@ -41,13 +41,13 @@ func (s *Source) Open(seed int64, learner *learn.Setup) *Stream {
 	} else {
 		st.top = &walk{Stream: st, walkers: [1]envs.Walker{s.Walker(seed)}}
 	}
-	switch n := s.cell.Settings.Int("n"); {
+	switch n := s.cell.Settings.N; {
 	case s.zeroReturns:
-	case s.cell.RollsOut() && st.actor != nil:
+	case s.cell.Settings.Rollout && st.actor != nil:
 		st.top = newGreedyRollouts(st, seed)
-	case s.cell.RollsOut():
+	case s.cell.Settings.Rollout:
 		st.top = &rolledOut{st.top, newRollouts(st, envs.NewRand(seed, forRollouts), firstBudget)}
-	case !s.cell.Bootstraps():
+	case !s.cell.Settings.Bootstrapping:
 		st.top = &returns{Stream: st, steps: st.top}
 	case n > 1:
 		st.top = &window{steps: st.top, n: n}

@@ -15,13 +15,13 @@ import (
 )
 
 // source samples a random MDP off-policy, with non-zero rewards and varying ratios.
-func source(t *testing.T, episodic bool, v setting.Values) *Source {
+func source(t *testing.T, episodic bool, v setting.Settings) *Source {
 	t.Helper()
 	m, err := envs.Open("random", "", map[string]any{"episodic": episodic, "states": 4.0, "branching": 3.0})
 	if err != nil {
 		t.Fatal(err)
 	}
-	task, err := cell.NewTask(m, cell.Question{Gamma: 0.9, OffPolicy: true, Behavior: setting.OwnBehavior, Mix: 0.15})
+	task, err := cell.NewTask(m, cell.TaskSpec{Gamma: 0.9, OffPolicy: true, Behavior: setting.OwnBehavior, Mix: 0.15})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,9 +40,9 @@ func take(s *Source, seed int64, count int) []learn.Transition {
 func TestLookingAheadMatchesTheDefinitions(t *testing.T) {
 	const count, n = 2000, 7
 	for _, episodic := range []bool{false, true} {
-		steps := take(source(t, episodic, setting.Values{"bootstrapping": true}), 1, 2*count)
-		windows := take(source(t, episodic, setting.Values{"bootstrapping": true, "n": float64(n)}), 1, count)
-		returns := take(source(t, episodic, setting.Values{}), 1, count)
+		steps := take(source(t, episodic, setting.Settings{Bootstrapping: true}), 1, 2*count)
+		windows := take(source(t, episodic, setting.Settings{Bootstrapping: true, Config: learn.Config{N: n}}), 1, count)
+		returns := take(source(t, episodic, setting.Settings{}), 1, count)
 		for i := range count {
 			reward, discount, ratio, to := 0.0, 1.0, 1.0, 0
 			for _, s := range steps[i : i+n] {
@@ -68,7 +68,7 @@ func TestLookingAheadMatchesTheDefinitions(t *testing.T) {
 func TestQueuedRolloutsAreUnbiased(t *testing.T) {
 	const seeds, visits = 400, 20
 	for _, episodic := range []bool{false, true} {
-		s := source(t, episodic, setting.Values{"returns": setting.Rollout})
+		s := source(t, episodic, setting.Settings{Rollout: true})
 		misses := make([][]float64, len(s.task.Truth))
 		for seed := range int64(seeds) {
 			for _, r := range take(s, seed, visits)[visits-1:] {
@@ -99,11 +99,11 @@ func TestRolloutsFromATransientStateAreCheapAndUnbiased(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	task, err := cell.NewTask(m, cell.Question{Gamma: gamma, OffPolicy: true, Behavior: setting.OwnBehavior, Mix: 1})
+	task, err := cell.NewTask(m, cell.TaskSpec{Gamma: gamma, OffPolicy: true, Behavior: setting.OwnBehavior, Mix: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := NewSource(&cell.Cell{Settings: setting.Values{"returns": setting.Rollout}, Task: task})
+	s := NewSource(&cell.Cell{Settings: setting.Settings{Rollout: true}, Task: task})
 	var last []float64
 	for seed := range int64(seeds) {
 		r := s.Open(seed, nil).top.(*rolledOut).returns
@@ -120,7 +120,7 @@ func TestRolloutsFromATransientStateAreCheapAndUnbiased(t *testing.T) {
 }
 
 func TestStreamsDoNotAllocateOnceWarm(t *testing.T) {
-	for _, v := range []setting.Values{{"bootstrapping": true}, {"bootstrapping": true, "n": 4.0}, {}} {
+	for _, v := range []setting.Settings{{Bootstrapping: true}, {Bootstrapping: true, Config: learn.Config{N: 4}}, {}} {
 		st, block := source(t, false, v).Open(1, nil), make([]learn.Transition, 5000)
 		if allocations := testing.AllocsPerRun(5, func() {
 			for i := range block {
@@ -139,7 +139,7 @@ func TestGreedyRolloutsSumTheirLoops(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		task, err := cell.NewTask(m, cell.Question{Gamma: 0.9, Control: true, OffPolicy: true, Behavior: setting.Uniform, Mix: 1})
+		task, err := cell.NewTask(m, cell.TaskSpec{Gamma: 0.9, Control: true, OffPolicy: true, Behavior: setting.Uniform, Mix: 1})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -147,7 +147,7 @@ func TestGreedyRolloutsSumTheirLoops(t *testing.T) {
 		greedy := task.Greedy(nil, q.values)
 		for gamma, length := range map[float64]int{0.9: 400, 1: 1 + 200 + 10*len(m.States)} {
 			task.MDP = m.WithGamma(gamma)
-			s := NewSource(&cell.Cell{Settings: setting.Values{"returns": setting.Rollout}, Task: task})
+			s := NewSource(&cell.Cell{Settings: setting.Settings{Rollout: true}, Task: task})
 			st, got := s.Open(1, &learn.Setup{Estimate: q, Policy: &learn.Policy{}}), make([]learn.Transition, 1)
 			for range 20 {
 				st.Next(&got[0])
@@ -171,11 +171,11 @@ func TestGreedyRolloutsOfALongHorizonAreUnbiased(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	task, err := cell.NewTask(m, cell.Question{Gamma: 0.98, Control: true, OffPolicy: true, Behavior: setting.Uniform, Mix: 1})
+	task, err := cell.NewTask(m, cell.TaskSpec{Gamma: 0.98, Control: true, OffPolicy: true, Behavior: setting.Uniform, Mix: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := NewSource(&cell.Cell{Settings: setting.Values{"returns": setting.Rollout}, Task: task})
+	s := NewSource(&cell.Cell{Settings: setting.Settings{Rollout: true}, Task: task})
 	var misses []float64
 	for seed := range int64(seeds) {
 		st, got := s.Open(seed, &learn.Setup{Estimate: fixedValues{values: task.Truth}, Policy: &learn.Policy{}}), new(learn.Transition)

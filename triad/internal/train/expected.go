@@ -67,11 +67,11 @@ func (e *expectedUpdates) followPolicy() (err error) {
 	c := e.cell
 	if !c.Task.Control {
 		if e.problem == nil {
-			e.problem, err = c.Problem(&c.Task.Data, c.Holder.Gradients())
+			e.problem, err = c.Problem(&c.Task.Data, c.Approximator.Gradients())
 		}
 		return err
 	}
-	epsilon := cell.Decay(c.Settings.Number("epsilon"), c.Settings.Number("epsilon_decay"), e.step)
+	epsilon := cell.Decay(c.Settings.Epsilon, c.Settings.EpsilonDecay, e.step)
 	e.latest = c.Task.Greedy(e.latest, cell.ReadValues(e.values, e.Estimate))
 	if e.problem != nil && epsilon == e.epsilon && slices.Equal(e.latest, e.greedy) {
 		return nil
@@ -79,7 +79,7 @@ func (e *expectedUpdates) followPolicy() (err error) {
 	if epsilon != e.epsilon {
 		e.recent = nil
 	}
-	e.greedy, e.epsilon, e.Policy.Epsilon = slices.Clone(e.latest), epsilon, c.Task.Softness(epsilon)
+	e.greedy, e.epsilon, e.Policy.Epsilon = slices.Clone(e.latest), epsilon, c.Task.TargetEpsilon(epsilon)
 	e.problem, err = e.greedyProblem()
 	return err
 }
@@ -94,7 +94,7 @@ func (e *expectedUpdates) greedyProblem() (*learn.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := e.cell.Problem(&data, e.cell.Holder.Gradients())
+	p, err := e.cell.Problem(&data, e.cell.Approximator.Gradients())
 	if err != nil {
 		return nil, err
 	}
@@ -108,14 +108,14 @@ func (e *expectedUpdates) greedyProblem() (*learn.Problem, error) {
 // chooseSweep uses the rule itself wherever one transition decides its update, so that the runs
 // check the method's matrix. Only a rule with a memory, such as a trace, is run by its matrix.
 func (e *expectedUpdates) chooseSweep() error {
-	method, trial := e.cell.Settings.Method(), e.Setup
+	method, trial := e.cell.Settings.Method, e.Setup
 	rule, sweeps := method.New(&trial).(learn.Sweeper)
 	switch {
 	case sweeps && e.N == 1:
 		e.Estimate = trial.Estimate
 	case method.Memoryless(e.Config):
 		if method.Mean == nil {
-			fresh := func() approx.Function { return e.cell.Holder.New(e.Values.Weights(), cell.NoLimit) }
+			fresh := func() approx.Function { return e.cell.Approximator.New(e.Values.Weights(), cell.NoLimit) }
 			if err := learn.NewProbe(method, e.Config, e.problem, fresh).CheckMemoryless(); err != nil {
 				return err
 			}
@@ -124,7 +124,7 @@ func (e *expectedUpdates) chooseSweep() error {
 	case method.Mean == nil:
 		return fmt.Errorf("%s has a memory here, and no Mean", method.Name)
 	default:
-		e.sweep = (&matrixRule{Setup: &e.Setup, method: method, holder: e.cell.Holder}).sweep
+		e.sweep = (&matrixRule{Setup: &e.Setup, method: method, approximator: e.cell.Approximator}).sweep
 		return nil
 	}
 	e.sweep = func(p *learn.Problem, alpha float64) error {

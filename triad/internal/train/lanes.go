@@ -7,6 +7,7 @@ import (
 	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/internal/lanes"
+	"example.com/triadlab.git/triad/internal/setting"
 	"example.com/triadlab.git/triad/internal/stream"
 	"example.com/triadlab.git/triad/learn"
 )
@@ -19,11 +20,10 @@ const (
 )
 
 // InLanes reports whether the cell is a plain linear rule on a fixed policy, which the vector kernels run.
-func InLanes(c *cell.Cell) bool {
-	v := c.Settings
-	plain := v.Method().Plain
-	return !v.Control() && !v.Expected() && plain != nil && plain(cell.Config(v)) && v.Number("alpha_decay") == 0 &&
-		v.Text("engine") == string(approx.Compiled) && !c.Holder.Drawn && c.Holder.Gradients() != nil && lanes.Suits(c.Holder.Model)
+func InLanes(s *setting.Settings, a *cell.Approximator) bool {
+	plain := s.Method.Plain
+	return !s.Control && !s.Expected && plain != nil && plain(s.Config) && s.AlphaDecay == 0 &&
+		s.Engine == approx.Compiled && !a.RandomStart && a.Gradients() != nil && lanes.Suits(a.Model)
 }
 
 // laneRuns is trainRun for several seeds at once, and for all the Group's cells: each is a lane.
@@ -40,18 +40,18 @@ type laneRuns struct {
 }
 
 func (w *worker) trainLanes(ctx context.Context, first, last int) error {
-	holder := w.cells[0].Holder
+	approximator := w.cells[0].Approximator
 	var alphas []float64
 	for _, c := range w.cells {
-		alphas = append(alphas, c.Settings.Number("alpha"))
+		alphas = append(alphas, c.Settings.Alpha)
 	}
 	var outcomes []learn.Transition
 	if w.source.Plain() {
 		outcomes = w.source.Outcomes
 	}
 	l := &laneRuns{
-		worker: w, block: lanes.New(holder.Model, alphas, w.limit, outcomes),
-		errors: make([]float64, len(alphas)), weights: make([]float64, holder.Size()), values: make([]float64, holder.Points),
+		worker: w, block: lanes.New(approximator.Model, alphas, w.limit, outcomes),
+		errors: make([]float64, len(alphas)), weights: make([]float64, approximator.Size()), values: make([]float64, approximator.Points),
 	}
 	for first < last {
 		seeds := min(l.block.Seeds(), last-first)
@@ -69,7 +69,7 @@ func (w *worker) trainLanes(ctx context.Context, first, last int) error {
 
 func (l *laneRuns) start(first, seeds int) {
 	c := l.cells[0]
-	l.block.Start(c.Holder.Start(0), seeds)
+	l.block.Start(c.Approximator.Start(0), seeds)
 	l.walkers, l.streams = l.walkers[:0], l.streams[:0]
 	for i, seed := 0, c.Seed(first); i < seeds; i, seed = i+1, seed+1 {
 		if i == len(l.records) {
@@ -140,7 +140,7 @@ func (l *laneRuns) measure(seed, k int) {
 	}
 	for lane := range records {
 		l.block.Weights(seed, lane, l.weights)
-		l.cells[0].Holder.Gradients().MulVec(l.values, l.weights)
+		l.cells[0].Approximator.Gradients().MulVec(l.values, l.weights)
 		records[lane].addMeasures(k, l.weights, l.values)
 	}
 }

@@ -29,20 +29,20 @@ type learner struct {
 func (w *worker) newLearner(c *cell.Cell, run int) (l *learner, err error) {
 	seed := c.Seed(run)
 	l = &learner{
-		reference: w.reference, cell: c, alphaDecay: c.Settings.Number("alpha_decay"),
-		initial: c.Holder.Start(seed), values: make([]float64, c.Holder.Points), network: c.Holder.Gradients() == nil,
+		reference: w.reference, cell: c, alphaDecay: c.Settings.AlphaDecay,
+		initial: c.Approximator.Start(seed), values: make([]float64, c.Approximator.Points), network: c.Approximator.Gradients() == nil,
 	}
 	if w.function == nil {
-		w.function = c.Holder.New(l.initial, w.limit)
+		w.function = c.Approximator.New(l.initial, w.limit)
 	}
 	w.function.SetWeights(l.initial)
-	l.Setup = learn.Setup{Config: cell.Config(c.Settings), Values: w.function, Estimate: w.function}
+	l.Setup = learn.Setup{Config: c.Settings.Config, Values: w.function, Estimate: w.function}
 	w.source.Equip(&l.Setup, seed)
-	if c.Settings.Expected() {
+	if c.Settings.Expected {
 		l.expected, err = newExpectedUpdates(l)
 		return l, err
 	}
-	l.rule = c.Settings.Method().New(&l.Setup)
+	l.rule = c.Settings.Method.New(&l.Setup)
 	l.stream = w.source.Open(seed, &l.Setup)
 	return l, nil
 }

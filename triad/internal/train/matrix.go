@@ -21,8 +21,8 @@ const maxMatrix = 1000
 // is then each point's share of the update: w ← w + α Σ (g − M v)(s) ∇v(s).
 type matrixRule struct {
 	*learn.Setup
-	method *learn.Method
-	holder *cell.Holder
+	method       *learn.Method
+	approximator *cell.Approximator
 
 	problem  *learn.Problem // what mean belongs to
 	mean     learn.Mean
@@ -88,11 +88,11 @@ func (r *matrixRule) prepare(p *learn.Problem) (err error) {
 	}
 	if r.byPoint {
 		table, config := *p, r.Config
-		table.Features, config.Ridge = sparse.Identity(r.holder.Points), 0
+		table.Features, config.Ridge = sparse.Identity(r.approximator.Points), 0
 		if err = r.takeMean(&table, config); err != nil {
 			return err
 		}
-		if len(r.mean.G) != r.holder.Points {
+		if len(r.mean.G) != r.approximator.Points {
 			return errors.New("with traces and secondary weights, the mean is known only for linear features")
 		}
 	}
@@ -121,6 +121,6 @@ func (r *matrixRule) solve() error {
 	if analysis.FixedPoint == nil {
 		return errors.New("there is no fixed point to solve for")
 	}
-	r.Values.SetWeights(analysis.FixedPoint[:r.holder.Size()])
+	r.Values.SetWeights(analysis.FixedPoint[:r.approximator.Size()])
 	return nil
 }

@@ -47,7 +47,7 @@ func (l *learner) collapsed(peak float64) bool {
 // action, the gradient is the same in all of them. Its values then do not depend on the state, and no
 // update can change that. Equal values alone would not show it, since the true values may be equal too.
 func (l *learner) dead(w []float64) bool {
-	f, gradient, byAction := l.cell.Holder.New(w, cell.NoLimit), make([]float64, len(w)), map[int][]float64{}
+	f, gradient, byAction := l.cell.Approximator.New(w, cell.NoLimit), make([]float64, len(w)), map[int][]float64{}
 	for point, d := range l.Visits {
 		if d == 0 {
 			continue

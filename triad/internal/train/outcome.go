@@ -56,7 +56,7 @@ func (g *Group) newOutcome(allCurves bool) *Outcome {
 		return slices.AppendSeq(make([][]float64, 0, count), slices.Chunk(make([]float64, count*len(steps)), len(steps)))
 	}
 	runs, starts := c.Runs(), 1
-	if c.Holder.Drawn {
+	if c.Approximator.RandomStart {
 		starts = runs
 	}
 	o := &Outcome{Scale: g.scale, Runs: make([]Run, runs), Steps: steps, Errors: curves(min(runs, CurveRuns))}
@@ -66,7 +66,7 @@ func (g *Group) newOutcome(allCurves bool) *Outcome {
 		o.Measures[i] = Measured{m.name, both[:starts], both[starts:], curves(min(runs, m.curves)), m.curves == 1}
 	}
 	if allCurves {
-		o.WeightCurves = curves(min(c.Holder.Size(), followedWeights))
+		o.WeightCurves = curves(min(c.Approximator.Size(), followedWeights))
 	}
 	return o
 }

@@ -46,7 +46,7 @@ func newReference(c *cell.Cell) *reference {
 		r.bestReturn = t.MDP.Return(t.Optimum.Policy)
 	}
 	r.findBackup()
-	r.findSpan(c.Holder)
+	r.findSpan(c.Approximator)
 	return r
 }
 
@@ -73,7 +73,7 @@ func (r *reference) findBackup() {
 	})
 }
 
-func (r *reference) findSpan(h *cell.Holder) {
+func (r *reference) findSpan(h *cell.Approximator) {
 	for _, d := range r.Visits {
 		r.rootVisits = append(r.rootVisits, math.Sqrt(d))
 	}
@@ -98,10 +98,10 @@ func (r *reference) stateValues(dst, v []float64) []float64 {
 	if !r.Control {
 		return v
 	}
-	softness := r.Softness(r.Epsilon)
+	targetEpsilon := r.TargetEpsilon(r.Epsilon)
 	for s := range dst {
 		q := v[r.MDP.First[s]:r.MDP.First[s+1]]
-		dst[s] = (1-softness)*slices.Max(q) + softness*floats.Sum(q)/float64(len(q))
+		dst[s] = (1-targetEpsilon)*slices.Max(q) + targetEpsilon*floats.Sum(q)/float64(len(q))
 	}
 	return dst
 }

@@ -23,18 +23,18 @@ type schedule struct {
 // newSchedule measures as often as costs little beside learning. Runs without a curve get fewer
 // checkpoints: there are so many of them that their noise averages out.
 func newSchedule(c *cell.Cell, withCurve bool) *schedule {
-	total := c.Settings.Int("steps")
-	solves := c.Settings.Method().Batch // at every checkpoint
-	cost := max(100, 8*c.Holder.Points) // the steps that are worth one measurement
+	total := c.Settings.Steps
+	solves := c.Settings.Method.Batch         // at every checkpoint
+	cost := max(100, 8*c.Approximator.Points) // the steps that are worth one measurement
 	if solves {
-		cost = max(cost, 50*c.Holder.Size())
+		cost = max(cost, 50*c.Approximator.Size())
 	}
 	switch {
-	case c.Settings.Expected():
+	case c.Settings.Expected:
 		return spaced(total, 2048, 0.002)
 	case !withCurve && !isControl(c): // control is also watched for soft divergence
 		return spaced(total, 16, 0.35)
-	case solves && c.Holder.Size() > 50 || c.Holder.Points > max(500, total/50):
+	case solves && c.Approximator.Size() > 50 || c.Approximator.Points > max(500, total/50):
 		return spaced(total, 24, 0.35)
 	}
 	return spaced(total, min(max(total/cost, 128), 2048), 0.2)

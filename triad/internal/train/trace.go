@@ -28,7 +28,7 @@ func Trace(c *cell.Cell, count int) ([]Update, error) {
 		l.IgnoresPolicy = false // so that δ is taken toward the greedy pair
 	}
 	var updates []Update
-	for l.step < min(count, c.Settings.Int("steps")) && l.stoppedAt == 0 {
+	for l.step < min(count, c.Settings.Steps) && l.stoppedAt == 0 {
 		u := Update{Outcome: -1, Delta: math.NaN()}
 		if l.expected == nil {
 			var t learn.Transition

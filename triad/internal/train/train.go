@@ -9,6 +9,7 @@ import (
 
 	"example.com/triadlab.git/approx"
 	"example.com/triadlab.git/triad/internal/cell"
+	"example.com/triadlab.git/triad/internal/setting"
 	"example.com/triadlab.git/triad/internal/stream"
 	"example.com/triadlab.git/triad/learn"
 )
@@ -62,16 +63,18 @@ type Group struct {
 	withCurve, rough *schedule // of the first CurveRuns runs, and of the others
 }
 
-// GroupKey returns a key that is equal for cells of one Task and Holder that can share a Group,
+// GroupKey returns a key that is equal for cells of one Task and Approximator that can share a Group,
 // and how many of them one Group holds.
-func GroupKey(c *cell.Cell) (key string, size int) {
+func GroupKey(s setting.Settings, a *cell.Approximator) (key string, size int) {
 	switch {
-	case InLanes(c):
-		return "lanes " + c.Settings.Key("alpha"), maxLanes
-	case c.Settings.Control() || c.Settings.Expected():
+	case InLanes(&s, a):
+		s.Alpha = 0
+		return "lanes " + s.Key(), maxLanes
+	case s.Control || s.Expected:
 		return "", 1
 	}
-	return c.Settings.Key("alpha", "lambda", "eta"), 8
+	s.Alpha, s.Lambda, s.Eta = 0, 0, 0
+	return s.Key(), 8
 }
 
 // NewGroup prepares cells for training. It keeps the curve of the value error, and with allCurves
@@ -104,7 +107,7 @@ type worker struct {
 // Goroutines may train different runs at once.
 func (g *Group) Train(ctx context.Context, first, last int, progress func(updates int)) error {
 	w := &worker{Group: g, progress: progress, snapshot: g.newSnapshot()}
-	if InLanes(g.cells[0]) {
+	if c := g.cells[0]; InLanes(&c.Settings, c.Approximator) {
 		return w.trainLanes(ctx, first, last)
 	}
 	for member := range g.cells {

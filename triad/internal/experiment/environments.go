@@ -1,4 +1,4 @@
-package plan
+package experiment
 
 import (
 	"errors"
@@ -14,34 +14,34 @@ import (
 	"example.com/triadlab.git/triad/result"
 )
 
-// maxWorlds bounds the environments of one experiment, and maxOutcomes their transitions together.
-const maxWorlds, maxOutcomes = 100_000, 20_000_000
+// maxEnvironments bounds the environments of one experiment, and maxOutcomes their transitions together.
+const maxEnvironments, maxOutcomes = 100_000, 20_000_000
 
-// A World is one environment under one choice of its parameters.
-type World struct {
+// An Environment is an MDP under one choice of its parameters.
+type Environment struct {
 	MDP *envs.MDP
 	// Name is the MDP's, or its path where two files hold MDPs of one name.
 	Name string
 	// Choices are the experiment's, over the environment's defaults.
 	Choices setting.Choices
-	Record  result.Environment
+	// Expand fills in the environment as results store it, and what its cells assume of its target policy.
+	Record      result.Environment
+	TargetNotes []result.Note
 
 	ref string
 }
 
-// Worlds opens the environments of a Request.
-func (r *Request) Worlds() ([]*World, error) {
-	refs := r.Choices[setting.Env]
-	if len(refs.Values)+len(r.MDPs) == 0 {
-		return nil, r.Place.Errorf(`experiment %q has no environment: add env = "baird", or another that triad envs lists`, r.Name)
+func (o *Opened) openEnvironments() error {
+	refs := o.Choices[setting.Env]
+	if len(refs.Values)+len(o.MDPs) == 0 {
+		return o.place.Errorf(`experiment %q has no environment: add env = "baird", or another that triad envs lists`, o.Name)
 	}
 	var faults input.Faults
-	var worlds []*World
 	var known []string // the parameters of all the environments
 	outcomes := 0
 	add := func(m *envs.MDP, ref string) {
-		w, err := r.newWorld(m, ref)
-		worlds = append(worlds, w)
+		env, err := o.newEnvironment(m, ref)
+		o.Environments = append(o.Environments, env)
 		faults.Add(err)
 		for _, pair := range m.Pairs {
 			outcomes += len(pair.Outcomes)
@@ -50,30 +50,31 @@ func (r *Request) Worlds() ([]*World, error) {
 	for _, value := range refs.Values {
 		ref, _ := input.Of(value).Text() // a name may be written as a number
 		source, err := envs.Find(ref, folder(refs.Place))
-		if faults.Add(r.locate(err)) {
+		if faults.Add(o.locate(err)) {
 			continue
 		}
 		known = append(known, source.ParamNames()...)
-		variants, err := r.variants(source)
+		variants, err := o.variants(source)
 		faults.Add(err)
 		for _, params := range variants {
 			m, err := source.Open(params)
-			if faults.Add(r.locate(err)) {
+			if faults.Add(o.locate(err)) {
 				break
 			}
-			if add(m, ref); outcomes > maxOutcomes && len(worlds) > 1 {
-				return nil, refs.Place.Errorf("the environments of experiment %q have more than %d transitions together: run fewer at once", r.Name, maxOutcomes)
+			add(m, ref)
+			if outcomes > maxOutcomes && len(o.Environments) > 1 {
+				return refs.Place.Errorf("the environments of experiment %q have more than %d transitions together: run fewer at once", o.Name, maxOutcomes)
 			}
 		}
 	}
-	for _, m := range r.MDPs {
+	for _, m := range o.MDPs {
 		add(m, "")
 	}
 	if !faults.Any() {
-		faults.Add(r.checkParams(known))
-		tellApart(worlds)
+		faults.Add(o.checkParams(known))
+		o.tellApart()
 	}
-	return worlds, faults.Err()
+	return faults.Err()
 }
 
 // folder returns what a path written at a place is relative to.
@@ -85,11 +86,11 @@ func folder(at input.Place) string {
 }
 
 // locate gives an environment's fault the line that named the environment, unless it has a line.
-func (r *Request) locate(err error) error {
+func (o *Opened) locate(err error) error {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		var located []error
 		for _, part := range joined.Unwrap() {
-			located = append(located, r.locate(part))
+			located = append(located, o.locate(part))
 		}
 		return errors.Join(located...)
 	}
@@ -97,28 +98,28 @@ func (r *Request) locate(err error) error {
 	if !ok || bad.Line > 0 {
 		return err
 	}
-	at := r.Choices[setting.Env].Place
+	at := o.Choices[setting.Env].Place
 	if at.Line == 0 {
 		return err
 	}
 	return at.Errorf("%s", bad)
 }
 
-func (r *Request) params() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.Choices)), func(name string) bool { return !strings.HasPrefix(name, setting.Params) })
+func (o *Opened) params() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(o.Choices)), func(name string) bool { return !strings.HasPrefix(name, setting.Params) })
 }
 
 // variants multiplies out the parameters that an environment has.
-func (r *Request) variants(source envs.Source) ([]map[string]any, error) {
+func (o *Opened) variants(source envs.Source) ([]map[string]any, error) {
 	variants := []map[string]any{{}}
-	for _, key := range r.params() {
+	for _, key := range o.params() {
 		name, ok := input.Match(strings.TrimPrefix(key, setting.Params), source.ParamNames())
-		choice := r.Choices[key]
+		choice := o.Choices[key]
 		if !ok {
 			continue
 		}
-		if len(variants)*len(choice.Values) > maxWorlds {
-			return nil, choice.Place.Errorf("%s: the parameters multiply out to more than the limit of %d environments", key, maxWorlds)
+		if len(variants)*len(choice.Values) > maxEnvironments {
+			return nil, choice.Place.Errorf("%s: the parameters multiply out to more than the limit of %d environments", key, maxEnvironments)
 		}
 		var longer []map[string]any
 		for _, variant := range variants {
@@ -141,53 +142,55 @@ func placed(value any, at input.Place) any {
 }
 
 // checkParams refuses a parameter that none of the environments has.
-func (r *Request) checkParams(known []string) error {
+func (o *Opened) checkParams(known []string) error {
 	known = slices.Compact(slices.Sorted(slices.Values(known)))
 	var faults input.Faults
-	for _, key := range r.params() {
+	for _, key := range o.params() {
 		name := strings.TrimPrefix(key, setting.Params)
 		if _, ok := input.Match(name, known); !ok {
-			faults.Add(r.Choices[key].Place.Unknown("environment parameter", name, known))
+			faults.Add(o.Choices[key].Place.Unknown("environment parameter", name, known))
 		}
 	}
 	return faults.Err()
 }
 
-func (r *Request) newWorld(m *envs.MDP, ref string) (*World, error) {
-	w := &World{MDP: m, Name: m.Name, ref: ref, Choices: setting.Choices{}}
+func (o *Opened) newEnvironment(m *envs.MDP, ref string) (*Environment, error) {
+	env := &Environment{MDP: m, Name: m.Name, ref: ref, Choices: setting.Choices{}}
 	var faults input.Faults
 	for _, key := range slices.Sorted(maps.Keys(m.Defaults)) {
 		value := input.Of(m.Defaults[key]).At(m.DefaultPlaces[key])
-		name, err := setting.Name(key, value.Place)
+		name, err := o.Specs.Name(key, value.Place)
 		if err == nil && (name == setting.Env || strings.HasPrefix(name, setting.Params)) {
 			err = value.Errorf("%s belongs in an experiment, not in an environment's defaults", name)
 		}
 		if err == nil {
-			w.Choices[name], err = setting.Read(name, value)
+			env.Choices[name], err = o.Specs.Read(name, value)
 		}
 		faults.Add(err)
 	}
-	maps.Copy(w.Choices, r.Choices)
-	if _, given := w.Choices["gamma"]; !given {
-		if w.Choices["gamma"] = (setting.Choice{Values: []any{m.Gamma}}); math.IsNaN(m.Gamma) {
+	maps.Copy(env.Choices, o.Choices)
+	if _, given := env.Choices["gamma"]; !given {
+		env.Choices["gamma"] = setting.Choice{Values: []any{m.Gamma}}
+		if math.IsNaN(m.Gamma) {
 			faults.Add(input.Place{File: ref}.Errorf("the environment has no discount: give one, as in --set gamma=0.99"))
 		}
 	}
-	return w, faults.Err()
+	return env, faults.Err()
 }
 
-func tellApart(worlds []*World) {
+// tellApart names by its path each environment whose MDP has the name of another.
+func (o *Opened) tellApart() {
 	refs := map[string]string{}
 	shared := map[string]bool{}
-	for _, w := range worlds {
-		if ref, seen := refs[w.Name]; seen && ref != w.ref {
-			shared[w.Name] = true
+	for _, env := range o.Environments {
+		if ref, seen := refs[env.Name]; seen && ref != env.ref {
+			shared[env.Name] = true
 		}
-		refs[w.Name] = w.ref
+		refs[env.Name] = env.ref
 	}
-	for _, w := range worlds {
-		if shared[w.Name] && w.ref != "" {
-			w.Name = w.ref
+	for _, env := range o.Environments {
+		if shared[env.Name] && env.ref != "" {
+			env.Name = env.ref
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package plan
+package experiment
 
 import (
 	"crypto/sha256"
@@ -14,13 +14,13 @@ import (
 const maxDiagram = 12
 
 // record stores the environment as it is run.
-func (w *World) record() {
-	m := w.MDP
+func (env *Environment) record() {
+	m := env.MDP
 	if math.IsNaN(m.Gamma) {
-		m = m.WithGamma(w.Choices["gamma"].Values[0].(float64))
+		m = m.WithGamma(env.Choices["gamma"].Values[0].(float64))
 	}
 	file := string(m.TOML())
-	w.Record = result.Environment{Key: digest(w.Name, file), Name: w.Name, Summary: m.Summary, States: len(m.States), File: file}
+	env.Record = result.Environment{Key: digest(env.Name, file), Name: env.Name, Summary: m.Summary, States: len(m.States), File: file}
 	if len(m.States) > maxDiagram {
 		return
 	}
@@ -28,7 +28,7 @@ func (w *World) record() {
 	if err != nil {
 		target = slices.Repeat([]float64{math.NaN()}, len(m.Pairs))
 	}
-	w.Record.Diagram = &result.Diagram{States: m.States}
+	env.Record.Diagram = &result.Diagram{States: m.States}
 	for i, pair := range m.Pairs {
 		for _, o := range pair.Outcomes {
 			edge := result.Edge{
@@ -38,7 +38,7 @@ func (w *World) record() {
 			if o.Done {
 				edge.To = -1
 			}
-			w.Record.Diagram.Edges = append(w.Record.Diagram.Edges, edge)
+			env.Record.Diagram.Edges = append(env.Record.Diagram.Edges, edge)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package triad
+package experiment
 
 import (
 	"fmt"
@@ -6,15 +6,6 @@ import (
 
 	"example.com/triadlab.git/internal/input"
 )
-
-// ReadFile reads an experiment file. Its error lists every fault, each with its line.
-func ReadFile(path string) ([]Experiment, error) {
-	data, err := input.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return Parse(path, data)
-}
 
 // Parse reads the contents of an experiment file. Paths in it are relative to the file.
 func Parse(file string, data []byte) ([]Experiment, error) {
@@ -46,12 +37,14 @@ func Parse(file string, data []byte) ([]Experiment, error) {
 			} else {
 				faults.Add(item.Errorf("%s = %s: begin each experiment with the line [[experiment]]", key, item))
 			}
-			if experiments = append(experiments, e); faults.Full() {
+			experiments = append(experiments, e)
+			if faults.Full() {
 				return nil, faults.Err()
 			}
 		}
 	}
-	if faults.Add(checkNames(experiments)); len(experiments) == 0 && !faults.Any() {
+	faults.Add(CheckNames(experiments))
+	if len(experiments) == 0 && !faults.Any() {
 		return nil, input.Place{File: file}.Errorf("no experiments: begin one with the line [[experiment]], or run triad init")
 	}
 	if faults.Any() {
@@ -60,7 +53,8 @@ func Parse(file string, data []byte) ([]Experiment, error) {
 	return experiments, nil
 }
 
-func checkNames(experiments []Experiment) error {
+// CheckNames refuses two experiments of one name.
+func CheckNames(experiments []Experiment) error {
 	var faults input.Faults
 	taken := map[string]bool{}
 	for _, e := range experiments {

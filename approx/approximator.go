@@ -14,7 +14,7 @@ import (
 type Approximator struct {
 	Name    string
 	Summary string   // one line, for help texts
-	Uses    []string // which of the settings "hidden" and "activation" Define reads
+	Uses    []string // which of the settings "hidden", "activation" and "normalization" Define reads
 
 	// Define builds the outputs from g.Input and from weights that it asks g for: a vector of
 	// g.Outputs values, or a scalar if there is only one. It may use gorgonia.Must. It is called
@@ -28,7 +28,7 @@ type Approximator struct {
 var registry = struct {
 	sync.RWMutex
 	list []Approximator
-}{list: []Approximator{table, linear, mlp, spiral}}
+}{list: []Approximator{table, linear, mlp, spiral, vanHasselt}}
 
 // Register makes an approximator available by its name, to Build and to experiment files.
 // It panics if the name is empty or taken, or Define is nil.

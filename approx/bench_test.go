@@ -68,6 +68,19 @@ func BenchmarkEngines(b *testing.B) {
 	}
 }
 
+// BenchmarkLayerNorm times a step of Q-learning with and without LayerNorm.
+func BenchmarkLayerNorm(b *testing.B) {
+	for _, hidden := range [][]int{{32}, {32, 32}, {64, 64}, {256, 256}} {
+		for _, batch := range []int{1, 32} {
+			for _, normalization := range []string{"none", "layer"} {
+				b.Run(fmt.Sprintf("%v/batch%d/%s", hidden, batch, normalization), func(b *testing.B) {
+					benchmarkSteps(b, domain(bairdFeatures(), 2), approx.Options{Hidden: hidden, Normalization: normalization}, batch)
+				})
+			}
+		}
+	}
+}
+
 func BenchmarkShapes(b *testing.B) {
 	for _, inputs := range []*sparse.Matrix{bairdFeatures(), sparse.Identity(10_000)} {
 		states, _ := inputs.Dims()

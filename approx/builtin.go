@@ -35,7 +35,7 @@ func defineDot(g *Graph) (*gorgonia.Node, error) {
 var mlp = Approximator{
 	Name:    "mlp",
 	Summary: "a fully connected network with one output for each action",
-	Uses:    []string{"hidden", "activation"},
+	Uses:    []string{"hidden", "activation", "normalization"},
 	Define:  defineMLP,
 }
 
@@ -93,4 +93,18 @@ func defineSpiral(g *Graph) (*gorgonia.Node, error) {
 	radius := must(gorgonia.Exp(times(gorgonia.NewConstant(0.05), theta)))
 	turned := must(gorgonia.Sub(times(x1, must(gorgonia.Cos(angle))), times(x2, must(gorgonia.Sin(angle)))))
 	return gorgonia.Mul(radius, turned)
+}
+
+var vanHasselt = Approximator{
+	Name:    "van-hasselt",
+	Summary: "van Hasselt's v = w (x + u), whose values run away and then recover",
+	Define:  defineVanHasselt,
+}
+
+// defineVanHasselt is v = W (x + u), from W = 1 and u = 0: linear, but with a learned shift of the
+// features, which can undo their harmful generalisation. See van Hasselt et al. (2018).
+func defineVanHasselt(g *Graph) (*gorgonia.Node, error) {
+	n := g.Input.DataSize()
+	w, u := g.WeightsAt(1, g.Outputs, n), g.WeightsAt(0, n)
+	return gorgonia.Mul(w, gorgonia.Must(gorgonia.Add(g.Input, u)))
 }

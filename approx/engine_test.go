@@ -22,7 +22,7 @@ type subject struct {
 
 func (s subject) String() string {
 	_, width := s.domain.Inputs.Dims()
-	return fmt.Sprint(s.name, width, s.options.Hidden, s.domain.Outputs, s.options.Activation)
+	return fmt.Sprint(s.name, width, s.options.Hidden, s.domain.Outputs, s.options.Activation, s.options.Normalization)
 }
 
 // start returns a Function whose weights are the same under both engines, and generic: no ReLU
@@ -46,6 +46,7 @@ func builtIns() []subject {
 		{name: "linear", domain: domain(bairdFeatures(), 1)},
 		{name: "linear", domain: domain(randomInputs(random, 4, 41, 0.9), 1)},
 		{name: "spiral", domain: domain(randomInputs(random, 3, 2, 1), 1)},
+		{name: "van-hasselt", domain: domain(randomInputs(random, 3, 2, 1), 2)},
 		{"mlp", domain(bairdFeatures(), 2), approx.Options{Hidden: []int{32, 9}, Activation: "relu"}},
 	}
 }
@@ -60,6 +61,9 @@ func subjects() []subject {
 		o := approx.Options{Activation: []string{"relu", "tanh"}[i%2]}
 		for range random.IntN(4) {
 			o.Hidden = append(o.Hidden, 1+random.IntN([]int{3, 45}[random.IntN(2)]))
+		}
+		if i%4 < 2 && !slices.Contains(o.Hidden, 1) && !slices.Contains(o.Hidden, 2) { // two units give ±1, less rounding
+			o.Normalization = "layer"
 		}
 		inputs := randomInputs(random, 1+random.IntN(6), 1+random.IntN(10), 0.6)
 		all = append(all, subject{"mlp", domain(inputs, 1+random.IntN(4)), o})

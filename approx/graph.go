@@ -20,28 +20,49 @@ type Graph struct {
 	Options
 
 	weights gorgonia.Nodes
-	spreads []float64 // the standard deviation that each block of weights starts with
-	size    float64   // a float, so that an absurd shape cannot overflow it
+	starts  []normal // the distribution that each block of weights is drawn from
+	size    float64  // a float, so that an absurd shape cannot overflow it
 
 	output    *gorgonia.Node
 	scales    *gorgonia.Node // an input: how much each output counts in the gradients
 	gradients gorgonia.Nodes // of scales·output, one for each block of weights
 }
 
+type normal struct{ mean, sd float64 }
+
 // Weights adds a block of weights of the given shape, a scalar if there is none, whose entries
 // start as draws from N(0, sd²). The weight vector is the blocks in order, each row by row.
 func (g *Graph) Weights(sd float64, shape ...int) *gorgonia.Node {
+	return g.block(normal{sd: sd}, shape)
+}
+
+// WeightsAt is Weights for a block whose entries all start at the given value.
+func (g *Graph) WeightsAt(value float64, shape ...int) *gorgonia.Node {
+	return g.block(normal{mean: value}, shape)
+}
+
+func (g *Graph) block(start normal, shape []int) *gorgonia.Node {
 	size := 1.0
 	for _, n := range shape {
 		size *= float64(n)
 	}
 	block := variable(g.Input.Graph(), fmt.Sprint("weights", len(g.weights)), shape...)
-	g.weights, g.spreads, g.size = append(g.weights, block), append(g.spreads, sd), g.size+size
+	g.weights, g.starts, g.size = append(g.weights, block), append(g.starts, start), g.size+size
 	return block
 }
 
-// Activate applies the function that the activation setting names; ReLU if it is empty.
+// Activate applies the Normalization to a layer, and then the Activation: ReLU if that is empty.
 func (g *Graph) Activate(x *gorgonia.Node) (*gorgonia.Node, error) {
+	switch g.Normalization {
+	case "none", "":
+	case "layer":
+		if x.Shape().TotalSize() < 2 {
+			return nil, input.Errorf(`normalization = "layer" turns a layer of one unit into 0: make each hidden layer wider`)
+		}
+		x = layerNorm(x)
+	default:
+		return nil, input.Errorf("normalization = %q: use none or layer", g.Normalization)
+	}
 	switch g.Activation {
 	case "relu", "":
 		return gorgonia.Rectify(x)
@@ -49,6 +70,15 @@ func (g *Graph) Activate(x *gorgonia.Node) (*gorgonia.Node, error) {
 		return gorgonia.Tanh(x)
 	}
 	return nil, input.Errorf("activation = %q: use relu or tanh", g.Activation)
+}
+
+// layerNorm is (z − mean z) / √(var z + 10⁻⁵) over the units of a layer, with no learned gain or bias.
+func layerNorm(z *gorgonia.Node) *gorgonia.Node {
+	must := gorgonia.Must
+	centred := must(gorgonia.Sub(z, must(gorgonia.Mean(z))))
+	variance := must(gorgonia.Mean(must(gorgonia.Square(centred))))
+	sd := must(gorgonia.Sqrt(must(gorgonia.Add(variance, gorgonia.NewConstant(1e-5)))))
+	return must(gorgonia.HadamardProd(centred, must(gorgonia.Inverse(sd))))
 }
 
 // variable adds an input node. It needs a name, or gorgonia merges it with others of its shape.

@@ -1,6 +1,7 @@
 package approx
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/internal/input"
+	"example.com/triadlab.git/internal/notation"
 )
 
 // A Domain is the set of points that a value function is defined on.
@@ -26,7 +28,14 @@ type Point struct{ Input, Output int }
 type Options struct {
 	Hidden     []int  // the widths of the hidden layers
 	Activation string // "relu" or "tanh"
-	Engine     Engine // Compiled if empty
+	// Normalization is "layer" for LayerNorm before each activation, and "none" or empty for none.
+	Normalization string
+	// InitialScale multiplies the weights that are drawn at random. Zero stands for 1.
+	InitialScale float64
+	// Start, if not nil, is where every seed starts, in the order of Graph.Weights.
+	// A table and linear features ignore it.
+	Start  []float64
+	Engine Engine // Compiled if empty
 }
 
 // An Engine is a way to run a graph. The engines agree to rounding.
@@ -58,7 +67,7 @@ func Build(name string, d Domain, o Options) (*Model, error) {
 	if o.Engine != "" && o.Engine != Compiled && o.Engine != Tape {
 		return nil, input.Errorf("engine = %q: use %s or %s", o.Engine, Compiled, Tape)
 	}
-	o.Hidden = slices.Clone(o.Hidden)
+	o.Hidden, o.Start = slices.Clone(o.Hidden), slices.Clone(o.Start)
 	build := buildNetwork
 	if a.features != nil {
 		build = buildLinear
@@ -81,6 +90,9 @@ func buildNetwork(a Approximator, d Domain, o Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := g.checkWeights(a.Name); err != nil {
+		return nil, err
+	}
 	if err := newMachine(g).run(); err != nil {
 		return nil, err
 	}
@@ -96,16 +108,35 @@ func buildNetwork(a Approximator, d Domain, o Options) (*Model, error) {
 	return m, nil
 }
 
-// draw returns initial weights.
+// checkWeights refuses given weights that do not fit the graph.
+func (g *Graph) checkWeights(name string) error {
+	if g.Start != nil && len(g.Start) != int(g.size) {
+		var shapes []string
+		for _, block := range g.weights {
+			shapes = append(shapes, cmp.Or(strings.ReplaceAll(strings.Trim(fmt.Sprint([]int(block.Shape())), "[]"), " ", "×"), "1"))
+		}
+		return input.Errorf("%d weights are given, and approximator = %q has %d: blocks of %s, in that order and each row by row",
+			len(g.Start), name, int(g.size), strings.Join(shapes, ", "))
+	}
+	if i := slices.IndexFunc(g.Start, func(w float64) bool { return !notation.Finite(w) }); i >= 0 {
+		return input.Errorf("given weight %d is %v: each must be a finite number", i+1, g.Start[i])
+	}
+	return nil
+}
+
+// draw returns a seed's initial weights.
 func (g *Graph) draw(seed int64) []float64 {
+	if g.Start != nil {
+		return slices.Clone(g.Start)
+	}
 	const stream = 0x77656967687473 // "weights": apart from the seed's other uses
 	random := rand.New(rand.NewPCG(uint64(seed), stream))
 	w := make([]float64, 0, int(g.size))
 	for k, block := range g.weights {
 		for range block.Shape().TotalSize() {
-			x := 0.0
-			if sd := g.spreads[k]; sd != 0 {
-				x = sd * random.NormFloat64()
+			x := g.starts[k].mean
+			if sd := g.starts[k].sd; sd != 0 {
+				x += cmp.Or(g.InitialScale, 1) * sd * random.NormFloat64()
 			}
 			w = append(w, x)
 		}
@@ -117,7 +148,7 @@ func (g *Graph) draw(seed int64) []float64 {
 func (m *Model) Size() int { return m.size }
 
 // Initial returns a fresh copy of the weights to start from: zeros for a table, the Domain's
-// for linear, and for any other graph a draw that depends only on the seed.
+// for linear, and for any other graph the given ones or a draw that depends only on the seed.
 func (m *Model) Initial(seed int64) []float64 { return m.initial(seed) }
 
 // New returns a Function with a copy of w, which must hold Size weights. The Function stops

@@ -8,12 +8,11 @@ import (
 
 // unaries holds gorgonia's functions of one number, by its names for them.
 var unaries = map[string]func(float64) float64{
-	"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "sin": math.Sin, "cos": math.Cos, "sqrt": math.Sqrt,
+	"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "sin": math.Sin, "cos": math.Cos,
 	"exp": math.Exp, "expm1": math.Expm1, "ln": math.Log, "log2": math.Log2, "log1p": math.Log1p,
 
 	"sign":     func(x float64) float64 { return kernel.Indicator(x > 0) - kernel.Indicator(x < 0) },
 	scalarSign: func(x float64) float64 { return math.Copysign(1, x) },
-	"inv":      func(x float64) float64 { return 1 / x },
 	"invSqrt":  func(x float64) float64 { return 1 / math.Sqrt(x) },
 	"cube":     func(x float64) float64 { return x * x * x },
 	"sigmoid":  sigmoid,
@@ -45,6 +44,14 @@ func unary(name string, x *expr) *expr {
 		return apply(other, x.size, kernel.Ops.Tanh, x)
 	case "square":
 		return multiply(x, x)
+	case "sqrt": // spelled out, so that it is inlined
+		return apply(other, x.size, func(op *kernel.Op) {
+			for i, a := range op.A {
+				op.Dst[i] = math.Sqrt(a)
+			}
+		}, x)
+	case "inv":
+		return binary("÷", filled(1, 1), x)
 	case "neg":
 		return multiply(x, filled(-1, x.size))
 	}
@@ -80,11 +87,14 @@ func binary(name string, a, b *expr) *expr {
 	case "+":
 		return add(a, b)
 	case "-":
-		return apply(difference, size, kernel.Ops.Sub, a, b)
+		if b.kind == repeated {
+			return add(a, unary("neg", b))
+		}
+		return arithmetic(difference, subtractOne, kernel.Ops.Sub, a, b)
 	case "⊙":
 		return multiply(a, b)
 	case "÷":
-		return apply(other, size, kernel.Ops.Div, a, b)
+		return arithmetic(other, divideOne, kernel.Ops.Div, a, b)
 	case ">=":
 		k = atLeast
 	}

@@ -29,7 +29,9 @@ const (
 
 	sum
 	difference
+	entrywiseProduct
 	square
+	repeated // one number in every entry
 	atLeast
 	sumOfRows
 	dotOfRows
@@ -79,25 +81,32 @@ func add(a, b *expr) *expr {
 			return apply(x.kind, x.size, x.run, x.operands[0], x.operands[1], y)
 		}
 	}
-	return apply(sum, a.size, kernel.Ops.Add, a, b)
+	for _, pair := range [][2]*expr{{a, b}, {b, a}} {
+		if x, y := pair[0], pair[1]; y.kind == repeated {
+			return apply(sumOfRows, x.size, kernel.Ops.SumRows, filled(1, x.size), y.operands[0], x)
+		}
+	}
+	return arithmetic(sum, addOne, kernel.Ops.Add, a, b)
 }
 
 func multiply(a, b *expr) *expr {
 	if a == b {
-		return apply(square, a.size, kernel.Ops.Mul, a, a)
+		return arithmetic(square, multiplyOne, kernel.Ops.Mul, a, a)
 	}
 	for _, pair := range [][2]*expr{{a, b}, {b, a}} {
 		x, y := pair[0], pair[1]
 		switch left, right := y.operands[0], y.operands[1]; {
 		case y.isAll(1):
 			return x
+		case scalarOf(y) != nil:
+			return scale(scalarOf(y), x)
 		case y.kind == atLeast && right.isAll(0):
 			return apply(other, x.size, kernel.Ops.Gate, x, left)
 		case y.kind == difference && left.isAll(1) && right.kind == square:
 			return apply(other, x.size, kernel.Ops.CoSquare, x, right.operands[0])
 		}
 	}
-	return apply(other, a.size, kernel.Ops.Mul, a, b)
+	return arithmetic(entrywiseProduct, multiplyOne, kernel.Ops.Mul, a, b)
 }
 
 // gather returns the array whose entry i is x[from[i]], or 0 where from[i] is negative.
@@ -108,7 +117,11 @@ func gather(x *expr, from []int32) *expr {
 	case slices.Max(from) < 0:
 		return filled(0, len(from))
 	}
-	return apply(other, len(from), func(op *kernel.Op) {
+	k := other
+	if x.size == 1 && slices.Min(from) == 0 {
+		k = repeated
+	}
+	return apply(k, len(from), func(op *kernel.Op) {
 		for i, j := range from {
 			op.Dst[i] = 0
 			if j >= 0 {

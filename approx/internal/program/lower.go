@@ -62,6 +62,9 @@ func translate(n *gorgonia.Node, in []operand) *expr {
 	case "linAlgBinOp":
 		return linearAlgebra(strings.Fields(name), in[0], in[1])
 	case "sumOp":
+		if n.Shape().TotalSize() == 1 {
+			return total(in[0].expr)
+		}
 		return reduce(name, in[0], 0, func(a, b float64) float64 { return a + b })
 	case "maxOp":
 		return reduce(name, in[0], math.Inf(-1), math.Max)

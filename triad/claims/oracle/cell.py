@@ -204,10 +204,24 @@ class Cell:
             theta += self.alpha * (self.d * slope) @ (self.chain(self.pi) @ v - v)
         return theta, 0
 
+    def van_hasselt(self) -> dict[str, Array]:
+        """Expected TD with v = w (x + u) on one feature, from w = 1 and u = 0."""
+        w, u, x, peak = 1.0, 0.0, self.x[:, 0], np.zeros(2)
+        step_back = self.chain(self.pi) - np.eye(len(x))
+        for step in range(int(self.number("steps", 1))):
+            v = w * (x + u)
+            if v.max() > peak[0]:
+                peak = np.array([v.max(), step])
+            pull = self.alpha * self.d * (step_back @ v)
+            w, u = w + pull @ (x + u), u + pull.sum() * w
+        return {"weights": np.array([w, u]), "peak-value": peak}
+
     def measure(self, name: str) -> ArrayLike:
         """The numbers that a reference line calls by this name."""
         if self.env == "spiral":
             return self.spiral()[["weights", "diverged-at"].index(name)]
+        if self.settings.get("approximator") == "van-hasselt":
+            return self.van_hasselt()[name]
         m = self.eigenvalues()
         moving = m[m != 0]
         match name:

@@ -59,7 +59,8 @@ func defineMLP(g *Graph) (*gorgonia.Node, error) {
 		fanIn := h.DataSize()
 		w, b := g.Weights(1/math.Sqrt(float64(fanIn)), fanIn, width), g.Weights(0, width)
 		var err error
-		if h, err = g.Activate(gorgonia.Must(gorgonia.Add(gorgonia.Must(gorgonia.Mul(h, w)), b))); err != nil {
+		h, err = g.Activate(gorgonia.Must(gorgonia.Add(gorgonia.Must(gorgonia.Mul(h, w)), b)))
+		if err != nil {
 			return nil, err
 		}
 	}

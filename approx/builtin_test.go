@@ -61,3 +61,17 @@ func TestVanHasseltRunsAwayAndRecovers(t *testing.T) {
 		t.Errorf("v(2) peaks at %v at step %d, and ends with w = %v and u = %v", peak, at, w, u)
 	}
 }
+
+// On the inputs 1 and 2 the four units get (1, 2), (−1, −2), (−0.5, 0.5) and (100, 200).
+func TestLiveUnits(t *testing.T) {
+	w := []float64{1, -1, 1, 100, 0, 0, -1.5, 0, 1, 1, 1, 1, 0}
+	for _, engine := range engines {
+		relu := build(t, "mlp", oneAndTwo, approx.Options{Hidden: []int{4}, Engine: engine})
+		tanh := build(t, "mlp", oneAndTwo, approx.Options{Hidden: []int{4}, Engine: engine, Activation: "tanh"})
+		got := []float64{relu.LiveUnits(w, []int{0}), relu.LiveUnits(w, []int{0, 1}), tanh.LiveUnits(w, []int{0})}
+		wantClose(t, string(engine), got, []float64{0.5, 0.75, 0.75}, 0)
+	}
+	if share := build(t, "linear", oneAndTwo, approx.Options{}).LiveUnits([]float64{1}, []int{0}); !math.IsNaN(share) {
+		t.Errorf("linear features have %v of their units live", share)
+	}
+}

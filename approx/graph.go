@@ -23,6 +23,7 @@ type Graph struct {
 	starts  []normal // the distribution that each block of weights is drawn from
 	size    float64  // a float, so that an absurd shape cannot overflow it
 
+	hidden    gorgonia.Nodes // what Activate has returned
 	output    *gorgonia.Node
 	scales    *gorgonia.Node // an input: how much each output counts in the gradients
 	gradients gorgonia.Nodes // of scales·output, one for each block of weights
@@ -63,13 +64,13 @@ func (g *Graph) Activate(x *gorgonia.Node) (*gorgonia.Node, error) {
 	default:
 		return nil, input.Errorf("normalization = %q: use none or layer", g.Normalization)
 	}
-	switch g.Activation {
-	case "relu", "":
-		return gorgonia.Rectify(x)
-	case "tanh":
-		return gorgonia.Tanh(x)
+	activate := map[string]func(*gorgonia.Node) (*gorgonia.Node, error){"": gorgonia.Rectify, "relu": gorgonia.Rectify, "tanh": gorgonia.Tanh}[g.Activation]
+	if activate == nil {
+		return nil, input.Errorf("activation = %q: use relu or tanh", g.Activation)
 	}
-	return nil, input.Errorf("activation = %q: use relu or tanh", g.Activation)
+	h, err := activate(x)
+	g.hidden = append(g.hidden, h)
+	return h, err
 }
 
 // layerNorm is (z − mean z) / √(var z + 10⁻⁵) over the units of a layer, with no learned gain or bias.
@@ -136,7 +137,7 @@ func (g *Graph) differentiate() (err error) {
 func (g *Graph) compile() (p *program.Program, err error) {
 	defer recoverInto(&err)
 	return program.Compile(program.Source{
-		Input: g.Input, Scales: g.scales, Weights: g.weights, Output: g.output, Gradients: g.gradients,
+		Input: g.Input, Scales: g.scales, Weights: g.weights, Output: g.output, Hidden: g.hidden, Gradients: g.gradients,
 	})
 }
 

@@ -54,6 +54,7 @@ type Model struct {
 	initial   func(seed int64) []float64
 	function  func(weights) Function
 	gradients *sparse.Matrix
+	liveUnits func(w []float64, points []int) float64
 	dense     bool
 	notes     []string
 }
@@ -97,12 +98,17 @@ func buildNetwork(a Approximator, d Domain, o Options) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{size: int(g.size), initial: g.draw, function: onTape(define, networkAt(d))}
-	if o.Engine == Tape {
-		return m, nil
+	p, err := g.compile()
+	if err == nil && g.hidden != nil {
+		m.liveUnits = func(w []float64, points []int) float64 {
+			return liveUnits(p.NewFrame(w), d, points, o.Activation == "tanh")
+		}
 	}
-	if p, err := g.compile(); err != nil {
+	switch {
+	case o.Engine == Tape:
+	case err != nil:
 		m.notes = append(m.notes, fmt.Sprintf("approximator %q runs on gorgonia's tape, which is far slower: %v", a.Name, err))
-	} else {
+	default:
 		m.function = func(w weights) Function { return newNetwork(p, d, w) }
 	}
 	return m, nil

@@ -37,7 +37,8 @@ func writeFind(out, name, text string) (string, error) {
 		path, err = out, createFile(out, text)
 	default:
 		for n := 2; ; n++ {
-			if err = createFile(path, text); !errors.Is(err, fs.ErrExist) {
+			err = createFile(path, text)
+			if !errors.Is(err, fs.ErrExist) {
 				break
 			}
 			if old, err := input.ReadFile(path); err == nil && string(old) == text {

@@ -99,7 +99,8 @@ func TestUnreadableResultsAreBadInput(t *testing.T) {
 		dir := t.TempDir()
 		check(t, os.WriteFile(filepath.Join(dir, resultsFile), []byte(text), 0o666))
 		_, err := Read([]string{dir}, false, nil)
-		if wantError(t, err, want, resultsFile); !input.IsError(err) {
+		wantError(t, err, want, resultsFile)
+		if !input.IsError(err) {
 			t.Errorf("%s: %v is not bad input", text, err)
 		}
 	}

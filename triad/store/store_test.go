@@ -159,7 +159,8 @@ func TestProcessesShareAFolder(t *testing.T) {
 	for i := range sessions { // each shard twice
 		group.Go(func() {
 			var err error
-			if sessions[i], err = p.run(dir, i%4+1, 4, -1); err != nil {
+			sessions[i], err = p.run(dir, i%4+1, 4, -1)
+			if err != nil {
 				t.Error(err)
 			}
 		})

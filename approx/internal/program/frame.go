@@ -7,8 +7,9 @@ import (
 
 // A Frame is a Program bound to a weight vector, with the memory for one input.
 type Frame struct {
-	Output []float64 // written by Forward
-	Scales []float64 // read by Backward: how much each output counts in the gradient
+	Output []float64   // written by Forward
+	Hidden [][]float64 // likewise
+	Scales []float64   // read by Backward: how much each output counts in the gradient
 
 	forward, backward []step
 	update            []update
@@ -41,6 +42,9 @@ func (p *Program) NewFrame(w []float64) *Frame {
 		return e.data
 	}
 	f := &Frame{Output: locate(p.output), Scales: locate(p.scales), input: locate(p.input)}
+	for _, e := range p.hidden {
+		f.Hidden = append(f.Hidden, locate(e))
+	}
 	listRows := func(op *kernel.Op, factors *expr) {
 		if factors == p.input {
 			f.readers = append(f.readers, op)

@@ -20,12 +20,14 @@ type Source struct {
 	Input, Scales *gorgonia.Node
 	Weights       gorgonia.Nodes // blocks, in the order of the weight vector
 	Output        *gorgonia.Node
+	Hidden        gorgonia.Nodes // values on the way to Output that a Frame must show
 	Gradients     gorgonia.Nodes // of Scales·Output, by each block
 }
 
 // A Program is a compiled Source. It never changes; its working memory is in Frames.
 type Program struct {
 	input, scales, output *expr
+	hidden                []*expr
 	forward, backward     []*expr
 	update                []outer       // those whose rows depend on the input come last
 	offsets               map[*expr]int // where a Frame stores each expr
@@ -48,7 +50,7 @@ func Compile(s Source) (*Program, error) {
 		l[block] = &expr{kind: weights, size: block.Shape().TotalSize(), offset: offset}
 		offset += l[block].size
 	}
-	for _, n := range append(gorgonia.Nodes{s.Output}, s.Gradients...) {
+	for _, n := range slices.Concat(gorgonia.Nodes{s.Output}, s.Hidden, s.Gradients) {
 		if _, err := l.lower(n); err != nil {
 			return nil, fmt.Errorf("the compiled engine lacks %w", err)
 		}
@@ -56,6 +58,10 @@ func Compile(s Source) (*Program, error) {
 
 	p.output = l[s.Output]
 	p.schedule(&p.forward, p.output)
+	for _, n := range s.Hidden {
+		p.hidden = append(p.hidden, l[n])
+		p.schedule(&p.forward, l[n])
+	}
 	p.schedule(&p.backward, p.scales)
 	for k, block := range s.Weights {
 		p.addTerms(l[block], l[s.Gradients[k]])

@@ -55,6 +55,14 @@ func declare(methods []*learn.Method) Specs {
 		Doc:   "relu or tanh",
 		Field: word([]string{"relu", "tanh"}, func(s *S) *string { return &s.Activation }),
 	}, {
+		Name: "normalization", Role: Learner, used: approximatorReads("normalization"),
+		Doc:   "layer for LayerNorm before each activation; none if unset",
+		Field: optional(word([]string{"none", "layer"}, func(s *S) *string { return &s.Normalization })),
+	}, {
+		Name: "initial_scale", Role: Learner, used: isNetwork,
+		Doc:   "multiplies the weights that a network draws at random; 1 if unset",
+		Field: optional(positive(func(s *S) *float64 { return &s.InitialScale })),
+	}, {
 		Name: "engine", Role: Run, Default: string(approx.Compiled),
 		Doc:   "compiled, or tape for gorgonia's own machine at every step",
 		Field: word([]approx.Engine{approx.Compiled, approx.Tape}, func(s *S) *approx.Engine { return &s.Engine }),
@@ -174,6 +182,7 @@ func ruleReads(name string) func(*Settings) bool {
 	return func(s *Settings) bool { return slices.Contains(s.Method.Uses, name) }
 }
 
+func isNetwork(s *Settings) bool  { return s.Approximator != "linear" }
 func explores(s *Settings) bool   { return s.Control && !s.OffPolicy || s.Behavior == EpsilonGreedy }
 func replays(s *Settings) bool    { return s.Replay > 0 }
 func takesSteps(s *Settings) bool { return !s.Method.Batch }

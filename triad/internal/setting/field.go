@@ -31,6 +31,18 @@ func stored[V, T any](f Field, at func(*Settings) *T, to func(V) T, from func(T)
 	return f
 }
 
+// optional returns f for a setting that is unset while its field is "" or 0.
+func optional(f Field) Field {
+	get := f.get
+	f.get = func(s *Settings) any {
+		if value := get(s); value != "" && value != 0.0 {
+			return value
+		}
+		return nil
+	}
+	return f
+}
+
 func same[T any](value T) T { return value }
 
 func readBool(v *input.Value) (any, error) { return v.Bool() }

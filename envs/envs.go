@@ -29,6 +29,7 @@ type (
 	Pair     = mdp.Pair
 	Outcome  = mdp.Outcome
 	Policy   = mdp.Policy
+	GridCell = mdp.GridCell
 	Solution = mdp.Solution
 	Sampler  = mdp.Sampler
 	Walker   = mdp.Walker

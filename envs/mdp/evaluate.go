@@ -2,6 +2,7 @@ package mdp
 
 import (
 	"errors"
+	"iter"
 	"math"
 	"slices"
 
@@ -33,6 +34,26 @@ func (m *MDP) Evaluate(p Policy) (v, q []float64, err error) {
 		return nil, nil, m.unsolved(err)
 	}
 	return process.reward, m.ActionValues(process.reward), nil
+}
+
+// PolicyEvaluation yields k = 1, 2, … and a new slice v_k, by state, without end:
+//
+//	v₀ = 0
+//	v_k(s) = Σ p(a|s) E[r + γ v_{k−1}(s′)]
+func (m *MDP) PolicyEvaluation(p Policy) iter.Seq2[int, []float64] {
+	return func(yield func(int, []float64) bool) {
+		v := make([]float64, len(m.States))
+		for k := 1; ; k++ {
+			q := m.ActionValues(v)
+			v = make([]float64, len(m.States))
+			for s := range v {
+				v[s] = floats.Dot(m.Row(p, s), m.Row(q, s))
+			}
+			if !yield(k, v) {
+				return
+			}
+		}
+	}
 }
 
 // Return returns the exact expected return of p from Start. Under γ = 1, an endless loop that pays

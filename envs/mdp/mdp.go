@@ -35,6 +35,8 @@ type MDP struct {
 
 	InitialActionWeights []float64 // for control; nil leaves them to InitialWeights (see PairWeights)
 
+	Grid [][]GridCell // by row and column; nil unless the states lie on a grid
+
 	Params   map[string]any // a built-in's parameters, with defaults filled in
 	Defaults map[string]any // default settings, by their dotted names
 	Notes    []note.Note    // what was assumed while reading, for the user
@@ -50,6 +52,12 @@ type MDP struct {
 
 // All stands for all states or actions, in a file or a Spec.
 const All = "*"
+
+// A GridCell is one square of a gridworld.
+type GridCell struct {
+	State  int    // -1 if it is none, as for a wall
+	Symbol string // ".", "S", "#", "G", "X", "C", or the number that an exit pays
+}
 
 // A Pair is an action that a state offers.
 type Pair struct {

@@ -16,6 +16,8 @@ type factors struct {
 // of what leaves the state instead of one minus what stays, so that nothing is ever subtracted and
 // small probabilities keep their digits (Grassmann, Taksar and Heyman 1985).
 //
+// Products are rounded before they are added, so that every processor gives the same bits.
+//
 // Unless complete, it drops the entries that elimination would create, which gives a preconditioner.
 func (c Chain) factor(complete bool) (*factors, error) {
 	const longRow = 32 // an incomplete factorization gains too little from these for their cost
@@ -43,7 +45,7 @@ func (c Chain) factor(complete bool) (*factors, error) {
 					row.addToExisting(onward, share)
 				}
 				if leak != nil {
-					leak[i] += share * leak[j]
+					leak[i] += float64(share * leak[j])
 				}
 			}
 		}
@@ -83,7 +85,7 @@ func (r *workRow) add(v Vector, scale float64) {
 				r.right = append(r.right, j)
 			}
 		}
-		value[j] += scale * terms[k]
+		value[j] += float64(scale * terms[k])
 	}
 }
 

@@ -63,7 +63,7 @@ func (c Chain) solve(columns [][]float64, transposed bool) error {
 		if !transposed {
 			c.cross(states, of, func(i, j int, p float64) {
 				for _, x := range columns {
-					x[i] += p * x[j]
+					x[i] += float64(p * x[j])
 				}
 			})
 		}
@@ -73,7 +73,7 @@ func (c Chain) solve(columns [][]float64, transposed bool) error {
 		if transposed {
 			c.cross(states, of, func(i, j int, p float64) {
 				for _, x := range columns {
-					x[j] += p * x[i]
+					x[j] += float64(p * x[i])
 				}
 			})
 		}

@@ -63,19 +63,12 @@ func (d *Draft) resolve(given *Distribution, key, kind string, known *input.Name
 	if !sound {
 		return nil
 	}
-	sum := floats.Sum(p)
+	sum := Sum(p)
 	if key != "weighting" || sum == 0 || !input.Finite(sum) || math.Abs(sum-1) <= Rounding { // a weighting counts in proportion
 		sum = d.divisor(given.At, sum, len(given.Names), func() string { return key })
 	}
 	Divide(p, sum)
 	return p
-}
-
-// Divide divides each element of x. Multiplying by the reciprocal would round twice.
-func Divide(x []float64, divisor float64) {
-	for i := range x {
-		x[i] /= divisor
-	}
 }
 
 func (d *Draft) finishStart() {
@@ -101,7 +94,7 @@ func (d *Draft) overStates(given *Distribution, key string) []float64 {
 	if !slices.Contains(p, 1) {
 		d.Fail(d.File, "every state is terminal: an episode needs a state to start in")
 	}
-	Divide(p, floats.Sum(p))
+	Divide(p, Sum(p))
 	return p
 }
 
@@ -118,10 +111,10 @@ func (d *Draft) finishPolicies() {
 			}
 		}
 		partly = partly || state.Target != nil && !state.Target.Optimal
-		if row := d.Row(d.Behavior, s); floats.Sum(row) == 0 {
+		if row := d.Row(d.Behavior, s); Sum(row) == 0 {
 			makeUniform(row)
 		}
-		complete = complete && floats.Sum(d.Row(target, s)) > 0
+		complete = complete && Sum(d.Row(target, s)) > 0
 	}
 	if complete {
 		d.Target = target
@@ -144,7 +137,7 @@ func (d *Draft) policy(key string, common *Distribution, own func(*StateDetails)
 		row, given := d.Row(p, s), own(&d.Details[s])
 		switch {
 		case len(row) == 0 || d.Stopped():
-		case given != nil && d.Details[s].Terminal && given.Values != nil && floats.Sum(given.Values) == 0:
+		case given != nil && d.Details[s].Terminal && given.Values != nil && Sum(given.Values) == 0:
 			makeUniform(row) // a matrix of probabilities often has zeros where nothing is left to choose
 		case given != nil && !given.Uniform && !given.Optimal:
 			subject := fmt.Sprintf("%s of state %q", key, d.States[s])
@@ -179,7 +172,7 @@ func (d *Draft) fillRow(row []float64, s int, byAction []float64) int {
 
 // renormalize fits a policy for all states to one that lacks some of its actions.
 func (d *Draft) renormalize(row []float64, at input.Place, key string, s, lacking int) {
-	if sum := floats.Sum(row); sum > 0 {
+	if sum := Sum(row); sum > 0 {
 		Divide(row, sum)
 		d.Assume(mdp.MissingAction, at, note.Values{"policy": key, "state": d.States[s], "action": d.Actions[lacking]})
 	} else {

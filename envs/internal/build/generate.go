@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.com/triadlab.git/envs/mdp"
 	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/internal/input"
@@ -151,7 +149,7 @@ func randomFeatures(states, count int, seed int64) *sparse.Matrix {
 // Unit returns x scaled to length 1.
 func Unit(x []float64) []float64 {
 	scaled := slices.Clone(x)
-	Divide(scaled, math.Sqrt(floats.Dot(x, x)))
+	Divide(scaled, math.Sqrt(Dot(x, x)))
 	return scaled
 }
 

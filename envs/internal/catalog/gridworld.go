@@ -1,7 +1,8 @@
 package catalog
 
 import (
-	"bytes"
+	"slices"
+	"strings"
 
 	"example.com/triadlab.git/envs/internal/build"
 	"example.com/triadlab.git/envs/mdp"
@@ -29,18 +30,9 @@ func init() {
 func gridworld(a Args) (*mdp.MDP, error) {
 	n := a.Int("size")
 	g := build.Grid{Slip: a.Float("slip"), GoalReward: 1, PitReward: -1}
-	for i := range n {
-		row := bytes.Repeat([]byte{build.FloorCell}, n)
-		switch i {
-		case 0:
-			row[0] = build.StartCell
-		case n / 2:
-			copy(row[1:], append(bytes.Repeat([]byte{build.WallCell}, n-3), build.PitCell))
-		case n - 1:
-			row[n-1] = build.GoalCell
-		}
-		g.Rows = append(g.Rows, build.Name{Text: string(row)})
-	}
+	rows := slices.Repeat([]string{strings.Repeat(".", n)}, n)
+	rows[0], rows[n/2], rows[n-1] = "S"+rows[0][1:], "."+strings.Repeat("#", n-3)+"X.", rows[0][1:]+"G"
+	g.Rows = build.Names(rows)
 	d := build.New("gridworld", max(0.9, 1-1/float64(2*n)))
 	d.AddGrid(g)
 	d.Generator = &build.Generator{Kind: "tiles"}

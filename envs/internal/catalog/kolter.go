@@ -1,8 +1,6 @@
 package catalog
 
 import (
-	"gonum.org/v1/gonum/floats"
-
 	"example.com/triadlab.git/envs/internal/build"
 	"example.com/triadlab.git/envs/mdp"
 )
@@ -36,7 +34,7 @@ func jumps(states []build.State, v, target, behavior []float64) (*mdp.MDP, error
 		spec.Target[action], spec.Behavior[action] = target[next], behavior[next]
 		for s := range states {
 			spec.Transitions = append(spec.Transitions,
-				build.Transition{From: named(s + 1), Action: action, To: named(next + 1), Reward: v[s] - spec.Gamma*floats.Dot(target, v)})
+				build.Transition{From: named(s + 1), Action: action, To: named(next + 1), Reward: v[s] - float64(spec.Gamma*build.Dot(target, v))})
 		}
 	}
 	return spec.Build()

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.com/triadlab.git/envs/internal/build"
 	"example.com/triadlab.git/envs/mdp"
 )
@@ -33,13 +31,13 @@ func randomTask(a Args) (*mdp.MDP, error) {
 	n, actions := a.Int("states"), a.Int("actions")
 	branching := min(a.Int("branching"), n)
 	random := mdp.NewRand(int64(a.Int("seed")), build.DynamicsPurpose)
-	between := func(low, high float64) float64 { return low + (high-low)*random.Float64() }
+	between := func(low, high float64) float64 { return low + float64((high-low)*random.Float64()) }
 	distribution := func(count int, least float64) []float64 {
 		p := make([]float64, count)
 		for k := range p {
 			p[k] = between(least, 1)
 		}
-		build.Divide(p, floats.Sum(p))
+		build.Divide(p, build.Sum(p))
 		return p
 	}
 

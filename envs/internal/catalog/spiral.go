@@ -3,8 +3,6 @@ package catalog
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.com/triadlab.git/envs/internal/build"
 	"example.com/triadlab.git/envs/mdp"
 )
@@ -27,7 +25,7 @@ func spiralTask(Args) (*mdp.MDP, error) {
 	v0 := []float64{10, -7, -3}
 	var features [][]float64
 	for s, q := range [][]float64{{1, 0.5, 1.5}, {1.5, 1, 0.5}, {0.5, 1.5, 1}} {
-		features = append(features, []float64{v0[s], -floats.Dot(q, v0) / (math.Sqrt(3) / 2)})
+		features = append(features, []float64{v0[s], -build.Dot(q, v0) / (math.Sqrt(3) / 2)})
 	}
 	defaults := settings("prediction", 0.001, 20_000)
 	defaults["approximator"] = "spiral"

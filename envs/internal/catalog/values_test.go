@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"math"
 	"slices"
@@ -186,6 +187,57 @@ func TestRandomTasksVisitEveryStateWithVaryingRatios(t *testing.T) {
 		ratios := floats.DivTo(make([]float64, len(m.Pairs)), m.Target, m.Behavior)
 		if slices.Min(envtest.Must(m.Visits(m.Target))) <= 0 || slices.Min(ratios) == slices.Max(ratios) || slices.Contains(envtest.Values(m), 0) {
 			t.Errorf("seed %d: visits %v, ratios %v, values %v", seed, envtest.Must(m.Visits(m.Target)), ratios, envtest.Values(m))
+		}
+	}
+}
+
+func TestCliff(t *testing.T) {
+	// The way along the edge takes 13 steps: −(1 − γ¹³)/(1 − γ).
+	m := envtest.Builtin("cliff", nil)
+	for gamma, want := range map[float64]float64{1: -13, 0.9: -7.4581341717} {
+		m = m.WithGamma(gamma)
+		envtest.Near(t, "V*", []float64{m.Return(envtest.Must(m.Optimal(0)).Policy)}, []float64{want}, 1e-10)
+	}
+}
+
+// On a fine lattice the best policy takes about as long as in the continuous task, where the car is
+// driven here by that policy. Always pushing right does not get there.
+func TestMountainCarAgreesWithTheContinuousTask(t *testing.T) {
+	const points = 120
+	m := envtest.Builtin("mountain-car", catalog.Args{"positions": points, "speeds": points}).WithGamma(1)
+	best := envtest.Must(m.Optimal(0))
+	ticks := func(throttle func(state int) int) float64 {
+		x, v, ticks := -0.5, 0.0, 0.0
+		for ; x < 0.5 && ticks < 1000; ticks++ {
+			state := points*int(math.Round((x+1.2)/1.7*(points-1))) + int(math.Round((v+0.07)/0.14*(points-1)))
+			v = max(-0.07, min(v+0.001*float64(throttle(state))-0.0025*math.Cos(3*x), 0.07))
+			if x += v; x < -1.2 {
+				x, v = -1.2, 0
+			}
+		}
+		return ticks
+	}
+	driven := ticks(func(s int) int { return m.Pairs[best.Greedy[s]].Action - 1 })
+	envtest.Near(t, "steps", []float64{-m.Return(best.Policy), ticks(func(int) int { return 1 })}, []float64{driven, 1000}, 10)
+}
+
+// Cell ids hold a digest of the printed environment. These were taken on x86-64 and hold on arm64.
+func TestComputedEnvironmentsAreTheSameOnEveryProcessor(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		params catalog.Args
+		digest string
+	}{
+		{"kolter", nil, "34a1250552792e53"},
+		{"manek-kolter", nil, "77ce9e56cb41d48f"},
+		{"spiral", nil, "0377b7830dc0b8ea"},
+		{"rooms", catalog.Args{"high_variance": true}, "1c024dbdc48eee86"},
+		{"random", nil, "bbee88a125e74d85"},
+		{"random", catalog.Args{"states": 40, "actions": 5, "branching": 19, "features": 11, "episodic": true}, "4d71a3352b018171"},
+		{"mountain-car", catalog.Args{"repeat": 3}, "31df017d887411c6"},
+	} {
+		if got := fmt.Sprintf("%.8x", sha256.Sum256(envtest.Builtin(c.name, c.params).TOML())); got != c.digest {
+			t.Errorf("%s %v has the digest %s, want %s", c.name, c.params, got, c.digest)
 		}
 	}
 }

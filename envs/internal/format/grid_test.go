@@ -3,6 +3,7 @@ package format_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,6 +56,9 @@ func TestGridFaults(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"FHFH", "FHF", ":6: grid: row 2 has 3 cells, but the first has 4"},
 		{"FFFH", "F?FH", `:7: grid: unknown cell '?'`},
+		{"FFFH", "FF10H", `:7: grid: "FF10H" is no number: part the cells by spaces`},
+		{"SFFF", "CFFF", ":4: grid has a cliff, which leads back to the start, but no start"},
+		{"pit_reward = 0", "exit_pays = 'later'", `:3: exit_pays = "later": must be "on-entry" or "next-step"`},
 		{"2/3", "3/2", ":2: slip = 1.5: must be from 0 to 1"},
 		{"SFFF\nFHFH\nFFFH\nHFFG", "#G", ":4: grid has no cell to stand on"},
 		{"pit_reward = 0", "transitions = []", ":3: transitions cannot be given together with grid"},
@@ -90,5 +94,40 @@ func TestGenerators(t *testing.T) {
 	envtest.Near(t, "‖Φ‖² of three unit rows", []float64{math.Pow(mat.Norm(random(1), 2), 2)}, []float64{3}, 1e-14)
 	if !mat.Equal(random(1), random(1)) || mat.Equal(random(1), random(2)) {
 		t.Error("random features do not follow their seed")
+	}
+}
+
+func TestExitsAndCliffs(t *testing.T) {
+	optimal := func(m *mdp.MDP, states ...string) (v []float64) {
+		best := envtest.Must(m.Optimal(0))
+		for _, name := range states {
+			v = append(v, best.V[slices.Index(m.States, name)])
+		}
+		return v
+	}
+	// Value iteration in numpy gives the first two, and the way round the cliff takes five steps.
+	envtest.Near(t, "4 × 3", optimal(envtest.Example("grid-4x3.toml"), "r0c0", "r0c1", "r0c2", "r2c0"), []float64{0.8116, 0.8678, 0.9178, 0.7053}, 5e-5)
+	envtest.Near(t, "exits", optimal(envtest.Example("grid-exits.toml"), "r1c1"), []float64{4.3713}, 5e-5)
+	envtest.Near(t, "cliff", optimal(envtest.Example("grid-cliff.toml"), "r1c0"), []float64{-5}, 0)
+
+	// Paid on the next step, the exit's 8 is discounted once more, under any discount.
+	const line = "gamma = 1\nstep_reward = -1\ngrid = 'S . +8'\nexit_pays = "
+	envtest.Near(t, "on entry", optimal(envtest.Must(envtest.FromText(line+"'on-entry'")).WithGamma(0.5), "r0c0"), []float64{-1 + 4}, 0)
+	envtest.Near(t, "next step", optimal(envtest.Must(envtest.FromText(line+"'next-step'")).WithGamma(0.5), "r0c0"), []float64{-1 - 0.5 + 2}, 0)
+
+	m := envtest.Must(envtest.FromText("cliff_reward = -7\ngrid = 'SCS# -2'"))
+	if got := fmt.Sprint(m.Grid, m.Pairs[3].Outcomes); got != "[[{0 S} {-1 C} {1 S} {-1 #} {-1 -2}]] [{0.5 0 -7 0 false false 0} {0.5 1 -7 0 false false 0}]" {
+		t.Errorf("layout and a fall: %s", got)
+	}
+}
+
+func TestPolicyEvaluationSweepBySweep(t *testing.T) {
+	// After one sweep every value is −1. One move in four from beside a goal then adds nothing more.
+	m := envtest.Example("grid-4x4.toml")
+	for k, v := range m.PolicyEvaluation(m.Target) {
+		if k == 2 {
+			envtest.Near(t, "top row", v[:3], []float64{-1.75, -2, -2}, 0)
+			break
+		}
 	}
 }

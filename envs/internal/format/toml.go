@@ -12,7 +12,7 @@ import (
 
 // The keys of an environment file.
 var (
-	gridKeys = []string{"slip", "step_reward", "goal_reward", "pit_reward"}
+	gridKeys = []string{"slip", "step_reward", "goal_reward", "pit_reward", "cliff_reward", "exit_pays"}
 	FileKeys = append([]string{
 		"name", "summary", "source", "gamma", "states", "actions", "transitions", "gymnasium", "grid", "shape",
 		"start", "weighting", "behavior", "target", "features", "feature_count", "action_feature_count",
@@ -105,9 +105,10 @@ func (r reader) readShape(v *input.Value) {
 		r.Fail(v.Place, "shape = %s: expected [rows, columns] with a product of %d, the number of states", v, count)
 		return
 	}
-	r.Cells = make([][2]int, count)
-	for s := range r.Cells {
-		r.Cells[s] = [2]int{s / int(sides[1]), s % int(sides[1])}
+	r.Grid = make([][]mdp.GridCell, int(sides[0]))
+	for s := range count {
+		row, column := s/int(sides[1]), s%int(sides[1])
+		r.Cells, r.Grid[row] = append(r.Cells, [2]int{row, column}), append(r.Grid[row], mdp.GridCell{State: s, Symbol: "."})
 	}
 }
 

@@ -2,17 +2,21 @@ package envs
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"example.com/triadlab.git/envs/internal/catalog"
 	"example.com/triadlab.git/envs/internal/format"
 	"example.com/triadlab.git/internal/input"
+	"example.com/triadlab.git/internal/note"
 )
 
 // A Source is a built-in environment, or a file that has been read: it makes an MDP for any
-// choice of its parameters.
+// choice of its parameters. Those are a built-in's own, a grid's numbers, and for any environment
+// the keys features, initial_weights, initial_action_weights, start, weighting, behavior and target.
 type Source interface {
 	ParamNames() []string
 	// Open leaves Gamma NaN if a file gives no discount; supply one with WithGamma.
@@ -22,7 +26,7 @@ type Source interface {
 // Find returns what ref names: a built-in, or else the file at that path, relative to dir.
 func Find(ref, dir string) (Source, error) {
 	if b, ok := catalog.Lookup(ref); ok {
-		return b, nil
+		return builtin{b}, nil
 	}
 	path := input.Resolve(ref, dir)
 	if _, err := os.Stat(path); strings.TrimSpace(ref) == "" || errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(ref, `./\`) {
@@ -31,11 +35,32 @@ func Find(ref, dir string) (Source, error) {
 		}
 		return nil, input.Place{}.Unknown("environment", ref, catalog.Names())
 	}
-	data, err := input.ReadFile(path)
-	if err != nil {
-		return nil, err
+	return format.Load(path)
+}
+
+// builtin gives a built-in environment the keys that can be replaced, beside its own parameters.
+type builtin struct{ catalog.Builtin }
+
+func (b builtin) ParamNames() []string {
+	own := b.Builtin.ParamNames()
+	return append(own, slices.DeleteFunc(slices.Clone(format.Replaceable), func(key string) bool { return slices.Contains(own, key) })...)
+}
+
+func (b builtin) Open(params map[string]any) (*MDP, error) {
+	own, keys := map[string]any{}, map[string]any{}
+	for name, value := range params {
+		_, isOwn := input.Match(name, b.Builtin.ParamNames())
+		if _, isKey := input.Match(name, format.Replaceable); isKey && !isOwn {
+			keys[name] = value
+		} else {
+			own[name] = value
+		}
 	}
-	return format.Parse(path, data)
+	m, err := b.Builtin.Open(own)
+	if err != nil || len(keys) == 0 {
+		return m, err
+	}
+	return format.Replace(m, keys)
 }
 
 // Open returns the MDP of what [Find] finds, under one choice of its parameters.
@@ -46,3 +71,13 @@ func Open(ref, dir string, params map[string]any) (*MDP, error) {
 	}
 	return source.Open(params)
 }
+
+// A Step is one row of a log of experience.
+type Step = format.Step
+
+// ReadLog reads the steps of a CSV log, which must keep to the states and actions of m.
+func ReadLog(path string, m *MDP) ([]Step, error) { return format.ReadLog(path, m) }
+
+// Write writes m as "toml", "csv", "json" or "npz", in a form that Open reads back. The notes say
+// what arrays could not hold.
+func Write(w io.Writer, m *MDP, kind string) ([]note.Note, error) { return format.Write(w, m, kind) }

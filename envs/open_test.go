@@ -2,6 +2,9 @@ package envs_test
 
 import (
 	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,7 +76,7 @@ func TestOpenNamesTheFault(t *testing.T) {
 		{"bertsekas", catalog.Args{"case": "c"}, "must be one of a, b"},
 		{"random", catalog.Args{"states": 1e5, "actions": 1000.0}, "more than 4000000 outcomes"},
 		{"random", catalog.Args{"states": 1000.0, "features": 1e6}, "more than 10000000 non-zero feature values"},
-		{"mine.toml", catalog.Args{"states": 3.0}, "only built-in environments have parameters"},
+		{"mine.toml", catalog.Args{"states": 3.0}, `unknown environment parameter "states"`},
 	} {
 		if _, err := envs.Open(c.ref, dir, c.params); !input.IsError(err) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("Open(%q, %v) = %v, want an input error with %q", c.ref, c.params, err, c.want)
@@ -83,7 +86,7 @@ func TestOpenNamesTheFault(t *testing.T) {
 
 func TestNamesAndParametersAsTyped(t *testing.T) {
 	envtest.Same(t, envtest.Builtin("Baird_Star", catalog.Args{"States": "8", "termination": "1/4"}), envtest.Builtin("baird-star", catalog.Args{"states": 8, "termination": 0.25}))
-	if got := envtest.Must(envs.Find("kolter", "")).ParamNames(); fmt.Sprint(got) != "[p epsilon]" {
+	if got := envtest.Must(envs.Find("kolter", "")).ParamNames(); fmt.Sprint(got[:3]) != "[p epsilon features]" {
 		t.Errorf("ParamNames = %v", got)
 	}
 }
@@ -122,5 +125,34 @@ func TestStarterDoesWhatItsCommentsSay(t *testing.T) {
 		if least := envtest.Rates(m)[0]; (least < 0) != c.diverges || len(m.Notes) > 0 {
 			t.Errorf("with %q the least eigenvalue is %v; notes %q", c.new, least, m.Notes)
 		}
+	}
+}
+
+func TestKeysCanBeReplacedInAnyEnvironment(t *testing.T) {
+	dir := envtest.Folder(t, "phi.csv", "1,0\n0,3\n", "mine.toml", string(envtest.Builtin("theta-2theta", nil).TOML()))
+	for _, ref := range []string{"theta-2theta", "mine.toml"} {
+		m := envtest.Must(envs.Open(ref, dir, envs.Args{"features": filepath.Join(dir, "phi.csv"), "target": "left", "weighting": []int{1, 3}, "start": "{ two = 1 }"}))
+		envtest.Near(t, "features, weights, target, weighting and start", slices.Concat(m.Features.Dense().RawMatrix().Data, m.Weights(), m.Target, m.Weighting, m.Start),
+			[]float64{1, 0, 0, 3, 1, 1, 1, 0, 1, 0, 0.25, 0.75, 0, 1}, 0)
+		m = envtest.Must(envs.Open(ref, dir, envs.Args{"initial_weights": 7}))
+		envtest.Near(t, "weights", m.PairWeights(), []float64{7, 7}, 0)
+		if _, err := envs.Open(ref, dir, envs.Args{"initial_weights": "[1, 2, 3]"}); !input.IsError(err) {
+			t.Errorf("three weights for one feature: %v", err)
+		}
+	}
+	// A built-in keeps its layout, its absorbing states and its own parameters.
+	grid := envtest.Builtin("gridworld", envs.Args{"size": 6, "features": "tiles"})
+	envtest.Near(t, "tiles", grid.Features.Dense().RawMatrix().Data, envtest.Builtin("gridworld", envs.Args{"size": 6}).Features.Dense().RawMatrix().Data, 0)
+	star := envtest.Builtin("baird-star", envs.Args{"features": "one-hot"})
+	if grid.Grid == nil || grid.Params["size"] != 6.0 || !reflect.DeepEqual(star.Pairs, envtest.Builtin("baird-star", nil).Pairs) {
+		t.Errorf("grid %v, params %v, star %v", grid.Grid, grid.Params, star.Pairs)
+	}
+}
+
+func TestAGridsNumbersAreParameters(t *testing.T) {
+	source := envtest.Must(envs.Find(envtest.ExamplePath("grid-cliff.toml"), ""))
+	for reward, want := range map[float64]float64{-1: -5, -2: -9} { // four steps, and then the goal's −1
+		m := envtest.Must(source.Open(envs.Args{"step_reward": reward}))
+		envtest.Near(t, "V*", []float64{m.Return(envtest.Must(m.Optimal(0)).Policy)}, []float64{want}, 0)
 	}
 }

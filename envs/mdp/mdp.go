@@ -6,6 +6,8 @@
 package mdp
 
 import (
+	"fmt"
+
 	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/internal/note"
@@ -24,6 +26,7 @@ type MDP struct {
 	Pairs   []Pair   // the state-action pairs, state by state
 	First   []int    // state s owns Pairs[First[s]:First[s+1]], at least one
 
+	Terminal  []bool    // by state: entering it ends the episode; may be nil if none does
 	Start     []float64 // by state
 	Weighting []float64 // by state; if not nil, off-policy states are drawn from it independently
 	Behavior  Policy
@@ -37,7 +40,7 @@ type MDP struct {
 
 	Grid [][]GridCell // by row and column; nil unless the states lie on a grid
 
-	Params   map[string]any // a built-in's parameters, with defaults filled in
+	Params   map[string]any // those of a built-in, with defaults filled in, and the keys that were replaced
 	Defaults map[string]any // default settings, by their dotted names
 	Notes    []note.Note    // what was assumed while reading, for the user
 
@@ -74,6 +77,25 @@ type Outcome struct {
 	Done        bool    // the episode ends, and the next one begins from Start
 	OwnGamma    bool    // Gamma replaces the MDP's discount
 	Gamma       float64
+}
+
+// Rounding is how far from 1 a sum of probabilities may be from floating-point error alone.
+// Such sums are left as they are, so that a printed environment reads back unchanged.
+const Rounding = 1e-11
+
+// Fault says which number of o is out of range, or returns "" if none is.
+func (o Outcome) Fault() string {
+	switch {
+	case !(o.Probability >= 0 && o.Probability <= 1+Rounding):
+		return fmt.Sprintf("probability = %v: must be from 0 to 1", o.Probability)
+	case !input.Finite(o.Reward):
+		return fmt.Sprintf("reward = %v: expected a finite number", o.Reward)
+	case !input.Finite(o.RewardSD) || o.RewardSD < 0:
+		return fmt.Sprintf("reward_sd = %v: expected a finite number, 0 or more", o.RewardSD)
+	case !(o.Gamma >= 0 && o.Gamma <= 1):
+		return fmt.Sprintf("gamma = %v: must be from 0 to 1", o.Gamma)
+	}
+	return ""
 }
 
 // A Policy holds the probability of each of an MDP's pairs, given its state.

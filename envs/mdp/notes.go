@@ -16,6 +16,14 @@ const (
 	DefaultStart        note.Kind = "default-start"
 	AbsorbingEnds       note.Kind = "absorbing-ends"  // state
 	AbsorbingStays      note.Kind = "absorbing-stays" // state
+	ToolboxOrder        note.Kind = "toolbox-order"   // count
+	OtherOrder          note.Kind = "other-order"     // shape, order
+	RewardByNext        note.Kind = "reward-by-next"  // key
+	ZeroRow             note.Kind = "zero-row"        // state, action
+	DeadEnd             note.Kind = "dead-end"        // state
+	Ignored             note.Kind = "ignored"         // names
+	ReadAsLog           note.Kind = "read-as-log"     // rows
+	MergedOutcomes      note.Kind = "merged-outcomes" // state, action
 	TiedTarget          note.Kind = "tied-target"     // count, state, action
 )
 

@@ -15,39 +15,18 @@ import (
 // TOML returns m as an environment file, from which Open reads back the same numbers bit for bit.
 func (m *MDP) TOML() []byte {
 	var b bytes.Buffer
-	set := func(key, value string) {
-		if value != "" && value != `""` {
-			fmt.Fprintf(&b, "%s = %s\n", key, value)
-		}
-	}
 	if len(m.Params) > 0 {
 		fmt.Fprintf(&b, "# Built with params = %s\n", literal(m.Params))
 	}
-	set("name", literal(m.Name))
-	set("summary", literal(m.Summary))
-	set("source", literal(m.Source))
-	if !math.IsNaN(m.Gamma) {
-		set("gamma", literal(m.Gamma))
+	fields, states := m.fields()
+	for field := range slices.Chunk(fields, 2) {
+		if field[1] != "" {
+			fmt.Fprintf(&b, "%s = %s\n", field[0], field[1])
+		}
 	}
-	set("actions", literal(m.Actions))
-	set("initial_weights", weightsText(m.InitialWeights))
-	set("initial_action_weights", weightsText(m.InitialActionWeights))
-	set("start", m.distributionText(m.Start))
-	set("weighting", m.distributionText(m.Weighting))
-	behavior, behaviors := m.policyText(m.Behavior)
-	target, targets := m.policyText(m.Target)
-	if m.PartTarget != nil {
-		targets = m.policyRows(m.PartTarget)
-	}
-	set("behavior", behavior)
-	set("target", target)
-	set("feature_count", countText(m.Features))
-	set("action_feature_count", countText(m.ActionFeatures))
-
 	b.WriteString("\nstates = [\n")
-	for s, name := range m.States {
-		fmt.Fprintf(&b, "  %s,\n", tableText("name", literal(name), "features", featuresText(m.Features, s),
-			"action_features", m.actionFeaturesText(s), "behavior", behaviors[s], "target", targets[s], "terminal", m.terminalText(s)))
+	for _, state := range states {
+		fmt.Fprintf(&b, "  %s,\n", state)
 	}
 	b.WriteString("]\n\ntransitions = [\n")
 	m.printTransitions(&b)
@@ -59,6 +38,51 @@ func (m *MDP) TOML() []byte {
 		}
 	}
 	return b.Bytes()
+}
+
+// Keys returns all that TOML writes but the transitions, as inline tables: one for the environment
+// and one for each state.
+func (m *MDP) Keys() (environment string, states []string) {
+	fields, states := m.fields()
+	if len(m.Defaults) > 0 {
+		fields = append(fields, "defaults", literal(m.Defaults))
+	}
+	return tableText(fields...), states
+}
+
+// fields returns the environment's keys and values in turn, and a table for each state.
+func (m *MDP) fields() (fields, states []string) {
+	behavior, behaviors := m.policyText(m.Behavior)
+	target, targets := m.policyText(m.Target)
+	if m.PartTarget != nil {
+		targets = m.policyRows(m.PartTarget)
+	}
+	for s, name := range m.States {
+		states = append(states, tableText("name", literal(name), "features", featuresText(m.Features, s),
+			"action_features", m.actionFeaturesText(s), "behavior", behaviors[s], "target", targets[s], "terminal", m.terminalText(s)))
+	}
+	return []string{
+		"name", literalIf(m.Name != "", m.Name),
+		"summary", literalIf(m.Summary != "", m.Summary),
+		"source", literalIf(m.Source != "", m.Source),
+		"gamma", literalIf(!math.IsNaN(m.Gamma), m.Gamma),
+		"actions", literal(m.Actions),
+		"initial_weights", literalIf(m.InitialWeights != nil, m.InitialWeights),
+		"initial_action_weights", literalIf(m.InitialActionWeights != nil, m.InitialActionWeights),
+		"start", m.distributionText(m.Start),
+		"weighting", m.distributionText(m.Weighting),
+		"behavior", behavior,
+		"target", target,
+		"feature_count", countText(m.Features),
+		"action_feature_count", countText(m.ActionFeatures),
+	}, states
+}
+
+func literalIf(given bool, x any) string {
+	if !given {
+		return ""
+	}
+	return literal(x)
 }
 
 func literal(x any) string { return input.Of(x).TOML() }
@@ -91,13 +115,6 @@ func probabilityText(p float64) string {
 		}
 	}
 	return decimal
-}
-
-func weightsText(weights []float64) string {
-	if weights == nil {
-		return ""
-	}
-	return literal(weights)
 }
 
 func (m *MDP) distributionText(p []float64) string {

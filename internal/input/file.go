@@ -14,7 +14,10 @@ import (
 const MaxFileSize = 64 << 20
 
 // ReadFile returns the contents of a regular file. Every failure is an Error.
-func ReadFile(path string) ([]byte, error) {
+func ReadFile(path string) ([]byte, error) { return ReadFileUpTo(path, MaxFileSize) }
+
+// ReadFileUpTo is ReadFile with another limit.
+func ReadFileUpTo(path string, limit int64) ([]byte, error) {
 	at := Place{File: path}
 	info, err := os.Stat(path)
 	switch {
@@ -29,8 +32,8 @@ func ReadFile(path string) ([]byte, error) {
 		return nil, at.Errorf("is a folder: name a file in it")
 	case !info.Mode().IsRegular():
 		return nil, at.Errorf("is a device or a pipe: save its contents to a file")
-	case info.Size() > MaxFileSize:
-		return nil, at.Errorf("is %.1f MB, above the limit of %d MB", float64(info.Size())/(1<<20), MaxFileSize>>20)
+	case info.Size() > limit:
+		return nil, at.Errorf("is %.1f MB, above the limit of %d MB", float64(info.Size())/(1<<20), limit>>20)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -41,6 +44,9 @@ func ReadFile(path string) ([]byte, error) {
 
 // Decode returns a file's text as UTF-8, following its byte-order mark if it has one.
 func Decode(file string, data []byte) ([]byte, error) {
+	if len(data) == 0 || data[0] < 0xEF { // it has none, and a large file is not copied
+		return data, nil
+	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return nil, Place{File: file}.Errorf("%v: save the file as UTF-8", err)

@@ -6,16 +6,17 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
 )
 
 // fold removes the differences that Match ignores.
 func fold(name string) string {
-	name = strings.ToLower(strings.TrimSpace(name))
+	name = strings.ToLower(strings.TrimSpace(norm.NFKC.String(name)))
 	return strings.ReplaceAll(strings.ReplaceAll(name, "-", "_"), "behaviour", "behavior")
 }
 
-// Match returns the known name that name stands for. An exact match wins. Otherwise case, outer
-// spaces, - against _ and behaviour against behavior are ignored, if that leaves one candidate.
+// Match returns the known name that name stands for. An exact match wins. Otherwise case, Unicode form,
+// outer spaces, - against _ and behaviour against behavior are ignored, if that leaves one candidate.
 func Match(name string, known []string) (string, bool) {
 	for _, k := range known {
 		if k == name {

@@ -47,6 +47,15 @@ func ParseTOML(file string, text []byte) (*Value, error) {
 	return root, nil
 }
 
+// ParseValue reads one value, written at a place, such as a list on the command line.
+func ParseValue(text string, at Place) (*Value, error) {
+	document, err := ParseTOML("", []byte("value = "+text))
+	if err != nil || len(document.Data.(*Table).Values) != 1 {
+		return Of(text).At(at), at.Errorf("%s: expected a value as TOML writes it", Of(text))
+	}
+	return document.Data.(*Table).Values[0].At(at), nil
+}
+
 // Lines finds the places of offsets in a text, quickly if they come in order.
 type Lines struct {
 	File           string

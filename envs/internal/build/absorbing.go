@@ -14,7 +14,7 @@ func (d *Draft) endAtAbsorbing() {
 	var ends []int
 	live := 0
 	for s, state := range d.Details {
-		absorbs, pays := len(state.pairs) > 0 && !state.KeepLoop, false
+		absorbs, pays := len(state.pairs) > 0 && !state.KeepLoop && !d.KeepLoops, false
 		for _, pair := range state.pairs {
 			stays, paid := mdp.Absorbing(s, pair.outcomes)
 			absorbs, pays = absorbs && stays, pays || paid
@@ -25,7 +25,7 @@ func (d *Draft) endAtAbsorbing() {
 			ends = append(ends, s)
 		default:
 			live++
-			if absorbs && d.GivenWeighting == nil && len(d.Details) > 1 {
+			if absorbs && d.GivenWeighting == nil && d.Weighting == nil && len(d.Details) > 1 {
 				d.Assume(mdp.AbsorbingStays, state.at, note.Values{"state": d.States[s]})
 			}
 		}

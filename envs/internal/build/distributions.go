@@ -20,17 +20,13 @@ type Distribution struct {
 	Uniform, Optimal bool      // a keyword stands in place of names
 }
 
-// Rounding is how far from 1 a sum of probabilities may be from floating-point error alone.
-// Such sums are left as they are, so that a printed environment reads back unchanged.
-const Rounding = 1e-11
-
 // divisor returns what to divide probabilities by to make them sum to 1. It forgives what rounding
 // each of the terms to three places can explain, and records a fault for anything more.
 func (d *Draft) divisor(at input.Place, sum float64, terms int, subject func() string) float64 {
 	switch miss := math.Abs(sum - 1); {
-	case miss <= Rounding || math.IsNaN(sum):
+	case miss <= mdp.Rounding || math.IsNaN(sum):
 		return 1
-	case miss <= min(0.0005*float64(terms), 0.01)+Rounding:
+	case miss <= min(0.0005*float64(terms), 0.01)+mdp.Rounding:
 		d.Assume(mdp.ScaledProbabilities, at, note.Values{"subject": subject(), "sum": fmt.Sprintf("%.12g", sum)})
 		return sum
 	case d.Faults.Full():
@@ -50,7 +46,7 @@ func (d *Draft) resolve(given *Distribution, key, kind string, known *input.Name
 		if value < 0 && key == "weighting" {
 			d.Fail(name.At, "weighting: %s = %v: must be 0 or more", input.Key(name.Text), value)
 			value = math.NaN()
-		} else if value < 0 || value > 1+Rounding && key != "weighting" {
+		} else if value < 0 || value > 1+mdp.Rounding && key != "weighting" {
 			d.Fail(name.At, "%s: %s = %v: a probability must be from 0 to 1", key, input.Key(name.Text), value)
 			value = math.NaN()
 		}
@@ -64,7 +60,7 @@ func (d *Draft) resolve(given *Distribution, key, kind string, known *input.Name
 		return nil
 	}
 	sum := Sum(p)
-	if key != "weighting" || sum == 0 || !input.Finite(sum) || math.Abs(sum-1) <= Rounding { // a weighting counts in proportion
+	if key != "weighting" || sum == 0 || !input.Finite(sum) || math.Abs(sum-1) <= mdp.Rounding { // a weighting counts in proportion
 		sum = d.divisor(given.At, sum, len(given.Names), func() string { return key })
 	}
 	Divide(p, sum)

@@ -33,6 +33,8 @@ type Draft struct {
 	Details                 []StateDetails // by state
 	InferredStates          bool           // the states were not listed, so their order is that of the transitions
 	ListedActions           bool           // the actions were listed, so a new name is a slip
+	Counted                 bool           // outcomes have counts in place of probabilities
+	KeepLoops               bool           // no absorbing state is to be taken for the end of the episode
 
 	// What was written for the environment as a whole. Finish checks it, and fills in the defaults.
 	GivenStart, GivenWeighting, GivenBehavior, GivenTarget *Distribution
@@ -135,14 +137,19 @@ func (d *Draft) NumberStates(count int, at input.Place) {
 	}
 }
 
+// AddAction adds a new action.
+func (d *Draft) AddAction(name Name) {
+	d.checkName("an action", name)
+	if _, isNew := d.ActionNames.Add(name.Text); !isNew {
+		d.Fail(name.At, "action %q is listed twice: give each action its own name", name.Text)
+	}
+	d.fits(name.At, len(d.ActionNames.List), MaxActions, "actions", "use fewer")
+}
+
 // ListActions fixes the actions and their order.
 func (d *Draft) ListActions(names []Name) {
 	for _, name := range names {
-		d.checkName("an action", name)
-		if _, isNew := d.ActionNames.Add(name.Text); !isNew {
-			d.Fail(name.At, "action %q is listed twice: give each action its own name", name.Text)
-		}
-		d.fits(name.At, len(d.ActionNames.List), MaxActions, "actions", "use fewer")
+		d.AddAction(name)
 	}
 	d.ListedActions = len(names) > 0
 }
@@ -153,9 +160,7 @@ func (d *Draft) meetAction(name Name) {
 		return
 	}
 	if a, ok := d.ActionNames.Find(name.Text); !ok {
-		d.checkName("an action", name)
-		d.ActionNames.Add(name.Text)
-		d.fits(name.At, len(d.ActionNames.List), MaxActions, "actions", "use fewer")
+		d.AddAction(name)
 	} else if known := d.ActionNames.List[a]; known != name.Text {
 		d.Assume(mdp.MergedNames, name.At, note.Values{"kind": "action", "name": name.Text, "known": known})
 	}

@@ -134,16 +134,16 @@ const (
 // so that a step size means the same for any count.
 func randomFeatures(states, count int, seed int64) *sparse.Matrix {
 	random := mdp.NewRand(seed, FeaturePurpose)
-	entries, row := make([]sparse.Entry, 0, states*count), make([]float64, count)
-	for s := range states {
+	row := make([]float64, count)
+	return sparse.ByRows(states, count, states*count, func(_ int, entries []sparse.Entry) []sparse.Entry {
 		for j := range row {
 			row[j] = 2*random.Float64() - 1
 		}
 		for j, x := range Unit(row) {
-			entries = append(entries, sparse.Entry{Row: s, Col: j, Value: x})
+			entries = append(entries, sparse.Entry{Col: j, Value: x})
 		}
-	}
-	return sparse.New(states, count, entries)
+		return entries
+	})
 }
 
 // Unit returns x scaled to length 1.

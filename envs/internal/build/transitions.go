@@ -3,6 +3,7 @@ package build
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/triadlab.git/envs/mdp"
@@ -27,8 +28,8 @@ type Row struct {
 	certainIfAlone bool // the probability was left at zero in Go
 }
 
-// soleAction is the action of an environment that names none, such as a Markov chain.
-const soleAction = "go"
+// SoleAction is the action of an environment that names none, such as a Markov chain.
+const SoleAction = "go"
 
 // AddRows expands rows into outcomes. All states must have been added.
 func (d *Draft) AddRows(rows []Row) {
@@ -40,7 +41,7 @@ func (d *Draft) AddRows(rows []Row) {
 		}
 	}
 	if len(d.ActionNames.List) == 0 {
-		d.ActionNames.Add(soleAction)
+		d.ActionNames.Add(SoleAction)
 	}
 	for _, last := range []bool{false, true} {
 		for _, row := range rows {
@@ -52,7 +53,13 @@ func (d *Draft) AddRows(rows []Row) {
 }
 
 func (d *Draft) addRow(row Row) {
-	d.checkRow(row)
+	checked := row.Outcome
+	if math.IsNaN(checked.Probability) {
+		checked.Probability = 0
+	}
+	if fault := checked.Fault(); fault != "" {
+		d.Fail(row.At, "%s", fault)
+	}
 	if len(row.Actions) == 0 && len(d.ActionNames.List) > 1 {
 		d.Fail(row.At, `a transition names no action, though others do: name one, or "*" for all`)
 	}
@@ -93,21 +100,6 @@ func (d *Draft) addRow(row Row) {
 	}
 }
 
-func (d *Draft) checkRow(row Row) {
-	if row.Probability < 0 || row.Probability > 1+Rounding {
-		d.Fail(row.At, "probability = %v: must be from 0 to 1", row.Probability)
-	}
-	if !input.Finite(row.Reward) {
-		d.Fail(row.At, "reward = %v: expected a finite number", row.Reward)
-	}
-	if !input.Finite(row.RewardSD) || row.RewardSD < 0 {
-		d.Fail(row.At, "reward_sd = %v: expected a finite number, 0 or more", row.RewardSD)
-	}
-	if !(row.Gamma >= 0 && row.Gamma <= 1) {
-		d.Fail(row.At, "gamma = %v: must be from 0 to 1", row.Gamma)
-	}
-}
-
 // expand returns the numbers of the names, or all numbers for "*".
 func (d *Draft) expand(kind string, known *input.Names, names []Name) []int {
 	var numbers []int
@@ -138,13 +130,30 @@ func (s *StateDetails) pairOf(action int) (int, bool) {
 
 // AddOutcomes appends the outcomes of one row to an action of state s.
 func (d *Draft) AddOutcomes(s, action int, at input.Place, outcomes ...mdp.Outcome) {
+	pair := d.pair(s, action, at)
+	pair.rows, pair.outcomes = pair.rows+1, append(pair.outcomes, outcomes...)
+}
+
+// Adopt is AddOutcomes for many outcomes, each from a row of its own. It keeps the slice.
+func (d *Draft) Adopt(s, action int, at input.Place, outcomes []mdp.Outcome) {
+	pair := d.pair(s, action, at)
+	pair.rows, pair.outcomes = pair.rows+len(outcomes), append(outcomes, pair.outcomes...)
+}
+
+// pair returns an action of state s, which it adds if need be.
+func (d *Draft) pair(s, action int, at input.Place) *pairDraft {
 	state := &d.Details[s]
 	k, ok := state.pairOf(action)
 	if !ok {
 		state.pairs = slices.Insert(state.pairs, k, pairDraft{action: action, at: at})
 	}
-	state.pairs[k].rows++
-	state.pairs[k].outcomes = append(state.pairs[k].outcomes, outcomes...)
+	return &state.pairs[k]
+}
+
+// Offers reports whether state s has outcomes for an action.
+func (d *Draft) Offers(s, action int) bool {
+	_, ok := d.Details[s].pairOf(action)
+	return ok
 }
 
 func (d *Draft) finishPairs() {
@@ -162,14 +171,31 @@ func (d *Draft) finishPairs() {
 		for _, pair := range state.pairs {
 			d.Pairs = append(d.Pairs, mdp.Pair{State: s, Action: pair.action, Outcomes: d.normalize(s, pair)})
 		}
+		d.Terminal = append(d.Terminal, state.Terminal)
 		state.pairs, d.First = nil, append(d.First, len(d.Pairs))
 	}
 }
 
-// normalize puts a pair's outcomes in one order, whatever their source, merges equal ones,
-// and makes their probabilities sum to 1.
+// normalize merges a pair's outcomes, and makes their probabilities sum to 1.
 func (d *Draft) normalize(s int, pair pairDraft) []mdp.Outcome {
-	outcomes := slices.DeleteFunc(pair.outcomes, func(o mdp.Outcome) bool { return o.Probability == 0 })
+	merged, divisor := Merge(pair.outcomes), 0.0
+	for _, o := range merged {
+		divisor += o.Probability
+	}
+	if !d.Counted {
+		divisor = d.divisor(pair.at, divisor, pair.rows, func() string {
+			return fmt.Sprintf("state %q, action %q", d.States[s], d.Actions[pair.action])
+		})
+	}
+	for k := range merged {
+		merged[k].Probability /= divisor
+	}
+	return merged
+}
+
+// Merge puts outcomes in one order, whatever their source, and adds up equal ones, in place.
+func Merge(outcomes []mdp.Outcome) []mdp.Outcome {
+	outcomes = slices.DeleteFunc(outcomes, func(o mdp.Outcome) bool { return o.Probability == 0 })
 	for k, o := range outcomes {
 		if o.Done {
 			outcomes[k] = mdp.Outcome{Probability: o.Probability, Reward: o.Reward, RewardSD: o.RewardSD, Done: true}
@@ -178,20 +204,13 @@ func (d *Draft) normalize(s int, pair pairDraft) []mdp.Outcome {
 	if !slices.IsSortedFunc(outcomes, compareOutcomes) {
 		slices.SortStableFunc(outcomes, compareOutcomes)
 	}
-	merged, sum := outcomes[:0], 0.0
+	merged := outcomes[:0]
 	for _, o := range outcomes {
-		sum += o.Probability
 		if last := len(merged) - 1; last >= 0 && compareOutcomes(merged[last], o) == 0 {
 			merged[last].Probability += o.Probability
 		} else {
 			merged = append(merged, o)
 		}
-	}
-	divisor := d.divisor(pair.at, sum, pair.rows, func() string {
-		return fmt.Sprintf("state %q, action %q", d.States[s], d.Actions[pair.action])
-	})
-	for k := range merged {
-		merged[k].Probability /= divisor
 	}
 	return merged
 }

@@ -3,12 +3,12 @@
 package envtest
 
 import (
-	"embed"
 	"encoding/json"
 	"math"
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -204,12 +204,13 @@ func Values(m *mdp.MDP) []float64 {
 	return Must(v, err)
 }
 
-//go:embed testdata
-var examples embed.FS
+// Example opens one of the files in testdata.
+func Example(name string) *mdp.MDP { return Must(envs.Open(ExamplePath(name), "", nil)) }
 
-// Example reads one of the files in testdata, which must not name another.
-func Example(name string) *mdp.MDP {
-	return Must(Parse(name, Must(examples.ReadFile("testdata/"+name))))
+// ExamplePath returns the path of one of the files in testdata.
+func ExamplePath(name string) string {
+	_, source, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(source), "testdata", name)
 }
 
 // AsTable writes m as Gymnasium would, in nested lists.

@@ -18,12 +18,13 @@ import (
 func TestTheManualsExamplesRunAndItsTablesAreComplete(t *testing.T) {
 	manual := strings.ReplaceAll(string(envtest.Must(os.ReadFile("../../../docs/environments.md"))), "\r\n", "\n")
 	lake := string(envtest.AsTable(envtest.Builtin("random", catalog.Args{"states": 16, "actions": 4})))
+	rows := regexp.MustCompile("(?s)```csv\n(.*?)```").FindStringSubmatch(manual)[1]
 	examples := regexp.MustCompile("(?s)```toml\n(.*?)```").FindAllStringSubmatch(manual, -1)
 	if len(examples) == 0 {
 		t.Fatal("no examples")
 	}
 	for _, example := range examples {
-		m := envtest.Must(envs.Open("env.toml", envtest.Folder(t, "env.toml", example[1], "lake.json", lake), nil))
+		m := envtest.Must(envs.Open("env.toml", envtest.Folder(t, "env.toml", example[1], "lake.json", lake, "rows.csv", rows, "phi.csv", "1\n2\n"), nil))
 		envtest.WellFormed(t, m)
 		envtest.Values(m)
 	}

@@ -1,6 +1,8 @@
 package format_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -35,7 +37,7 @@ func readsOrRefuses(t envtest.Failer, path string, text []byte) {
 }
 
 func sampleFiles() []string {
-	return []string{plainFile, lakeFile, cliffFile, string(envtest.Builtin("gordon", nil).TOML()), `states = 4
+	return []string{plainFile, lakeFile, cliffFile, matrixFile, string(envtest.Builtin("gordon", nil).TOML()), `states = 4
 actions = 2
 shape = [2, 2]
 start = [0, 1]
@@ -95,3 +97,15 @@ func FuzzGymnasium(f *testing.F) {
 	f.Add([]byte("[[[[1, 0, 1, false]], [[0.5, 0, 0, 1], [0.5, 0, 2, 0]]]]"))
 	f.Fuzz(func(t *testing.T, text []byte) { readsOrRefuses(t, "p.json", text) })
 }
+
+func fuzzExamples(f *testing.F, path string, names ...string) {
+	for _, name := range names {
+		f.Add(envtest.Must(os.ReadFile(envtest.ExamplePath(name))))
+	}
+	f.Add(written(envtest.Builtin("gordon", nil), filepath.Ext(path)[1:]))
+	f.Fuzz(func(t *testing.T, contents []byte) { readsOrRefuses(t, path, contents) })
+}
+
+func FuzzSheet(f *testing.F) { fuzzExamples(f, "env.csv", "rows.csv", "logged.csv") }
+func FuzzJSON(f *testing.F)  { fuzzExamples(f, "env.json", "arrays.json") }
+func FuzzNPZ(f *testing.F)   { fuzzExamples(f, "env.npz", "arrays.npz", "types.npz") }

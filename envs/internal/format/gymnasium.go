@@ -13,6 +13,9 @@ import (
 	"example.com/triadlab.git/internal/input"
 )
 
+// gymnasiumText is the JSON of a Gymnasium table.
+type gymnasiumText []byte
+
 // addGymnasium adds a table's states and actions in order of number, and reports whether it could.
 func (r reader) addGymnasium(path string, text []byte) bool {
 	// A table of n outcomes has 4n − 1 commas.
@@ -89,7 +92,7 @@ func tableOutcome(fields []any, at input.Place) (o mdp.Outcome, next, field stri
 		}
 		return &input.Value{Place: at, Data: input.Of(fields[k]).Data}
 	}
-	if o.Probability, err = value(0).Number(); err == nil && (o.Probability < 0 || o.Probability > 1+build.Rounding) {
+	if o.Probability, err = value(0).Number(); err == nil && (o.Probability < 0 || o.Probability > 1+mdp.Rounding) {
 		err = at.Errorf("%v: must be from 0 to 1", o.Probability)
 	}
 	if err != nil {

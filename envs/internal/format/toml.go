@@ -1,8 +1,9 @@
 package format
 
 import (
+	"cmp"
 	"math"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/triadlab.git/envs/internal/build"
@@ -13,28 +14,70 @@ import (
 // The keys of an environment file.
 var (
 	gridKeys = []string{"slip", "step_reward", "goal_reward", "pit_reward", "cliff_reward", "exit_pays"}
-	FileKeys = append([]string{
-		"name", "summary", "source", "gamma", "states", "actions", "transitions", "gymnasium", "grid", "shape",
-		"start", "weighting", "behavior", "target", "features", "feature_count", "action_feature_count",
+	FileKeys = slices.Concat([]string{
+		"name", "summary", "source", "gamma", "discount", "states", "actions", "transitions", "gymnasium", "grid", "shape", "terminal",
+		"start", "weighting", "behavior", "target", "features", "action_features", "feature_count", "action_feature_count",
 		"initial_weights", "initial_action_weights", "defaults",
-	}, gridKeys...)
+	}, gridKeys, arrayKeys)
 )
 
-// readFile reports whether enough could be read for the draft's own checks to mean something.
-func (r reader) readFile(file record) bool {
+// outdated lists the keys that no longer fit once another has been replaced.
+var outdated = map[string][]string{
+	"gamma":           {"discount"},
+	"discount":        {"gamma"},
+	"features":        {"feature_count", "action_features", "action_feature_count", "initial_weights", "initial_action_weights"},
+	"initial_weights": {"initial_action_weights"},
+}
+
+// stack reads tables of keys, each of which replaces what those before it say, of the environment
+// and of each state.
+func (r reader) stack(layers []*input.Value) (file record, states []stateRecord) {
+	file = r.record(&input.Value{Place: r.File, Data: &input.Table{}}, "", FileKeys)
+	for _, layer := range layers {
+		keys := r.record(layer, "", FileKeys)
+		if old := file.get("initial_weights"); keys.get("features") != nil && keys.get("initial_weights") == nil && allEqual(old) {
+			keys.values[slices.Index(FileKeys, "initial_weights")] = old.List()[0] // one weight fits any features
+		}
+		for k, v := range keys.values {
+			if v == nil {
+				continue
+			}
+			for _, key := range append(outdated[FileKeys[k]], FileKeys[k]) {
+				file.remove(key)
+				for _, state := range states {
+					state.remove(key)
+				}
+			}
+		}
+		for k, v := range keys.values {
+			file.values[k] = cmp.Or(v, file.values[k])
+		}
+		if v := keys.get("states"); v != nil {
+			states = r.stateRecords(v)
+		}
+	}
+	return file, states
+}
+
+func allEqual(v *input.Value) bool {
+	return v != nil && len(v.List()) > 0 && !slices.ContainsFunc(v.List(), func(item *input.Value) bool { return item.TOML() != v.List()[0].TOML() })
+}
+
+// readKeys reports whether enough could be read for the draft's own checks to mean something.
+func (r reader) readKeys(file record, states []stateRecord) bool {
+	file.exclude("gamma", "discount")
 	if name := file.word("name").Text; strings.TrimSpace(name) != "" {
 		r.Name = name
 	}
 	r.Summary, r.Source = file.word("summary").Text, file.word("source").Text
-	if v := file.get("gamma"); v != nil {
+	if v := cmp.Or(file.get("gamma"), file.get("discount")); v != nil {
 		r.Gamma, r.GammaPlace = r.number("gamma", v), v.Place
 	}
 	r.readDefaults(file.get("defaults"))
 	r.FeatureCount = file.whole("feature_count", 1, build.MaxFeatures)
 	r.ActionFeatureCount = file.whole("action_feature_count", 1, build.MaxFeatures)
 	r.GivenWeights, r.GivenActionWeights = r.readWeights(file, "initial_weights"), r.readWeights(file, "initial_action_weights")
-	states, ok := r.readDynamics(file)
-	if !ok || r.Stopped() {
+	if !r.readDynamics(file, states) || r.Stopped() {
 		return false
 	}
 	for _, state := range states {
@@ -44,42 +87,43 @@ func (r reader) readFile(file record) bool {
 	r.GivenBehavior, r.GivenTarget = r.readShares(file.get("behavior"), "behavior", true), r.readShares(file.get("target"), "target", true)
 	r.readShape(file.get("shape"))
 	r.readFeatures(file.get("features"))
+	r.readActionFeatures(file.get("action_features"))
 	return true
 }
 
 // readDynamics adds the states, actions and outcomes from whichever source the file has.
-func (r reader) readDynamics(file record) (states []stateRecord, ok bool) {
-	file.exclude("grid", "transitions", "gymnasium", "actions", "shape")
-	file.exclude("gymnasium", "transitions")
-	for _, key := range gridKeys {
-		if v := file.get(key); v != nil && file.get("grid") == nil {
-			r.Fail(v.Place, "%s belongs to a grid, and this file has none: add grid, or remove %[1]s", key)
-		}
-	}
-	states = r.stateRecords(file.get("states"))
+func (r reader) readDynamics(file record, states []stateRecord) bool {
+	file.exclude("grid", "transitions", "gymnasium", "P", "actions", "shape", "terminal")
+	file.exclude("gymnasium", "transitions", "P", "terminal")
+	file.exclude("P", "transitions")
+	file.requires("grid", "a grid", gridKeys)
+	file.requires("P", "the arrays P and R", arrayKeys)
 	switch {
 	case file.get("grid") != nil:
-		ok = r.AddGrid(r.readGrid(file))
+		return r.AddGrid(r.readGrid(file))
 	case file.get("gymnasium") != nil:
-		ok = r.readGymnasium(file)
-	default:
-		return states, r.readTransitions(file, states)
+		return r.readGymnasium(file)
+	case file.get("P") != nil:
+		return r.readArrays(file, states)
+	case file.get("transitions") == nil:
+		if !r.Faults.Any() { // a misspelt or misplaced key has been named already
+			r.Fail(r.File, "there are no transitions: give transitions, P and R, a grid or a gymnasium table (`triad init` writes an example)")
+		}
+		return false
 	}
-	return states, ok
+	if s, ok := file.get("transitions").Data.(*sheet); ok {
+		return r.readSheet(file, states, s)
+	}
+	return r.readTransitions(file, states)
 }
 
 func (r reader) readGymnasium(file record) bool {
-	name := file.word("gymnasium")
-	path := input.Resolve(name.Text, filepath.Dir(r.File.File))
-	text, err := input.ReadFile(path)
-	if err == nil {
-		text, err = input.Decode(path, text)
+	v := file.get("gymnasium")
+	text, ok := v.Data.(gymnasiumText)
+	if !ok {
+		r.Fail(v.Place, "gymnasium = %s: expected the path of a table, in quotes", v)
 	}
-	if err != nil {
-		r.Fail(name.At, "gymnasium = %q: %v", name.Text, err)
-		return false
-	}
-	if !r.addGymnasium(path, text) {
+	if !ok || !r.addGymnasium(v.File, text) {
 		return false
 	}
 	if file.get("start") == nil {

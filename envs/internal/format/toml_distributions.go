@@ -88,6 +88,9 @@ func (r reader) readList(v *input.Value, key string, known *input.Names, forAllS
 	equal := names && (!l.repeats || l.numbers == nil && known == &r.StateNames)
 	byState := names && forAllStates && len(l.names) == len(r.Details) && len(l.names) > 1 &&
 		(key == "target" || l.repeats || l.numbers != nil) // a behavior explores, so ["left", "right"] means both
+	if l.numbers != nil && slices.Contains(arrayFiles, extension(v.File)) { // an array goes by position
+		equal, inOrder = equal && !inOrder && !byState, inOrder && !byState
+	}
 	var meanings []meaning
 	if equal && (inOrder || byState) {
 		meanings = append(meanings, l.asNames())

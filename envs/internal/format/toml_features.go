@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/triadlab.git/envs/internal/build"
+	"example.com/triadlab.git/envs/internal/data"
 	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/internal/input"
 )
@@ -31,7 +32,7 @@ func (r reader) readFeatureRow(key string, v *input.Value) *build.FeatureRow {
 	return &build.FeatureRow{At: v.Place, Vector: sparse.Listed(index, values)}
 }
 
-// readFeatures reads the file's own features key: a generator, or a row for each state.
+// readFeatures reads the file's own features key: a generator, a row for each state, or a file of such rows.
 func (r reader) readFeatures(v *input.Value) {
 	if v == nil {
 		return
@@ -41,6 +42,10 @@ func (r reader) readFeatures(v *input.Value) {
 			r.Fail(row.Place, "state %q has features already, on line %d: keep one of the two", r.StateNames.List[s], r.Details[s].Features.At.Line)
 		}
 		r.Details[s].Features = r.readFeatureRow("features", row)
+	}
+	if _, isArray := v.Data.(*data.Array); isArray || namesArray(v) {
+		r.BadFeatures = !r.readFeatureArray(v)
+		return
 	}
 	switch data := v.Data.(type) {
 	case []*input.Value:
@@ -65,6 +70,70 @@ func (r reader) readFeatures(v *input.Value) {
 		}
 	default:
 		r.readGenerator(&input.Value{Place: v.Place, Data: &input.Table{Keys: []string{"kind"}, Values: []*input.Value{v}}})
+	}
+}
+
+// readFeatureArray gives each state the row with its name, or else the row at its position.
+func (r reader) readFeatureArray(v *input.Value) bool {
+	a := r.array("features", v)
+	if a == nil {
+		return false
+	}
+	if len(a.Shape) == 0 || len(a.Shape) > 2 || a.Shape[0] != len(r.Details) {
+		r.Fail(v.Place, "features has the shape %s, but there are %d states: give one row for each", a, len(r.Details))
+		return false
+	}
+	byName := a.Labels != nil && (!isRowNumbers(a.Labels) || !slices.ContainsFunc(a.Labels, func(label string) bool { return !r.isState(label) }))
+	if !byName {
+		r.checkOrder(v, "features", &r.StateNames)
+	}
+	width := len(a.Numbers) / a.Shape[0]
+	for row := range a.Shape[0] {
+		s, at := row, a.Place(row*width)
+		if byName {
+			s = r.Find("state", &r.StateNames, build.Name{Text: a.Labels[row], At: at})
+		}
+		if s < 0 {
+			return false
+		}
+		if r.Details[s].Features != nil {
+			r.Fail(at, "state %q has features already, on line %d: keep one of the two", r.StateNames.List[s], r.Details[s].Features.At.Line)
+			return false
+		}
+		r.Details[s].Features = &build.FeatureRow{At: at, Vector: sparse.Dense(a.Numbers[row*width : (row+1)*width])}
+	}
+	return true
+}
+
+// isRowNumbers reports whether labels count the rows, from 0 or from 1.
+func isRowNumbers(labels []string) bool {
+	first, _ := strconv.Atoi(labels[0])
+	for k, label := range labels {
+		if first > 1 || label != strconv.Itoa(first+k) {
+			return false
+		}
+	}
+	return true
+}
+
+// readActionFeatures reads the file's own action_features key, an array by state and action.
+func (r reader) readActionFeatures(v *input.Value) {
+	if v == nil {
+		return
+	}
+	a, actions := r.array("action_features", v), r.ActionNames.List
+	if a == nil {
+		return
+	}
+	if len(a.Shape) != 3 || !a.Has(len(r.Details), len(actions), a.Shape[2]) {
+		r.Fail(v.Place, "action_features has the shape %s: expected [state][action][feature], for %d states and %d actions", a, len(r.Details), len(actions))
+		return
+	}
+	for k := range len(r.Details) * len(actions) {
+		if s, action, first := k/len(actions), k%len(actions), k*a.Shape[2]; r.Offers(s, action) {
+			row := build.FeatureRow{At: a.Place(first), Action: actions[action], Vector: sparse.Dense(a.Numbers[first : first+a.Shape[2]])}
+			r.Details[s].ActionFeatures = append(r.Details[s].ActionFeatures, row)
+		}
 	}
 }
 

@@ -25,8 +25,10 @@ func (r reader) readGrid(file record) build.Grid {
 			r.Fail(v.Place, `exit_pays = %s: must be "on-entry" or "next-step"`, v)
 		}
 	}
-	lines := bytes.SplitN(r.text, []byte("\n"), v.Line+1)
-	opening := string(bytes.TrimSpace(lines[v.Line-1]))
+	opening := ""
+	if lines := bytes.SplitN(r.text, []byte("\n"), v.Line+1); 0 < v.Line && v.Line <= len(lines) {
+		opening = string(bytes.TrimSpace(lines[v.Line-1]))
+	}
 	for _, part := range r.words("grid", v) {
 		if strings.HasSuffix(opening, `"""`) || strings.HasSuffix(opening, "'''") {
 			part.At.Line++ // TOML drops the line break after opening quotes

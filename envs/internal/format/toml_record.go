@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"example.com/triadlab.git/envs/internal/build"
+	"example.com/triadlab.git/envs/mdp"
 	"example.com/triadlab.git/internal/input"
+	"example.com/triadlab.git/internal/note"
 )
 
 // A record is a table whose keys have been matched to the known ones.
@@ -20,12 +22,15 @@ type record struct {
 func (r reader) record(v *input.Value, what string, keys []string) record {
 	rec := record{r, v.Place, keys, make([]*input.Value, len(keys))}
 	table := v.Data.(*input.Table)
+	var ignored []string
 	for k, typed := range table.Keys {
 		value := table.Values[k]
 		key, ok := input.Match(typed, keys)
 		switch i := slices.Index(keys, key); {
 		case r.Stopped():
 			return rec
+		case value.Data == nil: // a file of arrays may hold others
+			ignored = append(ignored, typed)
 		case ok && rec.values[i] != nil:
 			r.Fail(value.Place, "%q is already set on line %d: keep one of the two", typed, rec.values[i].Line)
 		case ok:
@@ -38,7 +43,25 @@ func (r reader) record(v *input.Value, what string, keys []string) record {
 			r.Faults.Add(value.Unknown(what+"key", typed, keys))
 		}
 	}
+	if ignored != nil {
+		r.Assume(mdp.Ignored, v.Place, note.Values{"names": input.Of(ignored).String()})
+	}
 	return rec
+}
+
+func (rec record) remove(key string) {
+	if i := slices.Index(rec.keys, key); i >= 0 {
+		rec.values[i] = nil
+	}
+}
+
+// requires records a fault for each of the others that is given without key.
+func (rec record) requires(key, what string, others []string) {
+	for _, other := range others {
+		if v := rec.get(other); v != nil && rec.get(key) == nil {
+			rec.r.Fail(v.Place, "%s belongs to %s, and this file has none: add %s, or remove %[1]s", other, what, key)
+		}
+	}
 }
 
 func (rec record) get(key string) *input.Value { return rec.values[slices.Index(rec.keys, key)] }

@@ -1,6 +1,8 @@
 package format
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 
 	"example.com/triadlab.git/envs/internal/build"
@@ -78,6 +80,50 @@ func (r reader) readActions(v *input.Value) []build.Name {
 	return r.words("actions", v)
 }
 
+// addListed adds the states and actions that the file lists.
+func (r reader) addListed(file record, states []stateRecord) {
+	for _, state := range states {
+		if !r.Stopped() {
+			s := r.AddState(state.name)
+			r.Details[s].Terminal = state.flag("terminal")
+		}
+	}
+	if v := file.get("actions"); v != nil {
+		r.ListActions(r.readActions(v))
+	}
+}
+
+// isMask reports whether a list has true or false for each state, rather than some states' names.
+func (r reader) isMask(v *input.Value) bool {
+	return len(v.List()) == len(r.Details) && !slices.ContainsFunc(v.List(), func(item *input.Value) bool {
+		_, quoted := item.Data.(string)
+		_, isBool := item.Data.(bool)
+		_, err := item.Bool()
+		return quoted || err != nil || !isBool && len(r.Details) == 1
+	})
+}
+
+// readTerminal reads the file's own list of terminal states.
+func (r reader) readTerminal(v *input.Value) {
+	switch {
+	case v == nil || len(v.List()) == 0:
+	case r.isMask(v):
+		r.checkOrder(v, "terminal", &r.StateNames)
+		for s, item := range v.List() {
+			is, _ := item.Bool()
+			r.Details[s].Terminal, r.Details[s].KeepLoop = r.Details[s].Terminal || is, !is
+		}
+	case inspect(v, &r.StateNames).repeats:
+		r.Fail(v.Place, "terminal = %s: expected some states, or true or false for each of the %d", v, len(r.Details))
+	default:
+		for _, name := range r.words("terminal", v) {
+			if s := r.Find("state", &r.StateNames, name); s >= 0 {
+				r.Details[s].Terminal = true
+			}
+		}
+	}
+}
+
 // readState adds the details of a state that exists.
 func (r reader) readState(state stateRecord) {
 	s := r.Find("state", &r.StateNames, state.name)
@@ -88,8 +134,9 @@ func (r reader) readState(state stateRecord) {
 	if state.flag("terminal") && !details.Terminal {
 		r.Fail(state.at, "state %q: terminal cannot change a grid or a Gymnasium table: end the episode there instead", state.name.Text)
 	}
-	details.KeepLoop = state.get("terminal") != nil && !details.Terminal
-	details.Behavior, details.Target = r.readShares(state.get("behavior"), "behavior", false), r.readShares(state.get("target"), "target", false)
+	details.KeepLoop = details.KeepLoop || state.get("terminal") != nil && !details.Terminal
+	details.Behavior = cmp.Or(r.readShares(state.get("behavior"), "behavior", false), details.Behavior)
+	details.Target = r.readShares(state.get("target"), "target", false)
 	if v := state.get("features"); v != nil {
 		details.Features = r.readFeatureRow("features", v)
 	}

@@ -15,12 +15,6 @@ var TransitionKeys = []string{"from", "action", "to", "probability", "reward", "
 // readTransitions adds the states, the actions and the rows between them.
 func (r reader) readTransitions(file record, states []stateRecord) bool {
 	v := file.get("transitions")
-	if v == nil {
-		if !r.Faults.Any() { // a misspelt or misplaced key has been named already
-			r.Fail(r.File, "there are no transitions: give transitions, a grid or a gymnasium table (`triad init` writes an example)")
-		}
-		return false
-	}
 	rows := make([]build.Row, 0, len(v.List()))
 	for _, item := range v.List() {
 		if r.Stopped() {
@@ -32,18 +26,11 @@ func (r reader) readTransitions(file record, states []stateRecord) bool {
 			r.Fail(item.Place, `transition %s: expected a table such as { from = "a", action = "left", to = "b" }`, item)
 		}
 	}
-	for _, state := range states {
-		if !r.Stopped() {
-			s := r.AddState(state.name)
-			r.Details[s].Terminal = state.flag("terminal")
-		}
-	}
+	r.addListed(file, states)
 	if file.get("states") == nil {
-		r.inferStates(rows)
+		r.inferStates(rows, file.get("terminal"))
 	}
-	if v := file.get("actions"); v != nil {
-		r.ListActions(r.readActions(v))
-	}
+	r.readTerminal(file.get("terminal"))
 	if len(r.Details) == 0 {
 		r.Fail(v.Place, "there are no states: list them in states")
 		return false
@@ -93,7 +80,7 @@ func (r reader) appendRows(rows []build.Row, t record) []build.Row {
 
 // inferStates takes the states from the rows, in order of appearance. Next states count only if
 // some row is from "*"; otherwise one that no row leaves is likelier a slip.
-func (r reader) inferStates(rows []build.Row) {
+func (r reader) inferStates(rows []build.Row, terminal *input.Value) {
 	r.InferredStates = true
 	open := slices.ContainsFunc(rows, func(row build.Row) bool { return len(row.From) > 0 && row.From[0].Text == mdp.All })
 	for _, row := range rows {
@@ -103,6 +90,13 @@ func (r reader) inferStates(rows []build.Row) {
 		}
 		for _, name := range names {
 			if name.Text != mdp.All && !r.isState(name.Text) && !r.Stopped() {
+				r.AddState(name)
+			}
+		}
+	}
+	if terminal != nil && !r.isMask(terminal) {
+		for _, name := range r.words("terminal", terminal) {
+			if !r.isState(name.Text) && !r.Stopped() {
 				r.AddState(name)
 			}
 		}

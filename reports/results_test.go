@@ -200,5 +200,5 @@ func TestClosingCountCoversEveryExperiment(t *testing.T) {
 
 func TestCaptionSaysWhichCellsUseASetting(t *testing.T) {
 	rows := []result.Row{cell("loop", 6, settings{"epsilon": 0.1}), cell("loop", 7, settings{"behavior": "environment"})}
-	says(t, write(t, setOf(rows), reports.Terminal), "ε = 0.1 (on-policy), behavior = environment (off-policy)")
+	says(t, write(t, setOf(rows), reports.Terminal), "ε = 0.1 (on-policy)", "behavior = environment (off-policy)")
 }

@@ -43,6 +43,7 @@ type Setting struct {
 	Role      string // problem, data, learner or run
 	// Stated marks a setting that a caption gives even at its default.
 	Stated bool
+	Single bool // it may not be a list
 
 	Words          []string // its values, if it chooses among words
 	Numeric, Whole bool     // or else whether it is a number from Min to Max, and a whole one
@@ -57,7 +58,7 @@ func Settings() []Setting {
 	}
 	for _, s := range setting.All() {
 		list = append(list, Setting{
-			Name: s.Name, Doc: s.Doc, Default: s.Default, Symbol: s.Symbol, Role: string(s.Role), Stated: s.Stated,
+			Name: s.Name, Doc: s.Doc, Default: s.Default, Symbol: s.Symbol, Role: string(s.Role), Stated: s.Stated, Single: s.Single,
 			Words: s.Words, Numeric: s.Numeric, Whole: s.Whole, Min: s.Min, Max: s.Max,
 		})
 	}

@@ -15,7 +15,7 @@ func settingsCommand() *cobra.Command {
 	}
 	output := addFormat(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		return output.show(pages.Settings())
+		return output.show(pages.Settings(output.style()))
 	}
 	return cmd
 }

@@ -85,25 +85,6 @@ func Percent(share float64) string {
 	return strconv.FormatFloat(100*share, 'f', decimals, 64)
 }
 
-// Symbol returns the letter by which the field knows a setting, or else its name.
-func Symbol(setting string) string {
-	switch setting {
-	case "alpha":
-		return "α"
-	case "gamma":
-		return "γ"
-	case "lambda":
-		return "λ"
-	case "eta":
-		return "η"
-	case "epsilon":
-		return "ε"
-	case "off_policy":
-		return "off-policy"
-	}
-	return setting
-}
-
 // List joins items as in "a, b and c". It counts those past the eighth instead of naming them.
 func List(items []string) string {
 	const most = 8

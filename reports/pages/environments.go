@@ -26,8 +26,8 @@ func Environments(style reports.Style) Page {
 			if p.Choices != nil {
 				doc += fmt.Sprintf(" (%s)", strings.Join(p.Choices, ", "))
 			}
-			entry.Params = append(entry.Params, listedSetting{p.Name, p.Default, doc})
-			params = append(params, listedSetting{b.Name + ": " + p.Name, p.Default, doc})
+			entry.Params = append(entry.Params, listedSetting{Name: p.Name, Default: p.Default, Doc: doc})
+			params = append(params, listedSetting{Name: b.Name + ": " + p.Name, Default: p.Default, Doc: doc})
 		}
 		list = append(list, entry)
 		table.Rows = append(table.Rows, texts(b.Name, b.Summary))

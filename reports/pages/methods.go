@@ -27,7 +27,7 @@ func describeMethod(m *learn.Method) listedMethod {
 		listed.Tasks = append(listed.Tasks, "control")
 	}
 	for _, s := range m.Own {
-		listed.Own = append(listed.Own, listedSetting{m.Name + "." + s.Name, s.Default, s.Doc})
+		listed.Own = append(listed.Own, listedSetting{Name: m.Name + "." + s.Name, Default: s.Default, Doc: s.Doc})
 	}
 	return listed
 }

@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -9,49 +10,57 @@ import (
 	"example.com/triadlab.git/triad/result"
 )
 
+// A condition is one thing that rows have in common.
+type condition struct{ subject, text string }
+
+// wordedApart holds the settings that a caption gives in words of their own, or leaves out.
+var wordedApart = []string{
+	Env, Approximation, Bootstrapping, OffPolicy, Method, "task", "approximator", "engine", "updates", "steps", "seeds", "params.states",
+}
+
 // Conditions lists what the rows have in common that a reader needs to know, as in
-// "γ = 0.99, α = 0.01, 30 seeds × 100,000 steps": the usual settings unless they are neutral,
-// and any other that the experiment states.
-func (rows Rows) Conditions(stated []string) []string {
+// "γ = 0.99, α = 0.01, 30 seeds × 100,000 steps": the settings that are always given, those that
+// are not at their defaults, and any other that the experiment states.
+func (rows Rows) Conditions(stated []string) []string { return texts(rows.conditions(stated)) }
+
+func texts(conditions []condition) []string {
+	texts := make([]string, len(conditions))
+	for i, c := range conditions {
+		texts[i] = c.text
+	}
+	return texts
+}
+
+func (rows Rows) conditions(stated []string) (conditions []condition) {
 	if ran := rows.Where(Ran); len(ran) > 0 {
 		rows = ran
 	}
-	var parts []string
-	if rows.Common("task") == "control" {
-		parts = append(parts, "control")
+	if rows.All(IsControl) {
+		conditions = append(conditions, condition{"task", "control"})
 	}
-	told := []string{
-		Env, Approximation, Bootstrapping, OffPolicy, Method,
-		"task", "approximator", "engine", "updates", "steps", "seeds", "params.states",
-	}
-	show := func(name string, neutral ...any) {
-		if value := rows.Common(name); value != nil && !slices.Contains(neutral, value) && !slices.Contains(told, name) {
-			parts = append(parts, Factor{Name: name}.phrase(value)+rows.scope(name))
-		}
-		told = append(told, name)
-	}
-	show("gamma")
-	show("alpha")
-	for _, name := range []string{"alpha_decay", "lambda", "ridge", "epsilon", "hidden", "replay", "polyak", "double"} {
-		show(name, 0.0, false, "")
-	}
-	for _, name := range []string{"n", "off_policy_mix", "batch", "target_period"} {
-		show(name, 0.0, 1.0)
-	}
-	show("activation", "relu")
-	show("optimizer", "sgd")
 	if rows.Common("epsilon") != nil { // or else ε would seem to be the behavior's
-		show("behavior")
+		stated = append(slices.Clip(stated), "behavior")
 	}
-	show("behavior", "environment")
-	show("on_policy_meaning", "follow-target")
+	var names []string
+	for _, s := range declared() {
+		if s.Stated || slices.Contains(stated, s.Name) || !reflect.DeepEqual(rows.Common(s.Name), s.Default) {
+			names = append(names, s.Name)
+		}
+	}
 	for _, name := range stated {
-		show(name)
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		if value := rows.Common(name); value != nil && !slices.Contains(wordedApart, name) {
+			conditions = append(conditions, condition{name, Factor{Name: name}.phrase(value) + rows.scope(name)})
+		}
 	}
 	if effort := rows.effort(); effort != "" {
-		parts = append(parts, effort)
+		conditions = append(conditions, condition{"effort: " + effort, effort})
 	}
-	return parts
+	return conditions
 }
 
 // scope says which rows use a setting, as in " (on-policy)", unless all do.
@@ -136,10 +145,13 @@ func (g *Group) states() int {
 
 // Particulars says in what the environments of e were run differently, if in anything.
 func (e *Experiment) Particulars() string {
-	common := e.Rows.Conditions(e.Stated)
+	common := e.Rows.conditions(e.Stated)
+	isCommon := func(c condition) bool {
+		return slices.ContainsFunc(common, func(other condition) bool { return other.subject == c.subject })
+	}
 	var parts []string
 	for _, g := range e.Groups {
-		own := slices.DeleteFunc(g.Rows.Conditions(e.Stated), func(part string) bool { return slices.Contains(common, part) })
+		own := texts(slices.DeleteFunc(g.Rows.conditions(e.Stated), isCommon))
 		if len(own) > 0 {
 			parts = append(parts, g.Env+": "+strings.Join(own, ", "))
 		}

@@ -9,8 +9,8 @@ import (
 	"example.com/triadlab.git/triad/result"
 )
 
-// A condition admits the rows whose level of a factor is one of a set.
-type condition struct {
+// A filter admits the rows whose level of a factor is one of a set.
+type filter struct {
 	Factor
 	admitted map[int]bool
 }
@@ -18,28 +18,28 @@ type condition struct {
 // describe says which of all the rows are the chosen ones, as in "off-policy, α from 0.3 to 1".
 // It returns "" if they are all of them, or if no short conjunction picks out exactly those.
 func describe(chosen, all Rows, factors []Factor) string {
-	conditions := make([]condition, len(factors))
+	filters := make([]filter, len(factors))
 	for i, f := range factors {
-		conditions[i] = condition{f, map[int]bool{}}
+		filters[i] = filter{f, map[int]bool{}}
 		for _, row := range chosen {
-			conditions[i].admitted[f.Level(row)] = true
+			filters[i].admitted[f.Level(row)] = true
 		}
 	}
-	exact := func(conditions []condition) bool {
+	exact := func(filters []filter) bool {
 		return len(chosen) == len(all.Where(func(row *result.Row) bool {
-			return !slices.ContainsFunc(conditions, func(c condition) bool { return !c.admitted[c.Level(row)] })
+			return !slices.ContainsFunc(filters, func(c filter) bool { return !c.admitted[c.Level(row)] })
 		}))
 	}
-	if len(chosen) == 0 || !exact(conditions) {
+	if len(chosen) == 0 || !exact(filters) {
 		return ""
 	}
-	for i := len(conditions) - 1; i >= 0; i-- {
-		if fewer := slices.Delete(slices.Clone(conditions), i, i+1); exact(fewer) {
-			conditions = fewer
+	for i := len(filters) - 1; i >= 0; i-- {
+		if fewer := slices.Delete(slices.Clone(filters), i, i+1); exact(fewer) {
+			filters = fewer
 		}
 	}
-	parts := make([]string, len(conditions))
-	for i, c := range conditions {
+	parts := make([]string, len(filters))
+	for i, c := range filters {
 		parts[i] = c.String()
 		if parts[i] == "" {
 			return ""
@@ -48,8 +48,8 @@ func describe(chosen, all Rows, factors []Factor) string {
 	return strings.Join(parts, ", ")
 }
 
-// String returns "" for a condition that has no short wording.
-func (c condition) String() string {
+// String returns "" for a filter that has no short wording.
+func (c filter) String() string {
 	levels := slices.Sorted(maps.Keys(c.admitted))
 	first, last := levels[0], levels[len(levels)-1]
 	switch {

@@ -69,17 +69,17 @@ func (f Factor) IsSwitch() bool {
 }
 
 // tunable reports whether f belongs to the learner, so that its best value may be chosen.
-// The other factors change the problem, and errors on different problems do not compare.
+// The other factors name what is compared, or change the problem, across which errors do not compare.
 func (f Factor) tunable() bool {
-	problem := []string{
-		Method, "gamma", "task", "behavior", "target", "weighting", "off_policy_mix", "on_policy_meaning",
-		"updates", "approximator", "epsilon", "epsilon_decay",
+	if f.IsSwitch() || f.Name == Method || f.Name == "approximator" || strings.HasPrefix(f.Name, "params.") {
+		return false
 	}
-	return !f.IsSwitch() && !slices.Contains(problem, f.Name) && !strings.HasPrefix(f.Name, "params.")
+	role := declaration(f.Name).Role
+	return role == "learner" || role == ""
 }
 
 // Symbol is the short name of f.
-func (f Factor) Symbol() string { return notation.Symbol(f.Name) }
+func (f Factor) Symbol() string { return cmp.Or(declaration(f.Name).Symbol, f.Name) }
 
 // Level returns the place of row's value among the levels, or −1 if it does not use f.
 func (f Factor) Level(row *result.Row) int {

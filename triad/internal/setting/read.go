@@ -26,24 +26,45 @@ type Choice struct {
 	Place  input.Place
 }
 
-// Flatten yields the entries of a table under dotted names. A range is one entry.
+// EnvKeys are the keys of an environment file that a setting of the same name replaces. Each stands
+// for the parameter of that name, with one value: its list is not a sweep.
+var EnvKeys = []string{"features", "initial_weights", "initial_action_weights", "start", "weighting", "target"}
+
+// Flatten yields the entries of a table under dotted names. A range is one entry, and so is a
+// parameter's table.
 func Flatten(table *input.Table) iter.Seq2[string, *input.Value] {
-	return func(yield func(string, *input.Value) bool) {
-		for i, key := range table.Keys {
-			inner, nested := table.Values[i].Data.(*input.Table)
-			if !nested || isRange(inner) {
-				if !yield(key, table.Values[i]) {
-					return
-				}
-				continue
-			}
-			for name, value := range Flatten(inner) {
-				if !yield(key+"."+name, value) {
-					return
-				}
-			}
+	return func(yield func(string, *input.Value) bool) { flatten("", table, yield) }
+}
+
+func flatten(prefix string, table *input.Table, yield func(string, *input.Value) bool) bool {
+	for i, key := range table.Keys {
+		name, v := prefix+key, table.Values[i]
+		inner, nested := v.Data.(*input.Table)
+		envKey, isEnvKey := input.Match(name, EnvKeys)
+		switch {
+		case isEnvKey:
+			name, v = Params+envKey, asOne(v)
+		case !nested || isRange(inner):
+		case strings.HasPrefix(strings.ToLower(name), Params):
+			v = asOne(v)
+		case flatten(name+".", inner, yield):
+			continue
+		default:
+			return false
+		}
+		if !yield(name, v) {
+			return false
 		}
 	}
+	return true
+}
+
+// asOne turns a list or a table into its text, which an environment reads back.
+func asOne(v *input.Value) *input.Value {
+	if _, err := v.Text(); err != nil {
+		return &input.Value{Place: v.Place, Data: v.TOML()}
+	}
+	return v
 }
 
 var rangeKeys = []string{"from", "to", "count", "log"}
@@ -67,7 +88,7 @@ func (specs Specs) Name(key string, at input.Place, others ...string) (string, e
 	if name, ok := input.Match(key, known); ok {
 		return name, nil
 	}
-	return "", at.Unknown("key", key, append(known, strings.TrimSuffix(Params, ".")+".NAME"))
+	return "", at.Unknown("key", key, slices.Concat(known, EnvKeys, []string{Params + "NAME"}))
 }
 
 // Read checks what was written for a setting: a value, a list or a range.
@@ -80,6 +101,9 @@ func (specs Specs) Read(name string, v *input.Value) (Choice, error) {
 	var faults input.Faults
 	choice, seen := Choice{Place: v.Place}, map[any]bool{}
 	for _, item := range items {
+		if strings.HasPrefix(name, Params) {
+			item = asOne(item)
+		}
 		value, err := spec.read(item)
 		faults.Add(input.Named(name, err))
 		if faults.Full() {

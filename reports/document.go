@@ -31,6 +31,8 @@ func Formats() []Format { return []Format{Terminal, Markdown, CSV, JSON, LaTeX} 
 type Style struct {
 	Format Format
 	Color  bool // for Terminal only
+	// Short asks for the form that fits a screen, where there is one.
+	Short bool
 	// Program is the name by which the text refers to the command line; "triad" if empty.
 	Program string
 }

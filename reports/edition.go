@@ -60,7 +60,7 @@ func (r *Report) edition() *edition {
 			}
 			if !drawn[g.Environment] {
 				drawn[g.Environment] = true
-				if f := figure.Diagram(g.Environment); f != nil {
+				for _, f := range figure.Environment(g) {
 					e.addFigure(g, f, figureNames.claim(g.Env, f.Kind))
 				}
 			}

@@ -19,9 +19,9 @@ func listing(g *study.Group) Table {
 	if !g.OnlySwitches() && len(g.Rows.Causes()) > 1 {
 		measures[0].cell = causeCell
 	}
-	if last := len(measures) - 1; len(keys) > 3 {
-		// The table may have to continue below, and the theory belongs beside the verdict.
-		measures = slices.Concat(measures[:2], measures[last:], measures[2:last])
+	if n := len(measures); len(keys) > 3 || g.Rows.Any(study.HasCollapse) {
+		// The table may have to continue below, and the theory belongs before ‖w‖ and the error.
+		measures = slices.Concat(measures[:n-3], measures[n-1:], measures[n-3:n-1])
 	}
 	columns := slices.Concat(keys, measures)
 	if g.Rows.Any(study.HasPeak) {
@@ -30,6 +30,9 @@ func listing(g *study.Group) Table {
 	columns = append(columns, optionalColumns(g.Rows)...)
 	t := newTable("cells", g.Caption(), columns)
 	t.keys, t.fold, t.legend = len(keys), len(keys)+len(measures), legend(g.Rows, g.Rows)
+	if g.Rows.Any(study.HasCollapse) {
+		t.fold-- // the value error goes with its peak
+	}
 	for _, row := range g.Rows {
 		t.Rows = append(t.Rows, cellsOf(row, columns))
 	}
@@ -43,9 +46,7 @@ func legend(rows, listed study.Rows) string {
 	if slices.ContainsFunc(rows, study.HasNegligible) {
 		parts = append(parts, "≈0 is below 10⁻¹² of the problem's scale.")
 	}
-	if rows.Any(study.HasCollapse) {
-		parts = append(parts, "A run collapses if its values run away and the network then dies, so that they no longer depend on the state.")
-	}
+	parts = append(parts, collapseLegend(rows))
 	if ran.Any(study.HasPeak) {
 		parts = append(parts, "The peak error is the median of each run's largest value error.")
 	}
@@ -73,4 +74,11 @@ func legend(rows, listed study.Rows) string {
 			"and soft divergence is a value outside the range that the rewards and the start allow.")
 	}
 	return notation.Sentences(parts...)
+}
+
+func collapseLegend(rows study.Rows) string {
+	if !rows.Any(study.HasCollapse) {
+		return ""
+	}
+	return "A run collapses if its values run away and then cease to depend on the state, as when a network's units all die."
 }

@@ -16,7 +16,7 @@ func measureColumns(rows study.Rows) []rowColumn {
 		{"blown up", ifRan(func(row *result.Row) Cell { return runsCell(row, row.DivergedRuns) })},
 	}
 	if rows.Any(study.HasCollapse) {
-		columns = append(columns, rowColumn{"collapsed", ifRan(func(row *result.Row) Cell { return runsCell(row, row.CollapsedRuns) })})
+		columns = append(columns, rowColumn{"collapsed", ifRan(func(row *result.Row) Cell { return fraction(row.CollapsedRuns, row.Runs) })})
 	}
 	return append(columns,
 		rowColumn{"‖w‖", ifRan(func(row *result.Row) Cell { return measureCell(row, row.WeightNorm) })},

@@ -33,6 +33,9 @@ func (r *Report) Write(w io.Writer, s Style) error {
 	case CSV:
 		return writeRows(w, r.set.Results)
 	}
+	if s.Short && r.outline().hasShortForm() {
+		return r.outline().shortForm(s).Write(w, s)
+	}
 	return r.outline().document().Write(w, s)
 }
 

@@ -80,14 +80,14 @@ func TestSentenceFollowsTheResults(t *testing.T) {
 			},
 			[]string{
 				"diverges (of 4 seeds, blow-up in 2, collapse in 1, neither in 1): the mean update itself runs away",
-				"blown up collapsed", "2/4 (7–93%) 1/4 (1–81%)", "A run collapses if",
+				"blown up collapsed", "2/4 (7–93%) 1/4 unstable", "A run collapses if",
 			},
 		},
 		"a network collapses": {
 			func(rows []result.Row) {
 				rows[7].Verdict, rows[7].DivergedRuns, rows[7].CollapsedRuns, rows[7].PeakError = result.Collapses, 0, 3, summary(5, 443)
 			},
-			[]string{"Only the full triad collapses, in 3 of 4 seeds", "peak error", "yes 443"},
+			[]string{"Only the full triad collapses, in 3 of 4 seeds", "peak error", "1.1e7 443"},
 		},
 		"the weights drift": {
 			func(rows []result.Row) {
@@ -201,4 +201,22 @@ func TestClosingCountCoversEveryExperiment(t *testing.T) {
 func TestCaptionSaysWhichCellsUseASetting(t *testing.T) {
 	rows := []result.Row{cell("loop", 6, settings{"epsilon": 0.1}), cell("loop", 7, settings{"behavior": "environment"})}
 	says(t, write(t, setOf(rows), reports.Terminal), "ε = 0.1 (on-policy)", "behavior = environment (off-policy)")
+}
+
+func TestShortFormIsOnlyForWholeSetsOfCells(t *testing.T) {
+	short := func(rows ...[]result.Row) string {
+		var b strings.Builder
+		if err := reports.Write(&b, setOf(slices.Concat(rows...)), reports.Style{Short: true}); err != nil {
+			t.Fatal(err)
+		}
+		return b.String()
+	}
+	first, second := eightCells("first"), eightCells("second")
+	second[3] = diverged(second[3])
+	says(t, short(first, second), "Each value chases", "first linear bounded DIVERGES 4/4", "second linear DIVERGES 1/7 DIVERGES 4/4")
+	says(t, short(first, second[1:]), "second: 2 states")
+
+	// The plain reason holds for one-step TD alone.
+	first[7].Settings["method"] = "tdc"
+	says(t, short(first, second), "Only the full triad diverges: the mean update has a negative eigenvalue")
 }

@@ -17,8 +17,13 @@ const maxTraceNumbers = 10_000_000
 type Trace struct {
 	Env, Rule string
 	Settings  map[string]any // those that the cell uses, the three switches included
-	Steps     []TraceStep
+	// Entries names the weights of a table, by state and in control by action. It is nil for other weights.
+	Entries []Entry
+	Steps   []TraceStep
 }
+
+// An Entry is the place of one value in a table.
+type Entry struct{ State, Action string }
 
 // A TraceStep is one update. An expected update has no names, and NaN for the numbers.
 // Under Monte Carlo, Reward is the whole return; with n steps, it is their discounted sum.
@@ -57,6 +62,9 @@ func (p *Plan) Trace(n int) (*Trace, error) {
 	}
 	row := chosen.newRow()
 	trace, names := &Trace{Env: row.Env, Rule: row.Rule, Settings: row.Settings}, outcomeNames(c.Task.MDP)
+	if !row.Approximation {
+		trace.Entries = entries(c.Task.MDP, c.Task.Control)
+	}
 	for i, u := range updates {
 		step := TraceStep{Reward: math.NaN(), Ratio: math.NaN()}
 		if u.Outcome >= 0 {
@@ -81,4 +89,17 @@ func outcomeNames(m *envs.MDP) []TraceStep {
 		}
 	}
 	return names
+}
+
+func entries(m *envs.MDP, byAction bool) (entries []Entry) {
+	for s, state := range m.States {
+		if !byAction {
+			entries = append(entries, Entry{State: state})
+			continue
+		}
+		for _, pair := range m.Pairs[m.First[s]:m.First[s+1]] {
+			entries = append(entries, Entry{state, m.Actions[pair.Action]})
+		}
+	}
+	return entries
 }

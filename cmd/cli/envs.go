@@ -33,7 +33,7 @@ func envsCommand() *cobra.Command {
 	out := cmd.Flags().String("out", "", "write the environment to this new `FILE`, in the format of its extension")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
-			output := &output{cmd, reports.Terminal}
+			output := &output{cmd: cmd, format: reports.Terminal}
 			if len(sets) > 0 || *out != "" {
 				return input.Errorf("--set and --out need an environment to apply to, as in: envs baird --set gamma=0.9")
 			}

@@ -1,9 +1,10 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
-	"example.com/triadlab.git/reports"
 	"example.com/triadlab.git/reports/pages"
 	"example.com/triadlab.git/triad/explain"
 )
@@ -12,10 +13,10 @@ func explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain ENV",
 		Short: "Say why an environment diverges or not, and where the edge is",
-		Long: `Explain one cell from its exact mean update, without training: the policies and features, the
-spectrum, the fixed point, the values of each setting at which stability changes, the largest stable
-step, and which methods would be stable. The cell is the full triad, unless --set turns a switch off.`,
-		Example: `  triad explain baird
+		Long: `Explain one cell without training: one update worked through, the exact mean update, and what
+would change the verdict. The cell is the full triad, unless --set turns a switch off.`,
+		Example: `  triad explain theta-2theta --out figures
+  triad explain baird --details
   triad explain baird --set method=tdc
   triad explain kolter --set params.p=0.71
   triad explain my-env.toml --set off_policy=false --format json`,
@@ -25,6 +26,9 @@ step, and which methods would be stable. The cell is the full triad, unless --se
 	var sets []string
 	addSet(cmd, &sets)
 	output := addFormat(cmd)
+	details := cmd.Flags().Bool("details", false, "print everything: policies, spectrum, fixed point, every edge and every method")
+	var folder string
+	addFigureFolder(cmd, &folder)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		e, err := experimentWith(args[0], sets)
 		if err != nil {
@@ -34,9 +38,10 @@ step, and which methods would be stable. The cell is the full triad, unless --se
 		if err != nil {
 			return err
 		}
-		noteEach(cmd, reports.Words(x.Notes))
-		x.Notes = reports.Worded(x.Notes)
-		return output.show(pages.Explain(x, output.style()))
+		output.short = !*details
+		page := pages.Explain(x, output.style())
+		noteEach(cmd, page.Notes)
+		return errors.Join(writeFigures(cmd, folder, x.Env, page), output.show(page))
 	}
 	return cmd
 }

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"example.com/triadlab.git/internal/escape"
 	"example.com/triadlab.git/internal/input"
 )
 
@@ -25,27 +23,13 @@ func checkFree(out string) error {
 // writeFind writes an environment file and returns its path. In a folder it takes the first name
 // that is free, or that holds these very bytes.
 func writeFind(out, name, text string) (string, error) {
-	folder := filepath.Clean(out)
+	var path string
+	var err error
 	if namesFile(out) {
-		folder = filepath.Dir(out)
-	}
-	stem := escape.FileName(name)
-	path, err := filepath.Join(folder, stem+".toml"), os.MkdirAll(folder, 0o777)
-	switch {
-	case err != nil:
-	case namesFile(out):
-		path, err = out, createFile(out, text)
-	default:
-		for n := 2; ; n++ {
-			err = createFile(path, text)
-			if !errors.Is(err, fs.ErrExist) {
-				break
-			}
-			if old, err := input.ReadFile(path); err == nil && string(old) == text {
-				return path, nil
-			}
-			path = filepath.Join(folder, fmt.Sprintf("%s-%d.toml", stem, n))
-		}
+		path, err = out, cmp.Or(os.MkdirAll(filepath.Dir(out), 0o777), createFile(out, text))
+	} else {
+		path, err = writeNew(filepath.Clean(out), name, newFile{".toml", text})
+		path += ".toml"
 	}
 	if err != nil {
 		return "", fmt.Errorf("the find could not be written (%w): name another place with --out", err)

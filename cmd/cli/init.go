@@ -60,19 +60,3 @@ func writeStarters(cmd *cobra.Command, dir string) error {
 	}
 	return reports.Document{written}.Write(cmd.OutOrStdout(), reports.Style{})
 }
-
-// createFile writes a new file. If one exists it is left alone, and the error is fs.ErrExist.
-func createFile(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	if _, err = file.WriteString(text); err == nil {
-		err = file.Close()
-	}
-	if err != nil {
-		file.Close()
-		os.Remove(path)
-	}
-	return err
-}

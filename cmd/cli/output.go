@@ -18,11 +18,12 @@ import (
 type output struct {
 	cmd    *cobra.Command
 	format reports.Format
+	short  bool // the terminal gets the short form, where there is one
 }
 
 // addFormat adds --format.
 func addFormat(cmd *cobra.Command) *output {
-	o := &output{cmd, reports.Terminal}
+	o := &output{cmd: cmd, format: reports.Terminal}
 	cmd.Flags().Var(o, "format", "print as "+strings.Join(formatNames(), ", "))
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formatNames(), cobra.ShellCompDirectiveNoFileComp))
 	return o
@@ -50,7 +51,7 @@ func (o *output) Set(text string) error {
 
 func (o *output) style() reports.Style {
 	color := isTerminal(o.cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == ""
-	return reports.Style{Format: o.format, Color: color, Program: programName()}
+	return reports.Style{Format: o.format, Color: color, Short: o.short && o.format == reports.Terminal, Program: programName()}
 }
 
 func (o *output) show(page pages.Page) error { return page.Write(o.cmd.OutOrStdout(), o.style()) }

@@ -31,6 +31,7 @@ type runner struct {
 	shard   shard
 	trace   int
 	dryRun  bool
+	details bool
 }
 
 func runCommand() *cobra.Command {
@@ -58,6 +59,7 @@ A setting that is a list or a range is swept.`,
 	flags.SortFlags = false
 	r.addFlags(r.cmd)
 	r.output = addFormat(r.cmd)
+	flags.BoolVar(&r.details, "details", false, "print every table and note, in place of the short form of the standard experiments")
 	flags.Var(word{&r.out}, "out", "also store results and write the report in `DIR`; a rerun resumes")
 	addWorkers(r.cmd, &r.workers)
 	flags.Var(&r.shard, "shard", "run only part I of N, counting from 1")
@@ -75,6 +77,7 @@ func (r *runner) run() error {
 		return err
 	}
 	planning := newProgress(r.cmd, "planning")
+	r.output.short = !r.details && r.out == "" && r.standard()
 	plan, err := triad.NewPlan(experiments...)
 	planning.clear()
 	if err != nil {

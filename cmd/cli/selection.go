@@ -36,6 +36,9 @@ func (s *selection) addFlags(cmd *cobra.Command) {
 	_ = cmd.RegisterFlagCompletionFunc("env", completeEnv)
 }
 
+// standard reports whether the user left the choice of experiments to the program.
+func (s *selection) standard() bool { return s.file == "" && len(s.envs)+len(s.only) == 0 && !s.all }
+
 // experiments returns those to run, and the names of the optional ones that are left out.
 func (s *selection) experiments() (chosen []triad.Experiment, optional []string, err error) {
 	switch {

@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/triadlab.git/envs/mdp"
+	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/reports"
 	"example.com/triadlab.git/reports/pages"
 	"example.com/triadlab.git/triad/result"
@@ -21,7 +24,8 @@ func solveCommand() *cobra.Command {
 
 The values of the environment's target policy stand beside V*.`,
 		Example: `  triad solve two-state-loop --trace 8
-  triad solve gridworld --set gamma=0.5
+  triad solve gridworld --set gamma=0.5 --out figures
+  triad solve gridworld --evaluate 3 --policy uniform
   triad solve lake.json --set gamma=0.99 --format json`,
 		Args:              arguments(1, 1),
 		ValidArgsFunction: completeEnv,
@@ -31,7 +35,14 @@ The values of the environment's target policy stand beside V*.`,
 	addSet(cmd, &sets)
 	output := addFormat(cmd)
 	addCount(cmd, &options.Trace, "trace", maxTrace, "also print N steps of Q-iteration from zero, with the error and its bound")
+	addCount(cmd, &options.Evaluate, "evaluate", maxTrace, "also print N sweeps of policy evaluation from zero")
+	cmd.Flags().Var(word{&options.Policy}, "policy", "--evaluate the policy `P`: "+strings.Join(pages.Policies(), ", ")+" (default: the first)")
+	var folder string
+	addFigureFolder(cmd, &folder)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if options.Policy != "" && options.Evaluate == 0 {
+			return input.Errorf("--policy says which policy to evaluate: add --evaluate N for N sweeps")
+		}
 		m, err := openEnv(args[0], sets)
 		if err != nil {
 			return err
@@ -44,7 +55,7 @@ The values of the environment's target policy stand beside V*.`,
 			return err
 		}
 		noteEach(cmd, page.Notes)
-		return output.show(page)
+		return errors.Join(writeFigures(cmd, folder, m.Name, page), output.show(page))
 	}
 	return cmd
 }

@@ -16,7 +16,15 @@ import (
 // Explain says why a cell diverges or does not, and where the edge is.
 func Explain(e *explain.Explanation, style reports.Style) Page {
 	x := explanation{e, rowOf(e.Settings, e.Rule), style}
-	return Page{Document: slices.Concat(x.opening(), x.problem(), x.update(), x.spectrum(), x.fixedPoint(), x.edge(), x.methods()), Data: e}
+	data := *e
+	data.Notes = reports.Worded(e.Notes)
+	page := Page{Data: &data, Notes: reports.Words(e.Notes), Figures: x.figures}
+	if style.Short {
+		page.Document = x.shortForm()
+	} else {
+		page.Document = slices.Concat(x.opening(), x.problem(), x.update(), x.spectrum(), x.fixedPoint(), x.edge(), x.methods())
+	}
+	return page
 }
 
 // An explanation makes the sections of the page. For reading, long tables are cut short.
@@ -41,7 +49,17 @@ func (x explanation) cut(t reports.Table) reports.Table {
 // hasMatrix reports whether the mean update is linear, and small enough to have a spectrum.
 func (x explanation) hasMatrix() bool { return len(x.Theory.Eigenvalues) > 0 }
 
-func (x explanation) control() bool { return x.Greedy != nil }
+func (x explanation) control() bool { return study.IsControl(x.cell) }
+
+func pointName(p explain.Point) string { return valueName(p.State, p.Action) }
+
+// weightName names a weight, which in a table is the value itself.
+func (x explanation) weightName(i int) string {
+	if !x.cell.Approximation && i < len(x.Points) {
+		return pointName(x.Points[i])
+	}
+	return fmt.Sprint("w", i+1)
+}
 
 func (x explanation) alpha() (alpha float64, used bool) {
 	alpha, used = x.Settings["alpha"].(float64)
@@ -66,15 +84,20 @@ func (x explanation) rounded(v result.Number) float64 {
 func (x explanation) opening() reports.Document {
 	text := x.verdict()
 	if t := x.Theory; t.RunawayRuns > 0 {
-		text += fmt.Sprintf(" From %d of %s, its values pass a million times the problem's scale, typically once α × steps reaches %s.",
+		text += fmt.Sprintf(" From %d of %s, the values pass a million times the problem's scale, typically once α × steps reaches %s.",
 			t.RunawayRuns, notation.Plural(t.FlowRuns, "start"), notation.Number(float64(t.RunawayTime)))
 	}
-	if x.InfiniteVariance {
-		text += " Its samples have infinite variance, so runs need not follow the mean."
-	}
-	return reports.Document{reports.Heading(cellTitle(x.Env, x.cell)), reports.Paragraph(text)}
+	return reports.Document{reports.Heading(cellTitle(x.Env, x.cell)), reports.Paragraph(notation.Sentences(text, x.varianceWarning()))}
 }
 
+func (x explanation) varianceWarning() string {
+	if !x.InfiniteVariance {
+		return ""
+	}
+	return "Its samples have infinite variance, so single runs need not follow the average."
+}
+
+// verdict uses no word that needs explaining, since it opens the page.
 func (x explanation) verdict() string {
 	const butNotSmall = " Much smaller steps are unstable."
 	stepped := study.HasStep(x.cell)
@@ -82,33 +105,33 @@ func (x explanation) verdict() string {
 	case t.Verdict == result.Unknown:
 		return "There is no prediction: " + t.Reason + `. "` + x.style.Command("run") + `" can still measure what happens.`
 	case x.Direct && t.Verdict == result.Unstable:
-		return "Unstable: the method solves for a fixed point, and there is none."
+		return "Unstable: the method solves equations that have no solution."
 	case x.Direct:
-		return "Stable: the method solves for its fixed point, so it has no steps that could run away."
+		return "Stable: the method solves for its answer directly, so it has no steps that could run away."
 	case t.Verdict == result.Unstable && !stepped && t.GrowthRate > 0:
-		return "Unstable: in the long run the error grows e-fold every " + stepCount(1/t.GrowthRate) + "."
+		return "Unstable: fitting the estimates again and again magnifies their error."
 	case t.Verdict == result.Unstable && !stepped:
-		return "Unstable: each fit moves the weights on, and they never come to rest."
+		return "Unstable: each fit moves the estimates on, and they never come to rest."
 	case t.Verdict == result.Unstable:
-		return "Unstable: the mean update pushes the weights away, and a smaller step only delays that."
+		return "Unstable: on average the learning runs away, and smaller steps only delay that."
 	case t.Verdict == result.StepTooLarge && x.SmallStep == result.Unstable:
 		return "Unstable at this step size, but stable at some smaller ones." + butNotSmall
 	case t.Verdict == result.StepTooLarge && t.MaxAlpha == 0:
-		return "Exactly on the edge: in the limit of a small step the weights circle, and any real step spirals slowly outward."
+		return "Exactly on the edge: in the limit of a small step the estimates circle, and any real step spirals slowly outward."
 	case t.Verdict == result.StepTooLarge:
 		return "Stable at a small enough step, but not at this one."
 	case !x.hasMatrix():
-		return "Stable: with small steps, the mean update does not run away from the initial weights."
+		return "Stable: with small steps, the learning does not on average run away."
 	case t.FixedPoint == nil && x.control():
-		return "Stable: the mean update keeps the values bounded, though not at the fixed point of any one greedy policy."
+		return "Stable: on average the estimates stay bounded, though they do not rest under any one policy."
 	case t.FixedPoint == nil:
-		return "No eigenvalue makes the weights grow, but rounding hides where they come to rest."
+		return "Stable: on average nothing makes the estimates grow, but rounding hides where they come to rest."
 	case !t.MinEigenvalue.Finite():
-		return "Stable: the mean update is zero, so on average the weights do not move."
+		return "Stable: on average the estimates do not move at all."
 	case x.SmallStep == result.Unstable:
-		return "Stable at this step size: the mean update brings the weights to rest." + butNotSmall
+		return "Stable at this step size: on average the learning comes to rest." + butNotSmall
 	}
-	return "Stable: the mean update brings the weights to rest."
+	return "Stable: on average the learning comes to rest."
 }
 
 func stepCount(steps result.Number) string { return notation.Number(float64(steps)) + " steps" }

@@ -92,7 +92,7 @@ func describeEdge(e explain.Edge) (items []string) {
 		return []string{e.Setting + " is not scanned: " + e.Skipped + "."}
 	}
 	for _, c := range e.Crossings {
-		text := fmt.Sprintf("At %s = %s it becomes %s", e.Setting, withFraction(c.Value), c.Becomes)
+		text := fmt.Sprintf("At %s = %s it becomes %s", e.Setting, withFraction(c.Value, 9), c.Becomes)
 		text += map[explain.Mechanism]string{
 			explain.RealEigenvalue: ", as an eigenvalue passes through zero",
 			explain.ComplexPair:    ", as a complex pair changes side",
@@ -104,7 +104,7 @@ func describeEdge(e explain.Edge) (items []string) {
 		if len(c.Behavior) > 1 && len(c.Behavior) <= 4 {
 			var shares []string
 			for _, action := range slices.Sorted(maps.Keys(c.Behavior)) {
-				shares = append(shares, fmt.Sprintf("b(%s) = %s", action, withFraction(c.Behavior[action])))
+				shares = append(shares, fmt.Sprintf("b(%s) = %s", action, withFraction(c.Behavior[action], 9)))
 			}
 			text += " There " + strings.Join(shares, ", ") + "."
 		}
@@ -112,7 +112,7 @@ func describeEdge(e explain.Edge) (items []string) {
 	}
 	for _, pole := range e.Poles {
 		if !slices.ContainsFunc(e.Crossings, func(c explain.Crossing) bool { return c.Value == pole }) {
-			items = append(items, fmt.Sprintf("At %s = %s stability does not change. %s", e.Setting, withFraction(pole), atPole))
+			items = append(items, fmt.Sprintf("At %s = %s stability does not change. %s", e.Setting, withFraction(pole, 9), atPole))
 		}
 	}
 	for _, s := range e.Stretches {
@@ -127,8 +127,8 @@ func describeEdge(e explain.Edge) (items []string) {
 }
 
 // withFraction writes a threshold, with the simple fraction that it equals to 11 places, if any.
-func withFraction(x float64) string {
-	text := notation.Digits(x, 9)
+func withFraction(x float64, digits int) string {
+	text := notation.Digits(x, digits)
 	for q := 2.0; q <= 1000 && text != notation.Digits(x, 4); q++ {
 		if p := math.Round(x * q); p > 0 && math.Abs(p/q-x) < 1e-11*min(x, 1) {
 			return fmt.Sprintf("%s (%.0f/%.0f)", text, p, q)

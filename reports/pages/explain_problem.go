@@ -105,7 +105,7 @@ func (x explanation) pointTable(caption string, header []string, row func(explai
 }
 
 func (x explanation) features() reports.Table {
-	linear := slices.ContainsFunc(x.Points, func(p explain.Point) bool { return len(p.Features) > 0 })
+	linear := x.isLinear()
 	header := []string{"share of updates d", "estimate at the start", "true value"}
 	if linear {
 		header = slices.Insert(header, 1, "estimate")
@@ -138,7 +138,7 @@ func (x explanation) formula(features []explain.Feature) string {
 		if factor == "1 " {
 			factor = ""
 		}
-		text += fmt.Sprintf("%s%sw%d", sign, factor, f.Weight+1)
+		text += sign + factor + x.weightName(f.Weight)
 	}
 	if rest, negative := strings.CutPrefix(text, " − "); negative {
 		return "-" + rest

@@ -12,6 +12,7 @@ import (
 	"example.com/triadlab.git/reports"
 	"example.com/triadlab.git/reports/internal/study"
 	"example.com/triadlab.git/triad/explain"
+	"example.com/triadlab.git/triad/result"
 )
 
 func (x explanation) update() reports.Document {
@@ -46,7 +47,11 @@ func (x explanation) update() reports.Document {
 	if x.Theory.Derived {
 		text += " M was derived by feeding the rule every transition."
 	}
-	return append(document, reports.Paragraph(text))
+	document = append(document, reports.Paragraph(text))
+	if x.showsMatrix() {
+		document = append(document, x.matrixBlock())
+	}
+	return document
 }
 
 func (x explanation) spectrum() reports.Document {
@@ -79,18 +84,12 @@ func (x explanation) spectrum() reports.Document {
 		})))
 }
 
-// oneStepTD reports whether the rule is w ← w + α ρ δ ∇v(s) and nothing more.
-func (x explanation) oneStepTD() bool {
-	semiGradient := slices.Contains([]any{"td", "q-learning", "sarsa", "expected-sarsa"}, x.Settings[study.Method])
-	return semiGradient && study.Number(x.cell, "lambda") == 0 && study.Equation(x.cell, "") == ""
-}
-
 // imbalance names the estimate whose weight in the targets most exceeds its share of the updates.
 // One-step TD can grow along values v only if Σ (targets − d) v² > 0; for other rules it proves nothing.
 func (x explanation) imbalance() string {
 	excess := func(p explain.Point) float64 { return (p.Targets - p.Visits) * float64(p.Runaway*p.Runaway) }
 	p := slices.MaxFunc(x.Points, func(a, b explain.Point) int { return cmp.Compare(excess(a), excess(b)) })
-	if excess(p) <= 0 || !x.cell.OffPolicy || !x.oneStepTD() {
+	if excess(p) <= 0 || !x.cell.OffPolicy || !study.OneStepTD(x.cell) {
 		return ""
 	}
 	name := "state " + p.State
@@ -114,12 +113,8 @@ func (x explanation) eigenvalues() reports.Table {
 	t.Header = []string{"eigenvalue", "count", "along it, the error"}
 	rows, counts := map[string]int{}, map[string]int{}
 	for _, value := range x.Theory.Eigenvalues {
-		m, text := complex(float64(value.Re), float64(value.Im)), notation.Digits(float64(value.Re), 6)
-		if math.Abs(imag(m)) <= 1e-7*cmplx.Abs(m) {
-			m = complex(real(m), 0)
-		} else {
-			text += " ± " + notation.Digits(math.Abs(imag(m)), 6) + "i"
-		}
+		m := eigenvalue(value)
+		text := complexText(m, 6)
 		counts[text]++
 		if counts[text] == 1 {
 			rows[text], t.Rows = len(t.Rows), append(t.Rows, []reports.Cell{reports.Text(text), {}, x.fate(m)})
@@ -127,6 +122,23 @@ func (x explanation) eigenvalues() reports.Table {
 		t.Rows[rows[text]][1] = reports.Int(counts[text])
 	}
 	return t
+}
+
+// eigenvalue drops an imaginary part that is only rounding.
+func eigenvalue(e result.Eigenvalue) complex128 {
+	m := complex(float64(e.Re), float64(e.Im))
+	if math.Abs(imag(m)) <= 1e-7*cmplx.Abs(m) {
+		return complex(real(m), 0)
+	}
+	return m
+}
+
+// complexText writes m together with its conjugate.
+func complexText(m complex128, digits int) string {
+	if imag(m) == 0 {
+		return notation.Digits(real(m), digits)
+	}
+	return notation.Digits(real(m), digits) + " ± " + notation.Digits(math.Abs(imag(m)), digits) + "i"
 }
 
 // fate says what happens along an eigenvector.
@@ -170,7 +182,7 @@ func (x explanation) vector(w []float64) string {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(math.Abs(w[b]), math.Abs(w[a])) })
 	var named []string
 	for _, i := range order[:largest] {
-		named = append(named, fmt.Sprintf("w%d = %s", i+1, entries[i]))
+		named = append(named, x.weightName(i)+" = "+entries[i])
 	}
 	return "a vector whose largest entries are " + strings.Join(named, ", ")
 }

@@ -10,6 +10,7 @@ import (
 
 	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports"
+	"example.com/triadlab.git/reports/internal/figure"
 	"example.com/triadlab.git/reports/internal/study"
 	"example.com/triadlab.git/triad/result"
 )
@@ -19,7 +20,12 @@ type Page struct {
 	Document reports.Document
 	Data     any      // what JSON holds
 	Notes    []string // remarks on the input, which are no part of the answer
+	// Figures draws the page's pictures. It is nil for a page that never has any.
+	Figures func() []*Figure
 }
+
+// A Figure has a Kind, a Title and a Caption, and the methods WriteSVG, WritePNG and WritePDF.
+type Figure = figure.Figure
 
 // Write writes the Data if the format is JSON, and otherwise the Document.
 func (p Page) Write(w io.Writer, style reports.Style) error {
@@ -63,4 +69,12 @@ func cellTitle(env string, cell *result.Row) string {
 		title += ", α = " + notation.Setting(study.Number(cell, "alpha"), 6)
 	}
 	return title
+}
+
+// valueName labels an entry of a table of values: V(s), or Q(s, a) if there is an action.
+func valueName(state, action string) string {
+	if action == "" {
+		return "V(" + state + ")"
+	}
+	return "Q(" + state + ", " + action + ")"
 }

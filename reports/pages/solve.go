@@ -1,54 +1,102 @@
 package pages
 
 import (
-	"fmt"
-	"math"
+	"cmp"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/triadlab.git/envs"
-	"example.com/triadlab.git/internal/notation"
+	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/reports"
+	"example.com/triadlab.git/reports/internal/figure"
+	"example.com/triadlab.git/triad"
 	"example.com/triadlab.git/triad/result"
 )
 
-// shownStates is how many states a table for reading shows.
-const shownStates = 1000
-
 // SolveOptions says what to show beside the solution.
 type SolveOptions struct {
-	Trace int // steps of Q-iteration
+	Trace    int    // steps of Q-iteration
+	Evaluate int    // sweeps of policy evaluation
+	Policy   string // the one to evaluate, among Policies; the first if empty
 }
 
+// Policies names the policies that Solve can evaluate.
+func Policies() []string { return []string{"target", "behavior", "uniform", "greedy"} }
+
 // Solve solves an MDP, and shows V*, Q* and the greedy policy beside the target policy's values.
-func Solve(m *envs.MDP, o SolveOptions, style reports.Style) (page Page, err error) {
-	s := solved{MDP: m}
-	if s.best, err = m.Optimal(0); err != nil {
-		return page, err
+func Solve(m *envs.MDP, o SolveOptions, style reports.Style) (Page, error) {
+	best, err := m.Optimal(0)
+	if err != nil {
+		return Page{}, err
 	}
+	s := &solved{MDP: m, best: best, style: style}
+	page := Page{Figures: s.figures}
 	if err := s.evaluateTarget(); err != nil {
 		page.Notes = append(page.Notes, "the target policy has no values: "+err.Error())
 	}
-	if err := s.iterate(o.Trace, style.ForReading()); err != nil {
-		return page, err
+	trace := func(it iteration) ([]sweep, error) {
+		sweeps, err := s.run(it)
+		if err == nil && style.Format != reports.JSON {
+			page.Document = append(page.Document, s.sweepBlocks(it, sweeps)...)
+		}
+		return sweeps, err
+	}
+	if o.Trace > 0 {
+		s.qSweeps, err = trace(s.qIteration(o.Trace))
+	}
+	if o.Evaluate > 0 && err == nil {
+		name := cmp.Or(o.Policy, Policies()[0])
+		policy, unknown := s.policy(name)
+		if unknown != nil {
+			return Page{}, unknown
+		}
+		s.vSweeps, err = trace(s.evaluation(name, policy, o.Evaluate))
 	}
 	if style.Format == reports.JSON {
 		page.Data = s.data()
 	} else {
-		page.Document = append(s.iterationBlocks(), s.valueBlocks(style.ForReading())...)
+		page.Document = slices.Concat(page.Document, s.gridBlocks(), reports.Document{s.valueTable(), reports.Paragraph(s.closing())})
 	}
-	return page, nil
+	return page, err
 }
 
 // solved is an MDP with all that solve prints about it.
 type solved struct {
 	*envs.MDP
-	best       *envs.Solution
-	target     []float64 // the target policy's values; nil if it has none
-	ownTarget  bool      // the target policy is not the greedy one
-	iterations []iteration
+	style            reports.Style
+	best             *envs.Solution
+	target           []float64 // the target policy's values; nil if it has none
+	ownTarget        bool      // the target policy is not the greedy one
+	qSweeps, vSweeps []sweep
+}
+
+func (s *solved) policy(name string) (envs.Policy, error) {
+	switch name {
+	case "target":
+		return s.TargetPolicy()
+	case "behavior":
+		return s.Behavior, nil
+	case "uniform":
+		return s.EpsilonGreedy(s.best.Greedy, 1), nil
+	case "greedy":
+		return s.best.Policy, nil
+	}
+	return nil, input.Place{File: "--policy"}.Unknown("policy", name, Policies())
+}
+
+func (s *solved) figures() []*Figure {
+	values := &result.Estimates{Values: result.Numbers(s.best.V), Actions: s.greedyActions()}
+	drawable := triad.Drawable(s.MDP)
+	return figure.OfEnvironment(&drawable, values, "the optimal values")
+}
+
+func (s *solved) greedyActions() []string {
+	actions := make([]string, len(s.States))
+	for state, pair := range s.best.Greedy {
+		actions[state] = s.action(pair)
+	}
+	return actions
 }
 
 func (s *solved) evaluateTarget() error {
@@ -58,7 +106,8 @@ func (s *solved) evaluateTarget() error {
 		return err
 	}
 	s.ownTarget = !slices.Equal(policy, s.best.Policy)
-	if s.target = s.best.V; s.ownTarget {
+	s.target = s.best.V
+	if s.ownTarget {
 		s.target, _, err = s.Evaluate(policy)
 	}
 	return err
@@ -77,87 +126,6 @@ func (s *solved) ties() [][]string {
 	return ties
 }
 
-// largest returns max |Q*|.
-func (s *solved) largest() float64 { return floats.Norm(s.best.Q, math.Inf(1)) }
-
-// value shows x to three decimals, or to four figures of the largest value if that is below 1.
-func (s *solved) value() func(x float64) reports.Cell {
-	decimals := 3
-	if largest := s.largest(); 0 < largest && largest < 1 {
-		decimals -= int(math.Floor(math.Log10(largest)))
-	}
-	if decimals > 9 {
-		return reports.Num
-	}
-	return func(x float64) reports.Cell { return reports.Fixed(x, decimals) }
-}
-
-func (s *solved) valueBlocks(forReading bool) reports.Document {
-	states := len(s.States)
-	if forReading {
-		states = min(states, shownStates)
-	}
-	table := reports.Table{
-		Caption: fmt.Sprintf("%s: %s, γ = %v", s.Name, notation.Plural(len(s.States), "state"), s.Gamma),
-		Header:  []string{"state", "V*"},
-	}
-	withTarget := s.ownTarget && s.target != nil
-	if withTarget {
-		table.Header = append(table.Header, "V target")
-	}
-	table.Header = append(table.Header, "greedy")
-	// A column for each action would be mostly empty where states have actions of their own.
-	byAction := len(s.Actions) <= shownColumns
-	if byAction {
-		for _, action := range s.Actions {
-			table.Header = append(table.Header, "Q* "+action)
-		}
-	} else {
-		table.Header = append(table.Header, "action", "Q*")
-	}
-	ties := s.ties()
-	withTies := slices.ContainsFunc(ties, func(actions []string) bool { return len(actions) > 0 })
-	if withTies {
-		table.Header = append(table.Header, "ties with greedy")
-	}
-	value := s.value()
-	for state := range states {
-		firstRow := len(table.Rows)
-		lead := []reports.Cell{reports.Text(s.States[state]), value(s.best.V[state])}
-		if withTarget {
-			lead = append(lead, value(s.target[state]))
-		}
-		lead = append(lead, reports.Text(s.action(s.best.Greedy[state])))
-		if byAction {
-			table.Rows = append(table.Rows, slices.Concat(lead, make([]reports.Cell, len(s.Actions))))
-		}
-		for pair := s.First[state]; pair < s.First[state+1]; pair++ {
-			if q := value(s.best.Q[pair]); byAction {
-				table.Rows[state][len(lead)+s.Pairs[pair].Action] = q
-			} else {
-				table.Rows = append(table.Rows, append(slices.Clip(lead), reports.Text(s.action(pair)), q))
-			}
-		}
-		for row := firstRow; withTies && row < len(table.Rows); row++ {
-			table.Rows[row] = append(table.Rows[row], reports.Text(strings.Join(ties[state], ", ")))
-		}
-	}
-	text := fmt.Sprintf("From the start, the greedy policy returns %s", notation.Number(floats.Dot(s.Start, s.best.V)))
-	if withTarget {
-		text += " and the target policy " + notation.Number(floats.Dot(s.Start, s.target))
-	} else if !s.ownTarget {
-		text += "; it is also the target policy"
-	}
-	text += fmt.Sprintf(". Values have a relative tolerance of %g. Of tied actions the first is greedy", envs.Tolerance)
-	if s.contraction() == 1 {
-		text += ", unless it would end the episode more than half a step later, on average, than the quickest of them"
-	}
-	if text += "."; states < len(s.States) {
-		text += fmt.Sprintf(" These are the first %s: --format csv has them all.", notation.Plural(states, "state"))
-	}
-	return reports.Document{table, reports.Paragraph(text)}
-}
-
 // byState turns values by pair into an object by action for each state.
 func (s *solved) byState(q []float64) []map[string]result.Number {
 	objects := make([]map[string]result.Number, len(s.States))
@@ -173,18 +141,21 @@ func (s *solved) byState(q []float64) []map[string]result.Number {
 
 func (s *solved) data() any {
 	data := struct {
-		Env     string                     `json:"env"`
-		Gamma   float64                    `json:"gamma"`
-		States  []string                   `json:"states"`
-		V       []result.Number            `json:"v"`
-		Q       []map[string]result.Number `json:"q"`
-		Policy  []string                   `json:"policy"`
-		Ties    [][]string                 `json:"ties"`
-		TargetV []result.Number            `json:"target_v"`
-		Trace   []iterationData            `json:"trace,omitempty"`
-	}{Env: s.Name, Gamma: s.Gamma, States: s.States, V: result.Numbers(s.best.V), Q: s.byState(s.best.Q), Ties: s.ties(), Trace: s.iterationData()}
-	for _, pair := range s.best.Greedy {
-		data.Policy = append(data.Policy, s.action(pair))
+		Env        string                     `json:"env"`
+		Gamma      float64                    `json:"gamma"`
+		States     []string                   `json:"states"`
+		V          []result.Number            `json:"v"`
+		Q          []map[string]result.Number `json:"q"`
+		Policy     []string                   `json:"policy"`
+		Ties       [][]string                 `json:"ties"`
+		TargetV    []result.Number            `json:"target_v"`
+		Start      []string                   `json:"start"`
+		StartValue result.Number              `json:"start_value"`
+		Trace      []sweep                    `json:"trace,omitempty"`
+		Evaluation []sweep                    `json:"evaluation,omitempty"`
+	}{
+		Env: s.Name, Gamma: s.Gamma, States: s.States, V: result.Numbers(s.best.V), Q: s.byState(s.best.Q), Policy: s.greedyActions(), Ties: s.ties(),
+		Start: s.starts(), StartValue: result.Number(floats.Dot(s.Start, s.best.V)), Trace: s.qSweeps, Evaluation: s.vSweeps,
 	}
 	if s.target != nil {
 		data.TargetV = result.Numbers(s.target)

@@ -39,7 +39,11 @@ func Trace(trace *triad.Trace, style reports.Style) Page {
 		shown = min(weights, shownColumns)
 	}
 	for i := range shown {
-		table.Header = append(table.Header, fmt.Sprint("w", i+1))
+		name := fmt.Sprint("w", i+1)
+		if i < len(trace.Entries) {
+			name = valueName(trace.Entries[i].State, trace.Entries[i].Action)
+		}
+		table.Header = append(table.Header, name)
 	}
 	for _, s := range trace.Steps {
 		updates = append(updates, tracedUpdate{

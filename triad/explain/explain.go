@@ -33,6 +33,11 @@ type Explanation struct {
 	Greedy []Greedy `json:"greedy,omitempty"`
 
 	Theory result.Theory `json:"theory"`
+	// Matrix and Vector are M, by rows, and g. They are nil where there is no spectrum.
+	Matrix [][]result.Number `json:"matrix"`
+	Vector []result.Number   `json:"vector"`
+	// Initial is where the first seed starts: its weights, then whatever else the rule learns.
+	Initial []float64 `json:"initial"`
 	// Direct reports a method that solves for the fixed point, whatever the spectrum.
 	Direct bool `json:"direct,omitempty"`
 	// SmallStep is the verdict as α → 0, if M depends on α, as it does under a target network.
@@ -41,6 +46,13 @@ type Explanation struct {
 	InfiniteVariance bool     `json:"infinite_variance"`
 	Runaway          *Runaway `json:"runaway"`  // nil unless an eigenvalue makes the cell unstable
 	BestFit          *Fit     `json:"best_fit"` // nil without a spectrum
+
+	Example *Example `json:"example"` // nil if an update is more than one transition
+	// Backups and Projections hold T v and Π T v by point, for a few rounds, if the points are few.
+	Backups     [][]result.Number `json:"backups,omitempty"`
+	Projections [][]result.Number `json:"projections,omitempty"`
+	// Environment is the MDP, ready to draw.
+	Environment result.Environment `json:"-"`
 
 	// Thresholds holds, by setting, the values at which stability changes. It always has gamma,
 	// lambda and off_policy_mix. Edges says which settings could not be scanned.
@@ -107,10 +119,18 @@ func (s *Study) Summary() (x *Explanation, err error) {
 		Theory: predicted(c, f), Direct: direct(f), InfiniteVariance: f.HeavyTails(),
 	}
 	x.Notes = append(x.Notes, slices.Concat(s.single.MDP.Notes, s.planned.Notes, f.Notes())...)
+	x.Environment, x.Initial = experiment.Drawable(c.Task.MDP), s.start()
+	x.Example = s.example(x.Theory.Verdict == result.Unstable)
+	x.Backups, x.Projections = s.backups()
 	if c.Task.Control && f.Update != nil {
 		x.Greedy = s.policies()
 	}
 	if f.Unknown == nil && f.Update != nil {
+		x.Matrix, x.Vector = result.Rows(f.Update.M), result.Numbers(f.Update.G)
+		if f.Update.Mirrored {
+			x.Initial = slices.Repeat(x.Initial, 2)
+		}
+		x.Initial = slices.Concat(x.Initial, make([]float64, len(x.Vector)-len(x.Initial)))
 		x.Runaway, x.SmallStep = s.runaway(x.Theory), s.smallStep()
 		if x.BestFit, err = s.bestFit(); err != nil {
 			return nil, err

@@ -77,7 +77,7 @@ func (s *Study) states() []State {
 func (s *Study) points() []Point {
 	m, features := s.cell.Task.MDP, s.cell.Approximator.Gradients()
 	points := make([]Point, s.cell.Approximator.Points)
-	for i, start := range s.cell.Approximator.Values(s.cell.Approximator.Start(s.cell.Seed(0))) {
+	for i, start := range s.cell.Approximator.Values(s.start()) {
 		p := Point{
 			Visits: s.data().Visits[i], Features: []Feature{}, Start: result.Number(start), True: result.Number(s.cell.Task.Truth[i]),
 			FixedPoint: result.None, BestFit: result.None, Runaway: result.None,
@@ -148,7 +148,7 @@ func (s *Study) bestFit() (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	a, err := theory.Analyze(mean.System, s.cell.Approximator.Start(s.cell.Seed(0)))
+	a, err := theory.Analyze(mean.System, s.start())
 	if err != nil || a.FixedPoint == nil {
 		return nil, nil // rounding or overflow: the rest of the Explanation stands
 	}

@@ -3,6 +3,8 @@ package result
 import (
 	"math"
 	"strconv"
+
+	"gonum.org/v1/gonum/mat"
 )
 
 // A Number is a float64 that JSON can always hold: one that is not finite is written as null,
@@ -41,4 +43,22 @@ func Numbers(values []float64) []Number {
 		numbers[i] = Number(v)
 	}
 	return numbers
+}
+
+// Floats converts a slice back.
+func Floats(numbers []Number) []float64 {
+	values := make([]float64, len(numbers))
+	for i, n := range numbers {
+		values[i] = float64(n)
+	}
+	return values
+}
+
+// Rows converts a matrix.
+func Rows(m *mat.Dense) [][]Number {
+	rows := make([][]Number, m.RawMatrix().Rows)
+	for i := range rows {
+		rows[i] = Numbers(m.RawRowView(i))
+	}
+	return rows
 }

@@ -7,6 +7,18 @@ type Record struct {
 	Equation    string `json:"equation"`    // the update rule in plain text, an equation a line
 	Runs        []Run  `json:"runs"`
 	Curve       Curve  `json:"curve"`
+
+	// Estimates are those of the first seed at its end, if the environment can be drawn.
+	Estimates *Estimates `json:"estimates,omitempty"`
+	// Matrix and Vector are M, by rows, and g, in prediction by steps on exactly two learned numbers.
+	Matrix [][]Number `json:"matrix,omitempty"`
+	Vector []Number   `json:"vector,omitempty"`
+}
+
+// Estimates holds a value for each state. In control it is that of the greedy action.
+type Estimates struct {
+	Values  []Number `json:"values"`
+	Actions []string `json:"actions,omitempty"`
 }
 
 // A Run is the outcome of one seed.

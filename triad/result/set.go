@@ -24,12 +24,25 @@ type Experiment struct {
 
 // An Environment is an MDP as it was run.
 type Environment struct {
-	Key     string   `json:"key"` // a digest of File
-	Name    string   `json:"name"`
-	Summary string   `json:"summary,omitempty"`
-	States  int      `json:"states,omitempty"`  // how many there are
-	File    string   `json:"file"`              // the MDP as an environment file
-	Diagram *Diagram `json:"diagram,omitempty"` // nil when there are too many states to draw
+	Key     string       `json:"key"` // a digest of File
+	Name    string       `json:"name"`
+	Summary string       `json:"summary,omitempty"`
+	States  int          `json:"states,omitempty"`  // how many there are
+	File    string       `json:"file"`              // the MDP as an environment file
+	Diagram *Diagram     `json:"diagram,omitempty"` // nil when there are too many states to draw
+	Grid    [][]GridCell `json:"grid,omitempty"`    // by row and column; nil unless it is a grid small enough to draw
+}
+
+// The largest MDPs that are drawn.
+const (
+	MostDiagramStates = 12
+	MostGridCells     = 2500
+)
+
+// A GridCell is one square of a grid.
+type GridCell struct {
+	State  int    `json:"state"`  // −1 if it is none, as for a wall
+	Symbol string `json:"symbol"` // as the grid was drawn
 }
 
 // A Diagram is a small MDP, ready to draw.
@@ -58,3 +71,6 @@ func (s *Set) Brief() *Set {
 	}
 	return brief
 }
+
+// IsFloor reports whether the choice of action matters in c, as it does not in an exit.
+func (c GridCell) IsFloor() bool { return c.State >= 0 && (c.Symbol == "." || c.Symbol == "S") }

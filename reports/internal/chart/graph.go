@@ -16,10 +16,10 @@ type Graph struct {
 	Arrows []Arrow
 }
 
-// A Node is an ellipse around a name.
+// A Node is an ellipse around a name, and a value under it if there is one.
 type Node struct {
-	Name   string
-	Shaded bool
+	Name, Value string
+	Shaded      bool
 }
 
 // An Arrow joins two nodes, by index.
@@ -63,7 +63,13 @@ func (g Graph) draw(f frame) {
 		f.SetLineStyle(Stroke(Ink, 0.8))
 		f.Stroke(outline)
 		name := shorten(f.set.style(smallSize, Ink), node.Name, 2*r.node.X-5)
-		r.write(r.box(r.centres[i], name), name)
+		if node.Value == "" {
+			r.write(r.box(r.centres[i], name), name)
+		} else {
+			line := vg.Point{Y: smallSize/2 + 0.5}
+			r.write(r.box(r.centres[i].Add(line), name), name)
+			r.write(r.box(r.centres[i].Sub(line), node.Value), node.Value)
+		}
 		taken = append(taken, vg.Rectangle{Min: r.centres[i].Sub(r.node), Max: r.centres[i].Add(r.node)})
 	}
 	for i, a := range g.Arrows {
@@ -86,6 +92,9 @@ func (g Graph) arrange(f frame) ring {
 	widest := min(28, f.Size().X/vg.Length(max(len(g.Nodes), 1)))
 	for _, node := range g.Nodes {
 		r.node.X = max(r.node.X, min(f.set.style(smallSize, Ink).Width(node.Name)/2+4, widest))
+		if node.Value != "" {
+			r.node = vg.Point{X: max(r.node.X, 13, f.set.style(smallSize, Ink).Width(node.Value)/2+5), Y: 14}
+		}
 	}
 	radius := f.Size().Scale(0.5).Sub(r.node).Sub(vg.Point{X: loopReach + 6, Y: loopReach + 8})
 	for i := range g.Nodes {

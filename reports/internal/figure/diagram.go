@@ -19,14 +19,17 @@ var (
 // mostLabels is the most arrows in one panel that can be labelled and still be read.
 const mostLabels = 14
 
-// Diagram draws a small MDP, a panel for each action. It returns nil if e has no diagram.
-func Diagram(e *result.Environment) *Figure {
-	if e == nil || e.Diagram == nil || len(e.Diagram.States) == 0 {
+// diagram draws a small MDP, a panel for each action. It returns nil if e has no diagram.
+func diagram(e *result.Environment, values *result.Estimates, described string) *Figure {
+	if e.Diagram == nil || len(e.Diagram.States) == 0 {
 		return nil
 	}
 	var nodes []chart.Node
-	for _, name := range e.Diagram.States {
+	for s, name := range e.Diagram.States {
 		nodes = append(nodes, chart.Node{Name: name})
+		if values != nil && s < len(values.Values) {
+			nodes[s].Value = "V = " + number(values.Values[s])
+		}
 	}
 	var actions []string
 	edges := map[string][]result.Edge{}
@@ -56,6 +59,9 @@ func Diagram(e *result.Environment) *Figure {
 		title += ": " + e.Summary
 	}
 	caption := "The MDP, an action a panel. On an arrow, p is its probability given the action, unless 1, and r its reward, unless 0; what all arrows share stands above."
+	if values != nil {
+		caption += " Under the states' names stand " + described + "."
+	}
 	var legend []chart.Key
 	for _, edge := range e.Diagram.Edges {
 		legend = addKey(legend, arrowKey(edge))
@@ -71,6 +77,9 @@ func Diagram(e *result.Environment) *Figure {
 		f.Size = vg.Point{X: 240, Y: 160}
 	default:
 		f.Size = vg.Point{X: 270, Y: 220}
+	}
+	if values != nil { // the nodes are taller
+		f.Size.Y += 20
 	}
 	return f
 }

@@ -29,7 +29,7 @@ const mostPanels = 32
 func Of(g *study.Group) []*Figure {
 	var figures []*Figure
 	if g.Listed() {
-		figures = append(figures, curves(g), weights(g), overestimation(g), spectra(g))
+		figures = append(figures, curves(g), weights(g), overestimation(g), spectra(g), flowOf(g))
 	}
 	figures = append(figures, phaseMaps(g), sensitivity(g))
 	figures = slices.DeleteFunc(figures, func(f *Figure) bool { return f == nil })

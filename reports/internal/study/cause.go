@@ -86,3 +86,18 @@ func isException(row *result.Row) bool {
 	nonlinear := row.Approximation && Approximator(row) != "linear"
 	return nonlinear && row.Bootstrapping && !row.OffPolicy && row.Cause == result.Structure && row.Theory.Verdict == result.Unstable
 }
+
+// PlainFinding is Finding for a beginner. Off-policy one-step TD has a negative mode only if some
+// state counts for more in the targets than its share of the updates, so that reason needs no other check.
+func (g *Group) PlainFinding() string {
+	bad := g.Rows.Where(Unbounded)
+	if len(bad) != 1 || !g.Rows.All(Ran) || !g.OnlySwitches() || len(g.Rows) < 8 {
+		return g.Finding()
+	}
+	row := bad[0]
+	if CellIndex(row) != FullTriad || row.Cause != result.Structure || !hasNegativeMode(row) || !OneStepTD(row) {
+		return g.Finding()
+	}
+	return "Only the full triad " + verb(row.Verdict, 1) + seedCounts(bad) + ". Each value chases the next state's value, " +
+		"and through the shared weights pushes it on. The off-policy data correct that value too seldom, so a smaller step only delays the growth."
+}

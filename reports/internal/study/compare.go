@@ -23,7 +23,7 @@ type Comparison struct {
 // An Entry is one method on one problem.
 type Entry struct {
 	Rows Rows        // the settings that ran, or the skipped ones if none did
-	Best *result.Row // nil if every setting blew up
+	Best *result.Row // nil if every setting blew up or collapsed
 
 	// The mean value error over training at Best, with its 95% interval, on seeds that took no part
 	// in choosing it. The interval is NaN with fewer than two such seeds.
@@ -63,7 +63,7 @@ func (c *Comparison) choose(rows Rows) Entry {
 	least := math.Inf(1)
 	for _, row := range ran {
 		choosing, _ := c.split(row)
-		if mean, _ := meanError(choosing); mean < least && !slices.ContainsFunc(choosing, blewUp) {
+		if mean, _ := meanError(choosing); mean < least && !slices.ContainsFunc(choosing, failed) {
 			least, e.Best = mean, row
 		}
 	}
@@ -78,7 +78,7 @@ func (c *Comparison) choose(rows Rows) Entry {
 
 func (c *Comparison) split(row *result.Row) (choosing, scoring []result.Run) {
 	if !c.HasRuns {
-		summary := []result.Run{{MeanError: row.ValueError.Median, DivergedAt: row.DivergedRuns}}
+		summary := []result.Run{{MeanError: row.ValueError.Median, DivergedAt: Failed(row)}}
 		return summary, summary
 	}
 	runs := row.Record.Runs
@@ -88,7 +88,7 @@ func (c *Comparison) split(row *result.Row) (choosing, scoring []result.Run) {
 	return runs[:len(runs)/2], runs[len(runs)/2:]
 }
 
-func blewUp(run result.Run) bool { return run.DivergedAt > 0 }
+func failed(run result.Run) bool { return run.DivergedAt > 0 || run.Collapsed }
 
 // meanError returns the mean over runs and the half-width t s / √n of its 95% Student interval.
 func meanError(runs []result.Run) (mean, margin float64) {

@@ -96,27 +96,21 @@ func clause(alike Rows) string {
 
 // seedCounts accounts for the seeds of rows, unless all of them did what the verdict says.
 func seedCounts(alike Rows) string {
-	first := alike[0]
-	counts := func(count func(*result.Row) int) string {
-		texts := make([]string, len(alike))
-		for i, row := range alike {
-			texts[i] = notation.Count(count(row))
-		}
-		return notation.List(texts)
+	first, failed := alike[0], make([]string, len(alike))
+	for i, row := range alike {
+		failed[i] = notation.Count(Failed(row))
 	}
 	seeds := notation.Plural(first.Runs, "seed")
+	mixed := alike.Any(func(row *result.Row) bool { return row.DivergedRuns > 0 && row.CollapsedRuns > 0 })
 	switch {
-	case alike.All(func(row *result.Row) bool {
-		return Failed(row) == 0 || max(row.DivergedRuns, row.CollapsedRuns) == row.Runs
-	}):
+	case mixed && len(alike) == 1:
+		return fmt.Sprintf(" (of %s, blow-up in %d, collapse in %d, neither in %d)", seeds, first.DivergedRuns, first.CollapsedRuns, first.Runs-Failed(first))
+	case mixed:
+		return " (blow-up or collapse in " + notation.List(failed) + " of " + seeds + ")"
+	case alike.All(func(row *result.Row) bool { return Failed(row) == 0 || Failed(row) == row.Runs }):
 		return ""
-	case !alike.Any(func(row *result.Row) bool { return row.DivergedRuns > 0 && row.CollapsedRuns > 0 }):
-		return ", in " + counts(Failed) + " of " + seeds
 	}
-	return fmt.Sprintf(" (of %s, blow-up in %s, collapse in %s, neither in %s)", seeds,
-		counts(func(row *result.Row) int { return row.DivergedRuns }),
-		counts(func(row *result.Row) int { return row.CollapsedRuns }),
-		counts(func(row *result.Row) int { return row.Runs - Failed(row) }))
+	return ", in " + notation.List(failed) + " of " + seeds
 }
 
 func verb(verdict result.Verdict, subjects int) string {

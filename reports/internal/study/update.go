@@ -2,6 +2,7 @@ package study
 
 import (
 	"math/cmplx"
+	"slices"
 	"strings"
 
 	"example.com/triadlab.git/internal/notation"
@@ -44,4 +45,16 @@ func MeanStep(row *result.Row) float64 {
 func Grows(row *result.Row, m complex128) bool {
 	size := cmplx.Abs(m)
 	return MeanStep(row)*size*size > 2*real(m)*(1+1e-12)
+}
+
+// SemiGradient reports whether the first update of row is w ← w + α ρ δ ∇v(s) and nothing more.
+func SemiGradient(row *result.Row) bool {
+	plain := slices.Contains([]any{nil, "td", "q-learning", "sarsa"}, Value(row, Method)) // nil is Monte Carlo
+	return plain && Number(row, "n") <= 1 && Number(row, "replay")+Number(row, "ridge") == 0 &&
+		Value(row, "optimizer") != "adam" && Value(row, "double") != true
+}
+
+// OneStepTD reports whether every update of row is that, with δ from the present estimates.
+func OneStepTD(row *result.Row) bool {
+	return SemiGradient(row) && row.Bootstrapping && Number(row, "lambda") == 0 && !HasTarget(row)
 }

@@ -7,11 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/triad/result"
 )
-
-// maxDiagram is the most states that a figure can show.
-const maxDiagram = 12
 
 // record stores the environment as it is run.
 func (env *Environment) record() {
@@ -20,15 +18,30 @@ func (env *Environment) record() {
 		m = m.WithGamma(env.Choices["gamma"].Values[0].(float64))
 	}
 	file := string(m.TOML())
-	env.Record = result.Environment{Key: digest(env.Name, file), Name: env.Name, Summary: m.Summary, States: len(m.States), File: file}
-	if len(m.States) > maxDiagram {
-		return
+	env.Record = Drawable(m)
+	env.Record.Key, env.Record.Name, env.Record.File = digest(env.Name, file), env.Name, file
+}
+
+// Drawable returns what figures need of an MDP.
+func Drawable(m *envs.MDP) result.Environment {
+	e := result.Environment{Name: m.Name, Summary: m.Summary, States: len(m.States)}
+	for _, cells := range m.Grid {
+		if len(m.Grid)*len(cells) <= result.MostGridCells {
+			row := make([]result.GridCell, len(cells))
+			for j, cell := range cells {
+				row[j] = result.GridCell(cell)
+			}
+			e.Grid = append(e.Grid, row)
+		}
+	}
+	if len(m.States) > result.MostDiagramStates {
+		return e
 	}
 	target, err := m.TargetPolicy()
 	if err != nil {
 		target = slices.Repeat([]float64{math.NaN()}, len(m.Pairs))
 	}
-	env.Record.Diagram = &result.Diagram{States: m.States}
+	e.Diagram = &result.Diagram{States: m.States}
 	for i, pair := range m.Pairs {
 		for _, o := range pair.Outcomes {
 			edge := result.Edge{
@@ -38,9 +51,10 @@ func (env *Environment) record() {
 			if o.Done {
 				edge.To = -1
 			}
-			env.Record.Diagram.Edges = append(env.Record.Diagram.Edges, edge)
+			e.Diagram.Edges = append(e.Diagram.Edges, edge)
 		}
 	}
+	return e
 }
 
 // digest returns 64 bits that tell different lists of texts apart.

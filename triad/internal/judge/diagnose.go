@@ -28,6 +28,7 @@ func Compare(row *result.Row, c *cell.Cell, o *train.Outcome, f *predict.Forecas
 		d.steps *= LongerBy
 	}
 	row.Theory = f.Theory(d.alpha)
+	addPictures(row, c, f)
 	row.Notes = append(row.Notes, d.caveats()...)
 
 	var why result.Note

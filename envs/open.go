@@ -1,10 +1,7 @@
 package envs
 
 import (
-	"errors"
 	"io"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -29,8 +26,8 @@ func Find(ref, dir string) (Source, error) {
 		return builtin{b}, nil
 	}
 	path := input.Resolve(ref, dir)
-	if _, err := os.Stat(path); strings.TrimSpace(ref) == "" || errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(ref, `./\`) {
-		if _, err := os.Stat(path + ".toml"); err == nil {
+	if strings.TrimSpace(ref) == "" || !input.Exists(path) && !strings.ContainsAny(ref, `./\`) {
+		if input.Exists(path + ".toml") {
 			return nil, input.Errorf("unknown environment %q: for the file, write %q", ref, ref+".toml")
 		}
 		return nil, input.Place{}.Unknown("environment", ref, catalog.Names())

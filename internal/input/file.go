@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -19,6 +20,12 @@ func ReadFile(path string) ([]byte, error) { return ReadFileUpTo(path, MaxFileSi
 // ReadFileUpTo is ReadFile with another limit.
 func ReadFileUpTo(path string, limit int64) ([]byte, error) {
 	at := Place{File: path}
+	if files := confined.Load(); files != nil {
+		if data, ok := (*files)[path]; ok {
+			return data, nil
+		}
+		return nil, at.Errorf("no file can be read here: write the numbers in place, or use the command line")
+	}
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -41,6 +48,21 @@ func ReadFileUpTo(path string, limit int64) ([]byte, error) {
 	}
 	return data, nil
 }
+
+// Exists reports whether there may be a file at path.
+func Exists(path string) bool {
+	if files := confined.Load(); files != nil {
+		return (*files)[path] != nil
+	}
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+var confined atomic.Pointer[map[string][]byte]
+
+// Confine replaces the disk by some files in memory, by path, for the whole process. It may be
+// called again with other files, but it cannot be undone.
+func Confine(files map[string][]byte) { confined.Store(&files) }
 
 // Decode returns a file's text as UTF-8, following its byte-order mark if it has one.
 func Decode(file string, data []byte) ([]byte, error) {

@@ -106,7 +106,7 @@ func checkAverage(t *testing.T, m *Method, c Config, w *world, path []Transition
 	for i := range want {
 		got, spread := stat.MeanStdDev(means[i], nil)
 		noise := spread / math.Sqrt(batches)
-		if !(math.Abs(got-want[i]) <= 5*noise) || noise > 0.03*floats.Norm(want, 2) {
+		if !(math.Abs(got-want[i]) <= 5*noise+1e-12) || noise > 0.03*floats.Norm(want, 2) {
 			t.Errorf("entry %d averages %.4f ± %.4f, and the mean is %.4f", i, got, noise, want)
 		}
 	}
@@ -159,7 +159,14 @@ func TestSweepAppliesTheMean(t *testing.T) {
 		c.Expected, c.Alpha = true, 1e-3 // so that the greedy policy stays as it is
 		p, s, sweeps := w.problem(t), w.setup(c), 3
 		rule, ok := m.New(s).(Sweeper)
-		switch {
+		switch step, _ := m.Step(c); {
+		case step != nil && len(step.Memory()) > 0: // let its mean settle, at a step too small to move anything
+			if !ok {
+				return
+			}
+			for range 300 {
+				rule.Sweep(p, 0x1p-90)
+			}
 		case ok && m.Batch:
 			c.Alpha, sweeps = 1, 1
 		case !ok && m.Memoryless(c):

@@ -25,7 +25,7 @@ func freeze(m *Method, s *Setup) *frozen {
 	s.Values = values
 	f := &frozen{Rule: m.New(s), values: values, secondary: s.secondary}
 	for _, h := range f.secondary {
-		h.write, h.deferred = make([]float64, len(h.read)), true
+		h.holdStill()
 	}
 	return f
 }
@@ -45,8 +45,7 @@ func (f *frozen) Sweep(p *Problem, alpha float64) {
 	f.values.Function.Add(1, sparse.Dense(f.values.change))
 	clear(f.values.change)
 	for _, h := range f.secondary {
-		sparse.Dense(h.write).AddTo(h.read, 1)
-		clear(h.write)
+		h.commit()
 	}
 }
 

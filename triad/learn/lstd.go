@@ -23,7 +23,7 @@ func init() {
 		New:        newLeastSquares,
 		Title:      func(c Config) string { return withLambda("LSTD", c) },
 		Mean: func(p *Problem, c Config) (Mean, error) {
-			mean, err := tracedMean(p, c, fullTrace(c))
+			mean, err := Lookup("td").Mean(p, c)
 			mean.Direct = true
 			return mean, err
 		},

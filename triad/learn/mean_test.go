@@ -70,21 +70,22 @@ func TestTwinsFollowTheirMean(t *testing.T) {
 	checkClose(t, pair.Weights(), middle, 0.02)
 }
 
-// The oracle is the recurrence f ← d + γ Pᵀ f from f = d, written over the moves.
+// On a table of zeros only rewards move a value, each times the mean follow-on trace. The oracle is
+// that trace's recurrence f ← d + γ Pᵀ f from f = d, written over the moves.
 func TestEmphasisRampsUp(t *testing.T) {
-	w, m := newWorld(t, 6, kind{offPolicy: true}), Lookup("etd")
-	p := w.problem(t)
-	path := [][]float64{p.Visits}
-	for k := range 200 {
+	const alpha = 0x1p-60
+	w, m := newWorld(t, 6, kind{offPolicy: true, approximator: "table"}), Lookup("etd")
+	p, s := w.problem(t), w.setup(w.config(m))
+	rule, f, want := m.New(s).(Sweeper), p.Visits, make([]float64, w.states)
+	for range 5 {
 		next := slices.Clone(p.Visits)
 		for _, move := range p.Moves {
-			next[move.To] += path[k][move.From] * move.Probability * move.Ratio * move.Discount
+			next[move.To] += f[move.From] * move.Probability * move.Ratio * move.Discount
+			want[move.From] += alpha * f[move.From] * move.Probability * move.Ratio * move.Reward
 		}
-		path = append(path, next)
-	}
-	ramp := meanOf(t, m, p, w.config(m)).Ramp
-	for _, f := range path[:5] {
-		checkClose(t, ramp(), floats.DivTo(make([]float64, len(f)), f, path[200]), 1e-12)
+		rule.Sweep(p, alpha)
+		checkClose(t, s.Values.Weights(), want, 1e-12)
+		f = next
 	}
 }
 

@@ -17,11 +17,14 @@ const (
 	Control
 )
 
-// A Method is a named way to learn. Only Name and New are required.
+// A Method is a named way to learn. It needs a Name, and either an Update or a New.
 type Method struct {
-	Name     string
-	Summary  string
-	Equation string // in plain text, an equation a line
+	Name    string
+	Summary string
+	// Update holds the rule's equations, as in an experiment file. Register derives New, Mean,
+	// Equation and the rest from them.
+	Update   string
+	Equation string // as it is printed: plain text, an equation a line
 	Source   string
 	Tasks    Task // Prediction if zero
 
@@ -49,8 +52,11 @@ type Method struct {
 	// Remembers reports that an update depends on more than the transition and the learned vectors,
 	// for a reason other than lambda and n. It matters only with Mean.
 	Remembers func(Config) bool
-	// Plain reports that the rule is w ← w + α ρ δ ∇v(s) and nothing more, which lanes can run.
+	// Plain reports that the rule is its Update and nothing more, which lanes can run.
 	Plain func(Config) bool
+
+	variant func(Config) (update string, applies bool) // other equations, or "" for a form in Go
+	rules   *sync.Map                                  // from a text to its *equation.Rule
 }
 
 // A Setting is one that a Method owns: a number from Min to Max, or a switch if Default is a bool.
@@ -119,12 +125,15 @@ var (
 )
 
 // Register makes a method available to every experiment and command.
-// It panics if the method lacks a Name or New, or if the name is taken.
+// It panics if the method lacks a Name or a rule, if its Update has a slip, or if the name is taken.
 func Register(m Method) {
 	registryMu.Lock()
 	defer registryMu.Unlock()
+	if m.Update != "" && m.rules == nil {
+		m.derive()
+	}
 	if m.Name == "" || m.New == nil || registry[m.Name] != nil {
-		panic(fmt.Sprintf("learn.Register: method %q needs a Name of its own and a New", m.Name))
+		panic(fmt.Sprintf("learn.Register: method %q needs a Name of its own and an Update or a New", m.Name))
 	}
 	registry[m.Name] = &m
 }

@@ -1,6 +1,9 @@
 package learn
 
 import (
+	"errors"
+	"math"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -8,16 +11,36 @@ import (
 	"example.com/triadlab.git/internal/kernel"
 )
 
+// nStepMean is the mean of n-step TD, whose returns the stream makes. With a ridge η,
+//
+//	A = Φᵀ D (I − Pⁿ) Φ + η I,   g = Φᵀ D (I + P + … + Pⁿ⁻¹) r.
+func nStepMean(p *Problem, c Config) (Mean, error) {
+	if c.Control && c.OffPolicy {
+		return Mean{}, errors.New("uncorrected n-step Q-learning mixes two policies, and has no matrix here")
+	}
+	mean := Mean{System: p.Project(p.Visits, p.nStepErrors(c.N))}
+	addRidge(mean.M, c.Ridge)
+	withoutNext := func() *mat.Dense {
+		own := p.covariance()
+		addRidge(own, c.Ridge)
+		return own
+	}
+	return withTarget(mean, withoutNext, len(mean.G), c), nil
+}
+
+func addRidge(m *mat.Dense, ridge float64) {
+	for i := range m.RawMatrix().Rows {
+		m.Set(i, i, m.At(i, i)+ridge)
+	}
+}
+
 // nStepErrors is Errors for n-step returns: (I + P + … + Pⁿ⁻¹) times the one-step errors E.
 // It adds term by term until Pᵏ is negligible, and doubles instead where that is the cheaper.
 func (p *Problem) nStepErrors(n int) *mat.Dense {
 	oneStep := p.Errors(ratio)
-	if n <= 1 {
-		return oneStep
-	}
 	chain := p.targetChain()
 	points, width := oneStep.Dims()
-	doublingCost := 40 * float64(points) * float64(points) * float64(points) / 8
+	doublingCost := 5 * math.Pow(float64(points), 3) // some 20 dense products, which vectorise
 	affordable := int(doublingCost/float64(width*(chain.NonZeros()+points))) + 64
 
 	sum, next := mat.DenseCopyOf(oneStep), make([]float64, points)

@@ -1,19 +1,24 @@
 package learn
 
 import (
+	"errors"
+
 	"example.com/triadlab.git/approx"
 	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/internal/kernel"
 )
 
-// An optimizer collects the terms of one step and applies them, by SGD or Adam, with a ridge penalty:
-//
-//	g = Σ scale ∇v(point) − ridge w
-//	w ← w + α g             (Adam: α m̂ / (√v̂ + 10⁻⁸), from the moments of g)
+// An optimizer collects the changes that a rule asks of the weights in one step, and makes them.
+// With g as their sum divided by α, SGD takes w ← w + α g. Adam takes w ← w + α m̂ / (√v̂ + 10⁻⁸),
+// from the moments of g.
 type optimizer struct {
-	terms     []approx.Term
-	ridge     float64
-	direction []float64 // g; nil for plain SGD, which never forms it
+	values approx.Function
+	terms  []approx.Term // multiples of gradients
+	// direction is g, once hold has been called. Until then SGD never forms it: it adds each vector
+	// at once, so that a step costs no more than its non-zeros.
+	direction []float64
+	ofWeights float64 // the multiple of w that direction still lacks
+	batched   bool    // several transitions share a step, so a vector must not be added at once
 
 	adam           bool
 	first, second  []float64 // Adam's moments
@@ -22,47 +27,66 @@ type optimizer struct {
 
 const adamBeta1, adamBeta2, adamEpsilon = 0.9, 0.999, 1e-8
 
-func newOptimizer(s *Setup) *optimizer {
-	o := &optimizer{ridge: s.Ridge, adam: s.Optimizer == "adam", decay1: 1, decay2: 1}
-	size := len(s.Values.Weights())
-	if o.adam || o.ridge > 0 {
-		o.direction = make([]float64, size)
-	}
+var errAdam = errors.New("the steps of Adam are not linear in the weights")
+
+func newOptimizer(s *Setup, values approx.Function) *optimizer {
+	o := &optimizer{values: values, adam: s.Optimizer == "adam", decay1: 1, decay2: 1}
 	if o.adam {
-		o.first, o.second = make([]float64, size), make([]float64, size)
+		o.hold()
+		o.first, o.second = kernel.Aligned(len(o.direction)), kernel.Aligned(len(o.direction))
 	}
 	return o
 }
 
-// begin starts a step, and returns the factor that its terms should carry.
-func (o *optimizer) begin(alpha float64) float64 {
-	o.terms = o.terms[:0]
+// hold makes every change wait in direction until the step is taken.
+func (o *optimizer) hold() {
 	if o.direction == nil {
-		return alpha
+		o.direction = kernel.Aligned(len(o.values.Weights()))
 	}
-	return 1
 }
 
-func (o *optimizer) add(point int, scale float64) {
+// addGradient asks for scale × ∇v(point).
+func (o *optimizer) addGradient(scale float64, point int) {
 	o.terms = append(o.terms, approx.Term{Point: point, Scale: scale})
 }
 
-func (o *optimizer) apply(v approx.Function, alpha float64) {
-	if o.direction == nil {
-		if len(o.terms) > 0 {
-			v.Ascend(o.terms)
-		}
+// addWeights asks for scale × w. It needs hold.
+func (o *optimizer) addWeights(scale float64) { o.ofWeights += scale }
+
+// addVector asks for scale × v.
+func (o *optimizer) addVector(scale float64, v sparse.Vector) {
+	if o.batched {
+		o.hold()
+	}
+	if o.direction != nil {
+		v.AddTo(o.direction, scale)
 		return
 	}
-	clear(o.direction)
-	v.SumGradients(o.direction, o.terms)
-	if o.ridge > 0 {
-		kernel.Axpy(-o.ridge, v.Weights(), o.direction)
+	o.ascend()
+	o.values.Add(scale, v)
+}
+
+func (o *optimizer) ascend() {
+	if len(o.terms) > 0 {
+		o.values.Ascend(o.terms)
+		o.terms = o.terms[:0]
 	}
+}
+
+// step makes the changes that were asked for at this step size.
+func (o *optimizer) step(alpha float64) {
+	if o.direction == nil {
+		o.ascend()
+		return
+	}
+	g := o.direction
+	o.values.SumGradients(g, o.terms)
+	kernel.Axpby(o.ofWeights/alpha, o.values.Weights(), 1/alpha, g)
 	if o.adam {
 		o.decay1, o.decay2 = o.decay1*adamBeta1, o.decay2*adamBeta2
-		kernel.Adam(o.first, o.second, o.direction, o.direction,
-			adamBeta1, adamBeta2, 1/(1-o.decay1), 1/(1-o.decay2), adamEpsilon)
+		kernel.Adam(o.first, o.second, g, g, adamBeta1, adamBeta2, 1/(1-o.decay1), 1/(1-o.decay2), adamEpsilon)
 	}
-	v.Add(alpha, sparse.Dense(o.direction))
+	o.values.Add(alpha, sparse.Dense(g))
+	clear(g)
+	o.terms, o.ofWeights = o.terms[:0], 0
 }

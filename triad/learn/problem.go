@@ -17,12 +17,25 @@ type Problem struct {
 	Features *sparse.Matrix // ∇v, a row for each point
 	// Target and Behavior hold π(a|s) and b(a|s) for each pair, in control.
 	Target, Behavior []float64
+	States           []int // the state of each pair, in control
 }
 
 // A Move is a transition with its probability, given From.
 type Move struct {
 	Transition
 	Probability float64
+	// Ends reports that the next step does not go on from To: a new episode starts, or a state is drawn afresh.
+	Ends bool
+}
+
+// share returns the share of all steps that make the move.
+func (p *Problem) share(m *Move) float64 { return p.Visits[m.From] * m.Probability }
+
+func (p *Problem) state(point int) int {
+	if p.States == nil {
+		return point
+	}
+	return p.States[point]
 }
 
 // A Mean is a linear learner's mean update, with what else is needed to read it.
@@ -39,8 +52,6 @@ type Mean struct {
 	Direct bool
 	// Moments holds the expected square of the factor by which a step carries the trace along.
 	Moments *sparse.Matrix
-	// Ramp, if set, gives each point's share of its long-run emphasis at successive steps.
-	Ramp func() []float64
 }
 
 // Chain returns the matrix of Σ probability × factor over the moves between each two points.
@@ -131,13 +142,3 @@ func times(x, y mat.Matrix) *mat.Dense {
 }
 
 func column(values []float64) *mat.Dense { return mat.NewDense(len(values), 1, values) }
-
-// coupled returns the System of two vectors, with M = [a, b; c, d] and G = (top g, bottom g).
-func coupled(a, b, c, d mat.Matrix, g []float64, top, bottom float64) theory.System {
-	var upper, lower, m, both mat.Dense
-	upper.Augment(a, b)
-	lower.Augment(c, d)
-	m.Stack(&upper, &lower)
-	both.Stack(scaled(top, column(g)), scaled(bottom, column(g)))
-	return theory.System{M: &m, G: both.RawMatrix().Data}
-}

@@ -1,11 +1,14 @@
-// Package learn holds the update rules, a family to a file, each beside the matrix of its mean update.
+// Package learn holds the update rules, a family to a file. Start with td.go.
+//
+// A rule is written once, as its equations. From them come its step (interpreter.go) and its mean
+// update (derive.go). Replay, target networks, double estimates and the optimizer wrap any such
+// rule (tricks.go). What equations cannot say, such as LSTD, is a Rule in Go.
 //
 // A rule sees transitions and an approx.Function, and so serves table, linear and network alike.
-// To add one, write a Rule and Register a Method that makes it.
+// To add one, Register a Method that has either an Update or a New.
 package learn
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"example.com/triadlab.git/approx"
@@ -32,9 +35,8 @@ func (t *Transition) Delta(v Values) float64 {
 	return t.deltaTo(v.Value(t.To), v.Value(t.From))
 }
 
-// deltaTo rounds as the lanes do, so that a run may leave its lane at any step.
 func (t *Transition) deltaTo(next, now float64) float64 {
-	return math.FMA(t.Discount, next, t.Reward) - now
+	return t.Reward + t.Discount*next - now
 }
 
 // Values is the part of a value function that can be read.
@@ -86,6 +88,8 @@ type Setup struct {
 	Policy *Policy
 	// Resample draws another successor of a state under the target policy, in prediction.
 	Resample func(from int) (to int, discount float64)
+	// Bootstrap, if a rule sets it, returns the v(s′) that the rule would use, such as a target network's.
+	Bootstrap func(*Transition) float64
 	// IgnoresPolicy is set by a rule of control that reads no transition's Target or Behavior, and finds
 	// the next state's greedy pair for itself. Filling those in costs more than a whole update.
 	IgnoresPolicy bool
@@ -96,8 +100,7 @@ type Setup struct {
 // Secondary returns a new vector of zeros, as long as the weights, for the rule to learn beside
 // them. Expected updates and derived predictions take such vectors into account.
 func (s *Setup) Secondary() *Secondary {
-	h := make([]float64, len(s.Values.Weights()))
-	s.secondary = append(s.secondary, &Secondary{read: h, write: h, unit: 1, share: 1})
+	s.secondary = append(s.secondary, newSecondary(len(s.Values.Weights())))
 	return s.secondary[len(s.secondary)-1]
 }
 

@@ -2,18 +2,49 @@ package learn
 
 import "example.com/triadlab.git/approx"
 
-// An update is a rule in two halves, so that several transitions can share one step.
+// The settings of the tricks, for Method.Uses. They serve any rule that is written as equations.
+var (
+	predictionTricks = []string{"ridge", "optimizer", "replay", "target_period", "polyak"}
+	controlTricks    = append([]string{"double"}, predictionTricks...)
+)
+
+// An update is a rule as tricks see it.
 type update interface {
-	// gather adds rate times a transition's change to the coming step. The weights stay as they are.
-	gather(t *Transition, rate float64)
+	// gather asks the learner for share times the change that one transition brings about.
+	gather(t *Transition, alpha, share float64)
 }
 
-// A learner is a value function with the tricks that belong to it alone.
+// A learner is a value function with all that is trained along with it.
 type learner struct {
 	values    approx.Function
+	secondary []*Secondary
 	bootstrap *bootstrap
 	optimizer *optimizer
 	update    update
+}
+
+// delta returns the TD error, with v(s′) as the tricks give it.
+func (l *learner) delta(t *Transition) float64 {
+	return t.deltaTo(l.bootstrap.value(t), l.values.Value(t.From))
+}
+
+// batch makes all changes wait for step, so that several transitions can be gathered at the same weights.
+func (l *learner) batch() {
+	if !l.optimizer.batched {
+		l.optimizer.batched = true
+		for _, h := range l.secondary {
+			h.holdStill()
+		}
+	}
+}
+
+func (l *learner) step(alpha float64) {
+	l.optimizer.step(alpha)
+	if l.optimizer.batched {
+		for _, h := range l.secondary {
+			h.commit()
+		}
+	}
 }
 
 // tricks wraps an update in the tricks of DQN, each of which is optional: replay, a target
@@ -26,10 +57,10 @@ type tricks struct {
 	target  *targetNetwork // nil without one
 }
 
-func withTricks(s *Setup, expected bool, newUpdate func(*learner) update) *tricks {
+func withTricks(s *Setup, newUpdate func(*learner) update) *tricks {
 	r := &tricks{Setup: s}
 	newLearner := func(values, target approx.Function) *learner {
-		l := &learner{values: values, bootstrap: newBootstrap(s, values, target, expected), optimizer: newOptimizer(s)}
+		l := &learner{values: values, bootstrap: newBootstrap(s, values, target), optimizer: newOptimizer(s, values)}
 		l.update = newUpdate(l)
 		return l
 	}
@@ -44,6 +75,7 @@ func withTricks(s *Setup, expected bool, newUpdate func(*learner) update) *trick
 	default:
 		r.learner = newLearner(s.Values, s.Values)
 	}
+	s.Bootstrap = func(t *Transition) float64 { return r.learner.bootstrap.value(t) }
 	if s.Replay > 0 {
 		r.replay = &replay{capacity: s.Replay}
 	}
@@ -56,13 +88,13 @@ func (r *tricks) Learn(t *Transition, alpha float64) {
 		r.learner, r.twin = r.twin, r.learner
 	}
 	l := r.learner
-	rate := l.optimizer.begin(alpha)
 	if r.replay == nil {
-		l.update.gather(t, rate)
+		l.update.gather(t, alpha, 1)
 	} else {
 		r.replay.add(t)
+		l.batch()
 		for range r.Batch {
-			l.update.gather(r.replay.draw(r.Rand), rate/float64(r.Batch))
+			l.update.gather(r.replay.draw(r.Rand), alpha, 1/float64(r.Batch))
 		}
 	}
 	r.step(alpha)
@@ -70,16 +102,13 @@ func (r *tricks) Learn(t *Transition, alpha float64) {
 
 // Sweep takes one step from every transition, each weighted by how often it occurs.
 func (r *tricks) Sweep(p *Problem, alpha float64) {
-	rate := r.learner.optimizer.begin(alpha)
-	for i := range p.Moves {
-		m := &p.Moves[i]
-		r.learner.update.gather(&m.Transition, rate*p.Visits[m.From]*m.Probability)
-	}
+	r.learner.batch()
+	r.learner.update.(*interpreter).sweep(p, alpha)
 	r.step(alpha)
 }
 
 func (r *tricks) step(alpha float64) {
-	r.learner.optimizer.apply(r.learner.values, alpha)
+	r.learner.step(alpha)
 	if r.target != nil {
 		r.target.follow(r.learner.values.Weights())
 	}

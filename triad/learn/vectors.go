@@ -10,9 +10,25 @@ import (
 // A Secondary is a vector h that a rule learns beside the weights.
 type Secondary struct {
 	read, write []float64 // one slice, unless deferred
-	deferred    bool      // writes add up apart from h, for an expected update or a probe
+	deferred    bool      // writes add up apart from h, for a batch, an expected update or a probe
 	unit        float64   // h is unit × read, so that shrinking need not visit every entry
 	share       float64   // the factor on a write: 1 / unit, or its weight in an expected update
+}
+
+func newSecondary(size int) *Secondary {
+	h := make([]float64, size)
+	return &Secondary{read: h, write: h, unit: 1, share: 1}
+}
+
+// holdStill makes changes add up apart from h, until commit.
+func (h *Secondary) holdStill() {
+	kernel.Scale(h.unit, h.read)
+	h.write, h.deferred, h.unit, h.share = make([]float64, len(h.read)), true, 1, 1
+}
+
+func (h *Secondary) commit() {
+	kernel.Axpy(1, h.write, h.read)
+	clear(h.write)
 }
 
 // Dot returns x·h.

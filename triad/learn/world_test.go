@@ -130,16 +130,16 @@ func (w *world) problem(t testing.TB) *Problem {
 	}
 	for i, pair := range w.Pairs {
 		if w.control {
-			p.Visits = append(p.Visits, visits[pair.State]*w.Behavior[i])
+			p.Visits, p.States = append(p.Visits, visits[pair.State]*w.Behavior[i]), append(p.States, pair.State)
 		}
 		for _, o := range pair.Outcomes {
 			if !w.control {
-				p.Moves = append(p.Moves, Move{w.transition(i, o, 0), w.Behavior[i] * o.Probability})
+				p.Moves = append(p.Moves, Move{w.transition(i, o, 0), w.Behavior[i] * o.Probability, o.Done})
 				continue
 			}
 			for next := w.First[o.Next]; next < w.First[o.Next+1]; next++ {
 				if w.Target[next] > 0 {
-					p.Moves = append(p.Moves, Move{w.transition(i, o, next), o.Probability * w.Target[next]})
+					p.Moves = append(p.Moves, Move{w.transition(i, o, next), o.Probability * w.Target[next], o.Done})
 				}
 			}
 		}

@@ -35,8 +35,11 @@ func (t *Task) Problem(d *Data, features *sparse.Matrix) *learn.Problem {
 	p := &learn.Problem{Visits: d.Visits, Features: features, Target: d.Target, Behavior: d.Acting}
 	p.Moves = make([]learn.Move, 0, t.Outcomes())
 	for i, pair := range m.Pairs {
+		if t.Control {
+			p.States = append(p.States, pair.State)
+		}
 		for _, o := range pair.Outcomes {
-			move := learn.Move{Transition: t.Transition(d, i, o), Probability: o.Probability}
+			move := learn.Move{Transition: t.Transition(d, i, o), Probability: o.Probability, Ends: o.Done || t.Independent}
 			switch {
 			case !t.Control:
 				if move.Probability *= d.Acting[i]; move.Probability > 0 {

@@ -76,7 +76,7 @@ func (r *Rule) checkNames(given []string, settings map[string]string) (fault *Er
 	for _, s := range r.statements {
 		s.value.walk(func(e *expression) {
 			first := e.op == Variable && !read[e.name]
-			read[e.name] = true
+			read[e.name] = read[e.name] || e.op == Variable
 			switch {
 			case !first || assigned[e.name] || fault != nil:
 			case !slices.Contains(known, e.name):
@@ -153,7 +153,7 @@ func (r *Rule) typeOf(e *expression) (vector bool, fault *Error) {
 		}
 	}
 	if len(e.args) < 2 {
-		return vectors[0] || r.isVector[e.name], nil
+		return vectors[0] || e.op == Variable && r.isVector[e.name], nil
 	}
 	left, right := vectors[0], vectors[1]
 	theVector, theNumber := e.args[0], e.args[1]

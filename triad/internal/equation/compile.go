@@ -1,9 +1,9 @@
 package equation
 
 import (
-	"maps"
 	"math"
 	"slices"
+	"strconv"
 )
 
 // Compile returns the Step of a rule, some of whose inputs and settings have known values.
@@ -13,13 +13,38 @@ func (r *Rule) Compile(known map[string]float64) *Step {
 	return step
 }
 
-// Idles reports whether a step changes nothing, whatever is kept, when the inputs and settings
-// have the values of known and also those of more.
-func (r *Rule) Idles(known, more map[string]float64) bool {
-	step, all := r.Compile(known), maps.Clone(known)
-	maps.Copy(all, more)
-	c := r.run(all, nil)
+// For returns the Step for some values of Settings, compiled once for each pattern of zeros among them.
+// In control, rho is 1.
+func (r *Rule) For(settings []float64, control bool) *Step {
+	pattern := make([]byte, 0, 16)
+	for _, value := range settings {
+		pattern = strconv.AppendBool(pattern, value == 0)
+	}
+	key := string(strconv.AppendBool(pattern, control))
+	if step, ok := r.steps.Load(key); ok {
+		return step.(*Step)
+	}
+	known := map[string]float64{}
+	for i, value := range settings {
+		if value == 0 {
+			known[r.Settings[i]] = 0
+		}
+	}
+	if control {
+		known["rho"] = 1
+	}
+	step := r.Compile(known)
+	known["rho"] = 0
+	step.IgnoresZeroRatio = r.idles(step, known)
+	first, _ := r.steps.LoadOrStore(key, step)
+	return first.(*Step)
+}
+
+// idles reports whether the step changes nothing under the known values.
+func (r *Rule) idles(step *Step, known map[string]float64) bool {
+	c := r.run(known, nil)
 	return len(step.Memory()) == 0 &&
+		!slices.ContainsFunc(step.Nodes, func(n Node) bool { return n.Op == Div || n.Op == Sqrt }) && // 0 times NaN is not 0
 		!slices.ContainsFunc(step.Numbers, func(n Number) bool { return !c.change[n.Name].isZero() }) &&
 		!slices.ContainsFunc(step.Vectors[W:], func(v Vector) bool { return !c.change[v.Name].isZero() })
 }
@@ -35,7 +60,9 @@ func (r *Rule) compile(known map[string]float64) (*Step, *Error) {
 			return nil, c.fault
 		}
 		if len(still) == len(zeros) {
-			return c.prune(), nil
+			step := c.prune()
+			step.Shape = step.shape()
+			return step, nil
 		}
 		zeros = still
 	}
@@ -154,20 +181,11 @@ func (c *compiler) evaluate(e *expression) value {
 func (c *compiler) sum(op Op, a, b value) value {
 	total := value{node: c.apply(op, a.node, b.node)}
 	for vector := range c.Vectors {
-		if node := c.apply(op, coefficient(a.terms, vector), coefficient(b.terms, vector)); node != zero {
+		if node := c.apply(op, max(zero, Coefficient(a.terms, vector)), max(zero, Coefficient(b.terms, vector))); node != zero {
 			total.terms = append(total.terms, Term{node, vector})
 		}
 	}
 	return total
-}
-
-func coefficient(terms []Term, vector int) int {
-	for _, t := range terms {
-		if t.Vector == vector {
-			return t.Node
-		}
-	}
-	return zero
 }
 
 func (c *compiler) scale(op Op, terms []Term, by int) (scaled value) {
@@ -224,4 +242,9 @@ func (c *compiler) node(n Node) int {
 		c.Nodes = append(c.Nodes, n)
 	}
 	return i
+}
+
+// AlwaysTraces reports whether the rule keeps a trace even when λ = 0: memory that ends with the episode.
+func (r *Rule) AlwaysTraces() bool {
+	return len(r.Compile(map[string]float64{"lambda": 0}).Memory()) > len(r.Compile(map[string]float64{"lambda": 0, "gamma": 0}).Memory())
 }

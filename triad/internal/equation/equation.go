@@ -15,6 +15,8 @@ package equation
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 )
 
 // The limits on a rule. They bound the time and memory that reading it takes.
@@ -83,10 +85,16 @@ type Rule struct {
 	isVector   map[string]bool
 	learned    []string // w first
 	memory     []string
+	steps      sync.Map // of For
+	ridged     *Rule
+	ridgeOnce  sync.Once
 }
 
 // Parse reads a rule that may use the named settings of its own. Its errors are of type *Error.
 func Parse(text string, own []string) (*Rule, error) {
+	if len(text) > MaxLength {
+		return nil, errorAt(1+strings.Count(text[:MaxLength], "\n"), "the rule is %d bytes long, and the limit is %d: shorten it, or write it in Go", len(text), MaxLength)
+	}
 	r := &Rule{}
 	statements, err := readStatements(text)
 	if err == nil {
@@ -100,6 +108,21 @@ func Parse(text string, own []string) (*Rule, error) {
 		return nil, err
 	}
 	return r, nil
+}
+
+// WithRidge returns the rule with the further line w -= alpha*ridge*w, unless it reads ridge itself.
+func (r *Rule) WithRidge() *Rule {
+	r.ridgeOnce.Do(func() {
+		r.ridged = r
+		if !slices.Contains(r.Settings, "ridge") {
+			line, _ := readStatements("w -= alpha*ridge*w")
+			r.ridged = &Rule{
+				Settings: append(slices.Clone(r.Settings), "ridge"), statements: slices.Concat(line, r.statements),
+				isVector: r.isVector, learned: r.learned, memory: r.memory,
+			}
+		}
+	})
+	return r.ridged
 }
 
 // checkStep finds the faults that show only once the rule is compiled.

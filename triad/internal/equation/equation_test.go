@@ -89,26 +89,35 @@ func TestSpellingsGiveOneStep(t *testing.T) {
 	}
 }
 
-func TestKnownValuesLeaveOutWhatIsNeedless(t *testing.T) {
+func TestZerosLeaveOutWhatIsNeedless(t *testing.T) {
 	for _, c := range []struct {
-		text    string
-		known   map[string]float64
-		memory  []string
-		vectors int
-		idles   bool // where ρ = 0
+		text     string
+		settings []float64 // lambda, then eta
+		memory   []string
+		vectors  int
+		ignores  bool
 	}{
-		{tdLambda, map[string]float64{}, []string{"z"}, 4, false},
-		{tdLambda, map[string]float64{"lambda": 0}, nil, 3, true},
-		{tdc, map[string]float64{"lambda": 0}, nil, 4, false},
-		{tdc, map[string]float64{"lambda": 0, "eta": 0}, nil, 3, true},
-		{tdc, map[string]float64{"lambda": 1}, []string{"z"}, 4, false},
-		{"F = 1 + carry\nw += alpha*rho*F*delta*x\ncarry = gamma*rho*F", map[string]float64{}, []string{"carry"}, 3, false},
+		{tdLambda, []float64{0.5}, []string{"z"}, 4, false},
+		{tdLambda, []float64{0}, nil, 3, true},
+		{tdc, []float64{0, 1}, nil, 4, false},
+		{tdc, []float64{0, 0}, nil, 3, true},
+		{"F = 1 + carry\nw += alpha*rho*F*delta*x\ncarry = gamma*rho*F", nil, []string{"carry"}, 3, false},
 	} {
-		r := parse(t, c.text)
-		step, idles := r.Compile(c.known), r.Idles(c.known, map[string]float64{"rho": 0})
-		if !slices.Equal(step.Memory(), c.memory) || len(step.Vectors) != c.vectors || idles != c.idles {
-			t.Errorf("%q under %v: memory %v, %d vectors, idles %v", c.text, c.known, step.Memory(), len(step.Vectors), idles)
+		step := parse(t, c.text).For(c.settings, false)
+		if !slices.Equal(step.Memory(), c.memory) || len(step.Vectors) != c.vectors || step.IgnoresZeroRatio != c.ignores {
+			t.Errorf("%q under %v: %+v", c.text, c.settings, step)
 		}
+	}
+}
+
+func TestTypeset(t *testing.T) {
+	const want = "x = ∇v(s),  x′ = ∇v(s′),  δ = r + γ v(s′) − v(s)\nz ← ρ (z + x)\nw ← w + α (δ z − γ (1 − λ) (z·h) x′)\nh ← h + η α (δ z − (x·h) x)\nz ← γ λ z"
+	if got := parse(t, tdc).Typeset(false); got != want {
+		t.Errorf("got\n%s", got)
+	}
+	const signs = "x = ∇q(s, a)\nw ← w − (r − (b − (−q(s, a)))) / (2 π) × x"
+	if got := parse(t, "w -= (r - (b - -v))/(2*pi)*x").Typeset(true); got != signs {
+		t.Errorf("got\n%s", got)
 	}
 }
 
@@ -127,6 +136,7 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
+		r.Typeset(false)
 		for _, known := range []map[string]float64{nil, {"lambda": 0, "rho": 1}, {"gamma": 0}} {
 			step := r.Compile(known)
 			for i, n := range step.Nodes {
@@ -134,7 +144,6 @@ func FuzzParse(f *testing.F) {
 					t.Fatalf("node %d reads ahead: %v", i, step)
 				}
 			}
-			step.Evaluate(make([]float64, len(step.Nodes)))
 		}
 	})
 }

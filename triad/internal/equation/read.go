@@ -58,9 +58,6 @@ func canonical(name string) string {
 // readStatements splits the text at semicolons and line ends. A statement goes on over a line end
 // that is inside parentheses or beside an operator.
 func readStatements(text string) ([]statement, *Error) {
-	if len(text) > MaxLength {
-		return nil, errorAt(1+strings.Count(text[:MaxLength], "\n"), "the rule is %d bytes long, and the limit is %d: shorten it, or write it in Go", len(text), MaxLength)
-	}
 	text = comment.ReplaceAllString(typeset.Replace(text), "") + "\n"
 	var statements []statement
 	start, depth := 0, 0
@@ -218,7 +215,7 @@ func (r *reader) call(e *expression, n *ast.CallExpr) {
 	case !op.unary() && len(n.Args) != 2:
 		r.refuse(e, "needs two arguments")
 	}
-	e.op = op
+	e.op, e.name = op, name
 	for _, arg := range n.Args {
 		e.args = append(e.args, r.expression(arg))
 	}

@@ -13,6 +13,9 @@ type Step struct {
 	Nodes   []Node   // each after those that it reads
 	Numbers []Number // that are kept from step to step
 	Vectors []Vector // X, XNext and W, then the rule's own
+	Shape
+	// IgnoresZeroRatio reports that a transition with ρ = 0 changes nothing.
+	IgnoresZeroRatio bool
 }
 
 // An Op is what a Node does with its A and B.
@@ -108,15 +111,28 @@ func (s *Step) Reads(in Input) bool {
 	return slices.Contains(s.Nodes, Node{Op: Given, A: int(in)})
 }
 
-// Uses reports whether the step reads a vector anywhere.
-func (s *Step) Uses(vector int) bool {
-	in := func(terms []Term) bool {
-		return slices.ContainsFunc(terms, func(t Term) bool { return t.Vector == vector })
+// Uses reports whether the step reads a vector, other than in the Terms of the one excepted.
+func (s *Step) Uses(vector, except int) bool {
+	for i, v := range s.Vectors {
+		terms := v.Terms
+		if v.Function != nil {
+			terms = slices.Concat(v.Function.Args[0].Terms, v.Function.Args[1].Terms)
+		}
+		if i != except && Coefficient(terms, vector) >= 0 {
+			return true
+		}
 	}
-	return slices.ContainsFunc(s.Nodes, func(n Node) bool { return n.Op == Dot && (n.A == vector || n.B == vector) }) ||
-		slices.ContainsFunc(s.Vectors, func(v Vector) bool {
-			return in(v.Terms) || v.Function != nil && (in(v.Function.Args[0].Terms) || in(v.Function.Args[1].Terms))
-		})
+	return slices.ContainsFunc(s.Nodes, func(n Node) bool { return n.Op == Dot && (n.A == vector || n.B == vector) })
+}
+
+// Coefficient returns the node that multiplies a vector in a sum, or −1.
+func Coefficient(terms []Term, vector int) int {
+	for _, t := range terms {
+		if t.Vector == vector {
+			return t.Node
+		}
+	}
+	return -1
 }
 
 // IsMemory reports whether a vector is carried to the next step without being learned.
@@ -139,19 +155,10 @@ func (s *Step) Memory() (names []string) {
 	return names
 }
 
-// Evaluate fills in the nodes from Add on, given the others.
-func (s *Step) Evaluate(values []float64) {
-	for i, n := range s.Nodes {
-		if n.Op >= Add {
-			values[i] = n.Op.Apply(values[n.A], values[n.B])
-		}
-	}
-}
-
 // Overwritten reports whether a vector's old value is still needed after it has changed, when the
 // vectors change one by one in their order. It must then be copied first.
 func (s *Step) Overwritten(vector int) bool {
 	return vector >= W && s.Vectors[vector].Function == nil && slices.ContainsFunc(s.Vectors[vector+1:], func(later Vector) bool {
-		return slices.ContainsFunc(later.Terms, func(t Term) bool { return t.Vector == vector })
+		return Coefficient(later.Terms, vector) >= 0
 	})
 }

@@ -106,12 +106,12 @@ func (e *expectedUpdates) greedyProblem() (*learn.Problem, error) {
 }
 
 // chooseSweep uses the rule itself wherever one transition decides its update, so that the runs
-// check the method's matrix. Only a rule with a memory, such as a trace, is run by its matrix.
+// check the method's matrix. Traces and n-step returns are run by the matrix, if there is one.
 func (e *expectedUpdates) chooseSweep() error {
 	method, trial := e.cell.Settings.Method, e.Setup
 	rule, sweeps := method.New(&trial).(learn.Sweeper)
 	switch {
-	case sweeps && e.N == 1:
+	case sweeps && e.N == 1 && !e.tracesByMatrix():
 		e.Estimate = trial.Estimate
 	case method.Memoryless(e.Config):
 		if method.Mean == nil {
@@ -132,4 +132,17 @@ func (e *expectedUpdates) chooseSweep() error {
 		return nil
 	}
 	return nil
+}
+
+// tracesByMatrix reports that the rule keeps traces and no other memory, and has a matrix. That is
+// far cheaper to apply than a sweep, which carries a trace for every state.
+func (e *expectedUpdates) tracesByMatrix() bool {
+	method := e.cell.Settings.Method
+	step, _ := method.Step(e.Config)
+	if step == nil || len(step.Memory()) == 0 || len(step.Numbers) > 0 || method.Plain == nil || !method.Plain(e.Config) ||
+		e.problem.Features == nil || e.cell.Approximator.Size() > maxMatrix {
+		return false
+	}
+	_, err := method.Mean(e.problem, e.Config)
+	return err == nil
 }

@@ -17,7 +17,7 @@ const maxMatrix = 1000
 
 // A matrixRule makes the expected update y ← y + α (g − M y) from a method's Mean.
 //
-// On a network, or while emphasis is still building up, M is taken for a table instead. Its drift
+// On a network, M is taken for a table instead. Its drift
 // is then each point's share of the update: w ← w + α Σ (g − M v)(s) ∇v(s).
 type matrixRule struct {
 	*learn.Setup
@@ -63,11 +63,6 @@ func (r *matrixRule) findDrift() {
 func (r *matrixRule) stepByPoint(alpha float64) {
 	cell.ReadValues(r.y, r.Values)
 	r.findDrift()
-	if r.mean.Ramp != nil {
-		for point, share := range r.mean.Ramp() {
-			r.drift[point] *= share
-		}
-	}
 	r.terms, r.previous = r.terms[:0], append(r.previous[:0], r.Values.Weights()...)
 	for point, drift := range r.drift {
 		r.terms = append(r.terms, approx.Term{Point: point, Scale: alpha * drift})
@@ -84,16 +79,14 @@ func (r *matrixRule) prepare(p *learn.Problem) (err error) {
 		if err = r.takeMean(p, r.Config); err != nil {
 			return err
 		}
-		r.byPoint = r.mean.Ramp != nil
-	}
-	if r.byPoint {
+	} else {
 		table, config := *p, r.Config
 		table.Features, config.Ridge = sparse.Identity(r.approximator.Points), 0
 		if err = r.takeMean(&table, config); err != nil {
 			return err
 		}
 		if len(r.mean.G) != r.approximator.Points {
-			return errors.New("with traces and secondary weights, the mean is known only for linear features")
+			return errors.New("this rule has a mean only for a table or linear features")
 		}
 	}
 	if r.y == nil {

@@ -80,7 +80,7 @@ func TestOnlyClassesThatHoldARunAreCounted(t *testing.T) {
 }
 
 func TestNoCellCanRunEvenIfThatShowsLate(t *testing.T) {
-	for _, given := range []settings{{"task": "control", "n": 3}, {"method": "tdc", "lambda": 0.5, "approximator": "mlp"}} {
+	for _, given := range []settings{{"task": "control", "n": 3}, {"method": "proximal-gtd2", "lambda": 0.5, "approximator": "mlp"}} {
 		_, err := triad.Run(context.Background(), triad.Experiment{Settings: merged(fullTriad, settings{"env": "baird", "updates": "expected"}, given)})
 		if !input.IsError(err) || !strings.Contains(err.Error(), "no cell can run") {
 			t.Errorf("%v: error %v, want bad input", given, err)

@@ -57,8 +57,8 @@ func (s *session) jobs(cells []planned) []*job {
 	for _, j := range jobs {
 		j.chunk = max(ceilDiv(j.runs, 4*s.Workers), chunkUpdates/(j.members[0].Settings.Steps*len(j.members)), 1)
 		if train.InLanes(&j.members[0].Settings, j.members[0].Approximator) {
-			unit := lanes.MaxSeeds
-			if j.runs <= unit/2*s.Workers { // better half-filled lanes than idle workers
+			unit := lanes.MaxLanes
+			for unit > 8 && j.runs <= unit/2*s.Workers { // better half-filled lanes than idle workers
 				unit /= 2
 			}
 			j.chunk = ceilDiv(j.chunk, unit) * unit

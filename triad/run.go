@@ -124,7 +124,7 @@ func (c planned) newRow() result.Row {
 		ID: c.ID, Experiment: c.experiment, Env: c.Environment.Name, Rule: v.Rule(),
 		Approximation: v.Approximation, Bootstrapping: v.Bootstrapping, OffPolicy: v.OffPolicy,
 		Settings: c.Values, Notes: slices.Clone(c.Notes),
-		Record: &result.Record{Index: c.index, Environment: c.Environment.Record.Key, Equation: v.Method.Equation},
+		Record: &result.Record{Index: c.index, Environment: c.Environment.Record.Key, Equation: v.Method.EquationUnder(v.Config)},
 	}
 }
 

@@ -9,34 +9,10 @@ func walkBMI2(c *Chain, events []Event, walkers []Walker, steps int, keep []uint
 func walkLockstep(t *lockstepTable, c *lockstep, events []Event, steps int) int
 
 //go:noescape
-func learn1xScalar(l *Lanes, w []float64, moves []Move, events []Event) int
+func machine8AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
 
 //go:noescape
-func measure1xScalar(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
-
-//go:noescape
-func learn1xAVX2(l *Lanes, w []float64, moves []Move, events []Event) int
-
-//go:noescape
-func measure1xAVX2(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
-
-//go:noescape
-func learn2xAVX2(l *Lanes, w []float64, moves []Move, events []Event) int
-
-//go:noescape
-func measure2xAVX2(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
-
-//go:noescape
-func learn4xAVX2(l *Lanes, w []float64, moves []Move, events []Event) int
-
-//go:noescape
-func measure4xAVX2(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
-
-//go:noescape
-func learn8xAVX2(l *Lanes, w []float64, moves []Move, events []Event) int
-
-//go:noescape
-func measure8xAVX2(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
+func machine16AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
 
 //go:noescape
 func dotAVX2(x []float64, y []float64) float64
@@ -90,22 +66,13 @@ func coSquareAVX2(op *Op)
 func tanhAVX2(op *Op)
 
 //go:noescape
-func learn1xAVX512(l *Lanes, w []float64, moves []Move, events []Event) int
+func machine8AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
 
 //go:noescape
-func measure1xAVX512(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
+func machine16AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
 
 //go:noescape
-func learn2xAVX512(l *Lanes, w []float64, moves []Move, events []Event) int
-
-//go:noescape
-func measure2xAVX512(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
-
-//go:noescape
-func learn4xAVX512(l *Lanes, w []float64, moves []Move, events []Event) int
-
-//go:noescape
-func measure4xAVX512(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
+func machine32AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
 
 //go:noescape
 func dotAVX512(x []float64, y []float64) float64

@@ -339,702 +339,1110 @@ DATA x0001000000000000<>+48(SB)/8, $0x0001000000000000
 DATA x0001000000000000<>+56(SB)/8, $0x0001000000000000
 GLOBL x0001000000000000<>(SB), RODATA|NOPTR, $64
 
-// func learn1xScalar(l *Lanes, w []float64, moves []Move, events []Event) int
-// Requires: AVX, FMA3
-TEXT ·learn1xScalar(SB), NOSPLIT, $0-88
-	MOVQ   l+0(FP), AX
-	MOVQ   24(AX), CX
-	MOVQ   16(AX), DX
-	IMUL3Q $0x10, DX, DX
-	ADDQ   DX, CX
-	NEGQ   DX
-	VMOVSD 56(AX), X0
-	VXORPD X1, X1, X1
-	VMOVSD x7fffffffffffffff<>+0(SB), X2
-	XORL   AX, AX
-	MOVQ   l+0(FP), BX
-	CMPB   48(BX), $0x00
-	JEQ    l7
-	VMOVSD x3ff0000000000000<>+0(SB), X3
-	CMPQ   DX, $-16
-	JNE    l8
-	MOVQ   w_base+8(FP), DX
-	MOVQ   moves_base+32(FP), BX
-	MOVQ   events_base+56(FP), SI
-	MOVQ   l+0(FP), DI
-	MOVQ   8(DI), DI
-	SHLQ   $0x03, DI
-
-l9:
-	MOVL        (SI)(AX*8), R8
-	MOVWQZX     4(SI)(AX*8), R9
-	SHLQ        $0x05, R8
-	IMULQ       DI, R9
-	ADDQ        DX, R9
-	MOVL        (BX)(R8*1), R10
-	SHLQ        $0x04, R10
-	ADDQ        CX, R10
-	MOVL        4(BX)(R8*1), R11
-	SHLQ        $0x04, R11
-	ADDQ        CX, R11
-	VXORPD      X4, X4, X4
-	VXORPD      X5, X5, X5
-	MOVQ        -16(R11), R11
-	VFMADD231SD (R9)(R11*8), X3, X5
-	MOVQ        -16(R10), R10
-	VMOVSD      (R9)(R10*8), X6
-	VFMADD231PD X6, X3, X4
-	VANDPD      X2, X4, X7
-	VPMAXUD     X7, X1, X1
-	VANDPD      X2, X5, X7
-	VPMAXUD     X7, X1, X1
-	VMOVSD      8(BX)(R8*1), X7
-	VMOVSD      16(BX)(R8*1), X8
-	VFMADD213PD X7, X8, X5
-	VSUBPD      X4, X5, X5
-	VMOVSD      24(BX)(R8*1), X4
-	VMOVSD      (R9), X7
-	VMULPD      X7, X4, X4
-	VMULPD      X5, X4, X4
-	VUCOMISD    X1, X0
-	JLS         l6
-	VXORPD      X1, X1, X1
-	VFMADD231PD X3, X4, X6
-	VMOVSD      X6, (R9)(R10*8)
-	VANDPD      X2, X6, X4
-	VPMAXUD     X4, X1, X1
-	INCQ        AX
-	CMPQ        AX, events_len+64(FP)
-	JLT         l9
-	JMP         l6
+// func machine8AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+// Requires: AVX, AVX2, FMA3
+TEXT ·machine8AVX2(SB), NOSPLIT, $72-73
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVQ   m+0(FP), AX
+	MOVQ   memory_base+8(FP), CX
+	MOVQ   events_base+32(FP), BX
+	XORL   DI, DI
+	MOVB   $0x00, guarded+72(FP)
 
 l8:
-	CMPQ DX, $-32
-	JNE  l10
-	MOVQ w_base+8(FP), DX
-	MOVQ moves_base+32(FP), BX
-	MOVQ events_base+56(FP), SI
-	MOVQ l+0(FP), DI
-	MOVQ 8(DI), DI
-	SHLQ $0x03, DI
+	MOVQ  (AX), DX
+	SUBQ  $0x18, DX
+	MOVL  (BX), SI
+	IMULQ 160(AX), SI
+	MOVQ  136(AX), R8
+	LEAQ  (R8)(SI*8), SI
 
-l11:
-	MOVL        (SI)(AX*8), R8
-	MOVWQZX     4(SI)(AX*8), R9
-	SHLQ        $0x05, R8
-	IMULQ       DI, R9
-	ADDQ        DX, R9
-	MOVL        (BX)(R8*1), R10
-	SHLQ        $0x04, R10
-	ADDQ        CX, R10
-	MOVL        4(BX)(R8*1), R11
-	SHLQ        $0x04, R11
-	ADDQ        CX, R11
-	VXORPD      X4, X4, X4
-	VXORPD      X5, X5, X5
-	MOVQ        -32(R11), R12
-	VFMADD231SD (R9)(R12*8), X3, X5
-	MOVQ        -32(R10), R12
-	VMOVSD      (R9)(R12*8), X6
-	VFMADD231PD X6, X3, X4
-	MOVQ        -16(R11), R11
-	VFMADD231SD (R9)(R11*8), X3, X5
-	MOVQ        -16(R10), R10
-	VMOVSD      (R9)(R10*8), X7
-	VFMADD231PD X7, X3, X4
-	VANDPD      X2, X4, X8
-	VPMAXUD     X8, X1, X1
-	VANDPD      X2, X5, X8
-	VPMAXUD     X8, X1, X1
-	VMOVSD      8(BX)(R8*1), X8
-	VMOVSD      16(BX)(R8*1), X9
-	VFMADD213PD X8, X9, X5
-	VSUBPD      X4, X5, X5
-	VMOVSD      24(BX)(R8*1), X4
-	VMOVSD      (R9), X8
-	VMULPD      X8, X4, X4
-	VMULPD      X5, X4, X4
-	VUCOMISD    X1, X0
-	JLS         l6
-	VXORPD      X1, X1, X1
-	VFMADD231PD X3, X4, X6
-	VMOVSD      X6, (R9)(R12*8)
-	VANDPD      X2, X6, X5
-	VPMAXUD     X5, X1, X1
-	VFMADD231PD X3, X4, X7
-	VMOVSD      X7, (R9)(R10*8)
-	VANDPD      X2, X7, X4
-	VPMAXUD     X4, X1, X1
-	INCQ        AX
-	CMPQ        AX, events_len+64(FP)
-	JLT         l11
-	JMP         l6
-
-l10:
-	CMPQ DX, $-48
-	JNE  l12
-	MOVQ w_base+8(FP), DX
-	MOVQ moves_base+32(FP), BX
-	MOVQ events_base+56(FP), SI
-	MOVQ l+0(FP), DI
-	MOVQ 8(DI), DI
-	SHLQ $0x03, DI
+l9:
+	ADDQ    $0x18, DX
+	MOVL    (DX), R8
+	CMPQ    R8, $0x0c
+	JGE     l10
+	CMPQ    R8, $0x06
+	JGE     l11
+	CMPQ    R8, $0x03
+	JGE     l12
+	CMPQ    R8, $0x01
+	JGE     l13
+	MOVL    4(DX), R8
+	VMOVUPD (CX)(R8*8), Y0
+	VMOVUPD 32(CX)(R8*8), Y1
+	JMP     l9
 
 l13:
-	MOVL        (SI)(AX*8), R8
-	MOVWQZX     4(SI)(AX*8), R9
-	SHLQ        $0x05, R8
-	IMULQ       DI, R9
-	ADDQ        DX, R9
-	MOVL        (BX)(R8*1), R10
-	SHLQ        $0x04, R10
-	ADDQ        CX, R10
-	MOVL        4(BX)(R8*1), R11
-	SHLQ        $0x04, R11
-	ADDQ        CX, R11
-	VXORPD      X4, X4, X4
-	VXORPD      X5, X5, X5
-	MOVQ        -48(R11), R12
-	VFMADD231SD (R9)(R12*8), X3, X5
-	MOVQ        -48(R10), R12
-	VMOVSD      (R9)(R12*8), X6
-	VFMADD231PD X6, X3, X4
-	MOVQ        -32(R11), R13
-	VFMADD231SD (R9)(R13*8), X3, X5
-	MOVQ        -32(R10), R13
-	VMOVSD      (R9)(R13*8), X7
-	VFMADD231PD X7, X3, X4
-	MOVQ        -16(R11), R11
-	VFMADD231SD (R9)(R11*8), X3, X5
-	MOVQ        -16(R10), R10
-	VMOVSD      (R9)(R10*8), X8
-	VFMADD231PD X8, X3, X4
-	VANDPD      X2, X4, X9
-	VPMAXUD     X9, X1, X1
-	VANDPD      X2, X5, X9
-	VPMAXUD     X9, X1, X1
-	VMOVSD      8(BX)(R8*1), X9
-	VMOVSD      16(BX)(R8*1), X10
-	VFMADD213PD X9, X10, X5
-	VSUBPD      X4, X5, X5
-	VMOVSD      24(BX)(R8*1), X4
-	VMOVSD      (R9), X9
-	VMULPD      X9, X4, X4
-	VMULPD      X5, X4, X4
-	VUCOMISD    X1, X0
-	JLS         l6
-	VXORPD      X1, X1, X1
-	VFMADD231PD X3, X4, X6
-	VMOVSD      X6, (R9)(R12*8)
-	VANDPD      X2, X6, X5
-	VPMAXUD     X5, X1, X1
-	VFMADD231PD X3, X4, X7
-	VMOVSD      X7, (R9)(R13*8)
-	VANDPD      X2, X7, X5
-	VPMAXUD     X5, X1, X1
-	VFMADD231PD X3, X4, X8
-	VMOVSD      X8, (R9)(R10*8)
-	VANDPD      X2, X8, X4
-	VPMAXUD     X4, X1, X1
-	INCQ        AX
-	CMPQ        AX, events_len+64(FP)
-	JLT         l13
-	JMP         l6
-
-l12:
-	CMPQ DX, $-64
-	JNE  l14
-	MOVQ w_base+8(FP), DX
-	MOVQ moves_base+32(FP), BX
-	MOVQ events_base+56(FP), SI
-	MOVQ l+0(FP), DI
-	MOVQ 8(DI), DI
-	SHLQ $0x03, DI
-
-l15:
-	MOVL        (SI)(AX*8), R8
-	MOVWQZX     4(SI)(AX*8), R9
-	SHLQ        $0x05, R8
-	IMULQ       DI, R9
-	ADDQ        DX, R9
-	MOVL        (BX)(R8*1), R10
-	SHLQ        $0x04, R10
-	ADDQ        CX, R10
-	MOVL        4(BX)(R8*1), R11
-	SHLQ        $0x04, R11
-	ADDQ        CX, R11
-	VXORPD      X4, X4, X4
-	VXORPD      X5, X5, X5
-	MOVQ        -64(R11), R12
-	VFMADD231SD (R9)(R12*8), X3, X5
-	MOVQ        -64(R10), R12
-	VMOVSD      (R9)(R12*8), X6
-	VFMADD231PD X6, X3, X4
-	MOVQ        -48(R11), R13
-	VFMADD231SD (R9)(R13*8), X3, X5
-	MOVQ        -48(R10), R13
-	VMOVSD      (R9)(R13*8), X7
-	VFMADD231PD X7, X3, X4
-	MOVQ        -32(R11), R14
-	VFMADD231SD (R9)(R14*8), X3, X5
-	MOVQ        -32(R10), R14
-	VMOVSD      (R9)(R14*8), X8
-	VFMADD231PD X8, X3, X4
-	MOVQ        -16(R11), R11
-	VFMADD231SD (R9)(R11*8), X3, X5
-	MOVQ        -16(R10), R10
-	VMOVSD      (R9)(R10*8), X9
-	VFMADD231PD X9, X3, X4
-	VANDPD      X2, X4, X10
-	VPMAXUD     X10, X1, X1
-	VANDPD      X2, X5, X10
-	VPMAXUD     X10, X1, X1
-	VMOVSD      8(BX)(R8*1), X10
-	VMOVSD      16(BX)(R8*1), X11
-	VFMADD213PD X10, X11, X5
-	VSUBPD      X4, X5, X5
-	VMOVSD      24(BX)(R8*1), X4
-	VMOVSD      (R9), X10
-	VMULPD      X10, X4, X4
-	VMULPD      X5, X4, X4
-	VUCOMISD    X1, X0
-	JLS         l6
-	VXORPD      X1, X1, X1
-	VFMADD231PD X3, X4, X6
-	VMOVSD      X6, (R9)(R12*8)
-	VANDPD      X2, X6, X5
-	VPMAXUD     X5, X1, X1
-	VFMADD231PD X3, X4, X7
-	VMOVSD      X7, (R9)(R13*8)
-	VANDPD      X2, X7, X5
-	VPMAXUD     X5, X1, X1
-	VFMADD231PD X3, X4, X8
-	VMOVSD      X8, (R9)(R14*8)
-	VANDPD      X2, X8, X5
-	VPMAXUD     X5, X1, X1
-	VFMADD231PD X3, X4, X9
-	VMOVSD      X9, (R9)(R10*8)
-	VANDPD      X2, X9, X4
-	VPMAXUD     X4, X1, X1
-	INCQ        AX
-	CMPQ        AX, events_len+64(FP)
-	JLT         l15
-	JMP         l6
+	CMPQ    R8, $0x02
+	JGE     l14
+	MOVL    4(DX), R8
+	VMOVUPD Y0, (CX)(R8*8)
+	VMOVUPD Y1, 32(CX)(R8*8)
+	JMP     l9
 
 l14:
-	MOVQ w_base+8(FP), BX
-	MOVQ moves_base+32(FP), SI
-	MOVQ events_base+56(FP), DI
-	MOVQ l+0(FP), R8
-	MOVQ 8(R8), R8
-	SHLQ $0x03, R8
+	MOVL   4(DX), R8
+	VADDPD (CX)(R8*8), Y0, Y0
+	VADDPD 32(CX)(R8*8), Y1, Y1
+	JMP    l9
+
+l12:
+	CMPQ   R8, $0x04
+	JGE    l15
+	MOVL   4(DX), R8
+	VSUBPD (CX)(R8*8), Y0, Y0
+	VSUBPD 32(CX)(R8*8), Y1, Y1
+	JMP    l9
+
+l15:
+	CMPQ   R8, $0x05
+	JGE    l16
+	MOVL   4(DX), R8
+	VMULPD (CX)(R8*8), Y0, Y0
+	VMULPD 32(CX)(R8*8), Y1, Y1
+	JMP    l9
 
 l16:
-	MOVL    (DI)(AX*8), R9
-	MOVWQZX 4(DI)(AX*8), R10
-	SHLQ    $0x05, R9
-	IMULQ   R8, R10
-	ADDQ    BX, R10
-	MOVL    (SI)(R9*1), R11
-	SHLQ    $0x04, R11
-	ADDQ    CX, R11
-	MOVL    4(SI)(R9*1), R12
-	SHLQ    $0x04, R12
-	ADDQ    CX, R12
-	VXORPD  X4, X4, X4
-	VXORPD  X5, X5, X5
-	MOVQ    DX, R13
+	MOVL   4(DX), R8
+	VDIVPD (CX)(R8*8), Y0, Y0
+	VDIVPD 32(CX)(R8*8), Y1, Y1
+	JMP    l9
 
-l17:
-	MOVQ        (R12)(R13*1), R14
-	VFMADD231SD (R10)(R14*8), X3, X5
-	MOVQ        (R11)(R13*1), R14
-	VFMADD231SD (R10)(R14*8), X3, X4
-	ADDQ        $0x10, R13
-	JNZ         l17
-	VANDPD      X2, X4, X6
-	VPMAXUD     X6, X1, X1
-	VANDPD      X2, X5, X6
-	VPMAXUD     X6, X1, X1
-	VMOVSD      8(SI)(R9*1), X6
-	VMOVSD      16(SI)(R9*1), X7
-	VFMADD213PD X6, X7, X5
-	VSUBPD      X4, X5, X5
-	VMOVSD      24(SI)(R9*1), X4
-	VMOVSD      (R10), X6
-	VMULPD      X6, X4, X4
-	VMULPD      X5, X4, X4
-	VUCOMISD    X1, X0
-	JLS         l6
-	VXORPD      X1, X1, X1
-	MOVQ        DX, R9
+l11:
+	CMPQ   R8, $0x09
+	JGE    l17
+	CMPQ   R8, $0x07
+	JGE    l18
+	MOVL   4(DX), R8
+	VMINPD (CX)(R8*8), Y0, Y0
+	VMINPD 32(CX)(R8*8), Y1, Y1
+	JMP    l9
 
 l18:
-	MOVQ        (R11)(R9*1), R12
-	VMOVSD      (R10)(R12*8), X5
-	VFMADD231PD X3, X4, X5
-	VMOVSD      X5, (R10)(R12*8)
-	VANDPD      X2, X5, X5
-	VPMAXUD     X5, X1, X1
-	ADDQ        $0x10, R9
-	JNZ         l18
-	INCQ        AX
-	CMPQ        AX, events_len+64(FP)
-	JLT         l16
-	JMP         l6
-
-l7:
-	CMPQ DX, $-16
-	JNE  l19
-	MOVQ w_base+8(FP), DX
-	MOVQ moves_base+32(FP), BX
-	MOVQ events_base+56(FP), SI
-	MOVQ l+0(FP), DI
-	MOVQ 8(DI), DI
-	SHLQ $0x03, DI
-
-l20:
-	MOVL        (SI)(AX*8), R8
-	MOVWQZX     4(SI)(AX*8), R9
-	SHLQ        $0x05, R8
-	IMULQ       DI, R9
-	ADDQ        DX, R9
-	MOVL        (BX)(R8*1), R10
-	SHLQ        $0x04, R10
-	ADDQ        CX, R10
-	MOVL        4(BX)(R8*1), R11
-	SHLQ        $0x04, R11
-	ADDQ        CX, R11
-	VXORPD      X3, X3, X3
-	VXORPD      X4, X4, X4
-	MOVQ        -16(R11), R12
-	VMOVSD      -8(R11), X5
-	VFMADD231SD (R9)(R12*8), X5, X4
-	MOVQ        -16(R10), R11
-	VMOVSD      -8(R10), X5
-	VMOVSD      (R9)(R11*8), X6
-	VFMADD231PD X6, X5, X3
-	VANDPD      X2, X3, X7
-	VPMAXUD     X7, X1, X1
-	VANDPD      X2, X4, X7
-	VPMAXUD     X7, X1, X1
-	VMOVSD      8(BX)(R8*1), X7
-	VMOVSD      16(BX)(R8*1), X8
-	VFMADD213PD X7, X8, X4
-	VSUBPD      X3, X4, X4
-	VMOVSD      24(BX)(R8*1), X3
-	VMOVSD      (R9), X7
-	VMULPD      X7, X3, X3
-	VMULPD      X4, X3, X3
-	VUCOMISD    X1, X0
-	JLS         l6
-	VXORPD      X1, X1, X1
-	VFMADD231PD X5, X3, X6
-	VMOVSD      X6, (R9)(R11*8)
-	VANDPD      X2, X6, X3
-	VPMAXUD     X3, X1, X1
-	INCQ        AX
-	CMPQ        AX, events_len+64(FP)
-	JLT         l20
-	JMP         l6
+	CMPQ   R8, $0x08
+	JGE    l19
+	MOVL   4(DX), R8
+	VMAXPD (CX)(R8*8), Y0, Y0
+	VMAXPD 32(CX)(R8*8), Y1, Y1
+	JMP    l9
 
 l19:
-	CMPQ DX, $-32
-	JNE  l21
-	MOVQ w_base+8(FP), DX
-	MOVQ moves_base+32(FP), BX
-	MOVQ events_base+56(FP), SI
-	MOVQ l+0(FP), DI
-	MOVQ 8(DI), DI
-	SHLQ $0x03, DI
+	VMOVUPD x7fffffffffffffff<>+0(SB), Y2
+	VANDPD  Y2, Y0, Y0
+	VANDPD  Y2, Y1, Y1
+	JMP     l9
 
-l22:
-	MOVL        (SI)(AX*8), R8
-	MOVWQZX     4(SI)(AX*8), R9
-	SHLQ        $0x05, R8
-	IMULQ       DI, R9
-	ADDQ        DX, R9
-	MOVL        (BX)(R8*1), R10
-	SHLQ        $0x04, R10
-	ADDQ        CX, R10
-	MOVL        4(BX)(R8*1), R11
-	SHLQ        $0x04, R11
-	ADDQ        CX, R11
-	VXORPD      X3, X3, X3
-	VXORPD      X4, X4, X4
-	MOVQ        -32(R11), R12
-	VMOVSD      -24(R11), X5
-	VFMADD231SD (R9)(R12*8), X5, X4
-	MOVQ        -32(R10), R12
-	VMOVSD      -24(R10), X5
-	VMOVSD      (R9)(R12*8), X6
-	VFMADD231PD X6, X5, X3
-	MOVQ        -16(R11), R13
-	VMOVSD      -8(R11), X7
-	VFMADD231SD (R9)(R13*8), X7, X4
-	MOVQ        -16(R10), R11
-	VMOVSD      -8(R10), X7
-	VMOVSD      (R9)(R11*8), X8
-	VFMADD231PD X8, X7, X3
-	VANDPD      X2, X3, X9
-	VPMAXUD     X9, X1, X1
-	VANDPD      X2, X4, X9
-	VPMAXUD     X9, X1, X1
-	VMOVSD      8(BX)(R8*1), X9
-	VMOVSD      16(BX)(R8*1), X10
-	VFMADD213PD X9, X10, X4
-	VSUBPD      X3, X4, X4
-	VMOVSD      24(BX)(R8*1), X3
-	VMOVSD      (R9), X9
-	VMULPD      X9, X3, X3
-	VMULPD      X4, X3, X3
-	VUCOMISD    X1, X0
-	JLS         l6
-	VXORPD      X1, X1, X1
-	VFMADD231PD X5, X3, X6
-	VMOVSD      X6, (R9)(R12*8)
-	VANDPD      X2, X6, X4
-	VPMAXUD     X4, X1, X1
-	VFMADD231PD X7, X3, X8
-	VMOVSD      X8, (R9)(R11*8)
-	VANDPD      X2, X8, X3
-	VPMAXUD     X3, X1, X1
-	INCQ        AX
-	CMPQ        AX, events_len+64(FP)
-	JLT         l22
-	JMP         l6
+l17:
+	CMPQ    R8, $0x0a
+	JGE     l20
+	VSQRTPD Y0, Y0
+	VSQRTPD Y1, Y1
+	JMP     l9
+
+l20:
+	CMPQ    R8, $0x0b
+	JGE     l21
+	MOVL    4(DX), R8
+	VMOVUPD (CX)(R8*8), Y0
+	VMOVUPD 32(CX)(R8*8), Y1
+	VMOVUPD x7fffffffffffffff<>+0(SB), Y2
+	VMOVUPD (CX), Y3
+	VANDPD  Y2, Y0, Y4
+	VPSUBQ  Y4, Y3, Y3
+	VMOVUPD 32(CX), Y4
+	VANDPD  Y2, Y1, Y2
+	VPSUBQ  Y2, Y4, Y4
+	VORPD   Y3, Y4, Y4
+	VTESTPD Y4, Y4
+	JNZ     l6
+	JMP     l9
 
 l21:
-	CMPQ DX, $-48
-	JNE  l23
-	MOVQ w_base+8(FP), DX
-	MOVQ moves_base+32(FP), BX
-	MOVQ events_base+56(FP), SI
-	MOVQ l+0(FP), DI
-	MOVQ 8(DI), DI
-	SHLQ $0x03, DI
+	INCQ    DI
+	MOVL    4(DX), DX
+	VMOVUPD (CX)(DX*8), Y0
+	VMOVUPD 32(CX)(DX*8), Y1
+	VMOVUPD x7fffffffffffffff<>+0(SB), Y2
+	VMOVUPD (CX), Y3
+	VANDPD  Y2, Y0, Y4
+	VPSUBQ  Y4, Y3, Y3
+	VMOVUPD 32(CX), Y4
+	VANDPD  Y2, Y1, Y2
+	VPSUBQ  Y2, Y4, Y4
+	VORPD   Y3, Y4, Y4
+	VTESTPD Y4, Y4
+	JNZ     l7
+	MOVQ    168(AX), DX
+	LEAQ    (BX)(DX*8), BX
+	CMPQ    DI, steps+56(FP)
+	JLT     l8
+	JMP     l7
 
-l24:
-	MOVL        (SI)(AX*8), R8
-	MOVWQZX     4(SI)(AX*8), R9
-	SHLQ        $0x05, R8
-	IMULQ       DI, R9
-	ADDQ        DX, R9
-	MOVL        (BX)(R8*1), R10
-	SHLQ        $0x04, R10
-	ADDQ        CX, R10
-	MOVL        4(BX)(R8*1), R11
-	SHLQ        $0x04, R11
-	ADDQ        CX, R11
-	VXORPD      X3, X3, X3
-	VXORPD      X4, X4, X4
-	MOVQ        -48(R11), R12
-	VMOVSD      -40(R11), X5
-	VFMADD231SD (R9)(R12*8), X5, X4
-	MOVQ        -48(R10), R12
-	VMOVSD      -40(R10), X5
-	VMOVSD      (R9)(R12*8), X6
-	VFMADD231PD X6, X5, X3
-	MOVQ        -32(R11), R13
-	VMOVSD      -24(R11), X7
-	VFMADD231SD (R9)(R13*8), X7, X4
-	MOVQ        -32(R10), R13
-	VMOVSD      -24(R10), X7
-	VMOVSD      (R9)(R13*8), X8
-	VFMADD231PD X8, X7, X3
-	MOVQ        -16(R11), R14
-	VMOVSD      -8(R11), X9
-	VFMADD231SD (R9)(R14*8), X9, X4
-	MOVQ        -16(R10), R11
-	VMOVSD      -8(R10), X9
-	VMOVSD      (R9)(R11*8), X10
-	VFMADD231PD X10, X9, X3
-	VANDPD      X2, X3, X11
-	VPMAXUD     X11, X1, X1
-	VANDPD      X2, X4, X11
-	VPMAXUD     X11, X1, X1
-	VMOVSD      8(BX)(R8*1), X11
-	VMOVSD      16(BX)(R8*1), X12
-	VFMADD213PD X11, X12, X4
-	VSUBPD      X3, X4, X4
-	VMOVSD      24(BX)(R8*1), X3
-	VMOVSD      (R9), X11
-	VMULPD      X11, X3, X3
-	VMULPD      X4, X3, X3
-	VUCOMISD    X1, X0
-	JLS         l6
-	VXORPD      X1, X1, X1
-	VFMADD231PD X5, X3, X6
-	VMOVSD      X6, (R9)(R12*8)
-	VANDPD      X2, X6, X4
-	VPMAXUD     X4, X1, X1
-	VFMADD231PD X7, X3, X8
-	VMOVSD      X8, (R9)(R13*8)
-	VANDPD      X2, X8, X4
-	VPMAXUD     X4, X1, X1
-	VFMADD231PD X9, X3, X10
-	VMOVSD      X10, (R9)(R11*8)
-	VANDPD      X2, X10, X3
-	VPMAXUD     X3, X1, X1
-	INCQ        AX
-	CMPQ        AX, events_len+64(FP)
-	JLT         l24
-	JMP         l6
-
-l23:
-	CMPQ DX, $-64
-	JNE  l25
-	MOVQ w_base+8(FP), DX
-	MOVQ moves_base+32(FP), BX
-	MOVQ events_base+56(FP), SI
-	MOVQ l+0(FP), DI
-	MOVQ 8(DI), DI
-	SHLQ $0x03, DI
-
-l26:
-	MOVL        (SI)(AX*8), R8
-	MOVWQZX     4(SI)(AX*8), R9
-	SHLQ        $0x05, R8
-	IMULQ       DI, R9
-	ADDQ        DX, R9
-	MOVL        (BX)(R8*1), R10
-	SHLQ        $0x04, R10
-	ADDQ        CX, R10
-	MOVL        4(BX)(R8*1), R11
-	SHLQ        $0x04, R11
-	ADDQ        CX, R11
-	VXORPD      X3, X3, X3
-	VXORPD      X4, X4, X4
-	MOVQ        -64(R11), R12
-	VMOVSD      -56(R11), X5
-	VFMADD231SD (R9)(R12*8), X5, X4
-	MOVQ        -64(R10), R12
-	VMOVSD      -56(R10), X5
-	VMOVSD      (R9)(R12*8), X6
-	VFMADD231PD X6, X5, X3
-	MOVQ        -48(R11), R13
-	VMOVSD      -40(R11), X7
-	VFMADD231SD (R9)(R13*8), X7, X4
-	MOVQ        -48(R10), R13
-	VMOVSD      -40(R10), X7
-	VMOVSD      (R9)(R13*8), X8
-	VFMADD231PD X8, X7, X3
-	MOVQ        -32(R11), R14
-	VMOVSD      -24(R11), X9
-	VFMADD231SD (R9)(R14*8), X9, X4
-	MOVQ        -32(R10), R14
-	VMOVSD      -24(R10), X9
-	VMOVSD      (R9)(R14*8), X10
-	VFMADD231PD X10, X9, X3
-	MOVQ        -16(R11), R15
-	VMOVSD      -8(R11), X11
-	VFMADD231SD (R9)(R15*8), X11, X4
-	MOVQ        -16(R10), R11
-	VMOVSD      -8(R10), X11
-	VMOVSD      (R9)(R11*8), X12
-	VFMADD231PD X12, X11, X3
-	VANDPD      X2, X3, X13
-	VPMAXUD     X13, X1, X1
-	VANDPD      X2, X4, X13
-	VPMAXUD     X13, X1, X1
-	VMOVSD      8(BX)(R8*1), X13
-	VMOVSD      16(BX)(R8*1), X14
-	VFMADD213PD X13, X14, X4
-	VSUBPD      X3, X4, X4
-	VMOVSD      24(BX)(R8*1), X3
-	VMOVSD      (R9), X13
-	VMULPD      X13, X3, X3
-	VMULPD      X4, X3, X3
-	VUCOMISD    X1, X0
-	JLS         l6
-	VXORPD      X1, X1, X1
-	VFMADD231PD X5, X3, X6
-	VMOVSD      X6, (R9)(R12*8)
-	VANDPD      X2, X6, X4
-	VPMAXUD     X4, X1, X1
-	VFMADD231PD X7, X3, X8
-	VMOVSD      X8, (R9)(R13*8)
-	VANDPD      X2, X8, X4
-	VPMAXUD     X4, X1, X1
-	VFMADD231PD X9, X3, X10
-	VMOVSD      X10, (R9)(R14*8)
-	VANDPD      X2, X10, X4
-	VPMAXUD     X4, X1, X1
-	VFMADD231PD X11, X3, X12
-	VMOVSD      X12, (R9)(R11*8)
-	VANDPD      X2, X12, X3
-	VPMAXUD     X3, X1, X1
-	INCQ        AX
-	CMPQ        AX, events_len+64(FP)
-	JLT         l26
-	JMP         l6
+l10:
+	CMPQ   R8, $0x12
+	JGE    l22
+	CMPQ   R8, $0x0f
+	JGE    l23
+	CMPQ   R8, $0x0d
+	JGE    l24
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVQ   40(AX), R10
 
 l25:
-	MOVQ w_base+8(FP), BX
-	MOVQ moves_base+32(FP), SI
-	MOVQ events_base+56(FP), DI
-	MOVQ l+0(FP), R8
-	MOVQ 8(R8), R8
-	SHLQ $0x03, R8
+	VMOVUPD     (R8), Y2
+	VFMADD231PD (R9), Y2, Y0
+	VMOVUPD     32(R8), Y2
+	VFMADD231PD 32(R9), Y2, Y1
+	ADDQ        $0x00000040, R8
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x01, R10
+	JGT         l25
+	JMP         l9
+
+l24:
+	CMPQ R8, $0x0e
+	JGE  l26
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVQ 40(AX), R10
 
 l27:
-	MOVL    (DI)(AX*8), R9
-	MOVWQZX 4(DI)(AX*8), R10
-	SHLQ    $0x05, R9
-	IMULQ   R8, R10
-	ADDQ    BX, R10
-	MOVL    (SI)(R9*1), R11
-	SHLQ    $0x04, R11
-	ADDQ    CX, R11
-	MOVL    4(SI)(R9*1), R12
-	SHLQ    $0x04, R12
-	ADDQ    CX, R12
-	VXORPD  X3, X3, X3
-	VXORPD  X4, X4, X4
-	MOVQ    DX, R13
+	VMOVUPD     (R8), Y2
+	VFMADD231PD (R9), Y0, Y2
+	VMOVUPD     Y2, (R8)
+	VMOVUPD     32(R8), Y2
+	VFMADD231PD 32(R9), Y1, Y2
+	VMOVUPD     Y2, 32(R8)
+	ADDQ        $0x00000040, R8
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x01, R10
+	JGT         l27
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Y2
+	VMOVUPD     (CX)(R8*8), Y3
+	VANDPD      Y2, Y0, Y4
+	VFMADD231PD (CX)(R9*8), Y4, Y3
+	VMOVUPD     Y3, (CX)(R8*8)
+	VMOVUPD     32(CX)(R8*8), Y3
+	VANDPD      Y2, Y1, Y2
+	VFMADD231PD 32(CX)(R9*8), Y2, Y3
+	VMOVUPD     Y3, 32(CX)(R8*8)
+	JMP         l9
+
+l26:
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVQ 40(AX), R10
 
 l28:
-	MOVQ        (R12)(R13*1), R14
-	VMOVSD      8(R12)(R13*1), X5
-	VFMADD231SD (R10)(R14*8), X5, X4
-	MOVQ        (R11)(R13*1), R14
-	VMOVSD      8(R11)(R13*1), X5
-	VFMADD231SD (R10)(R14*8), X5, X3
-	ADDQ        $0x10, R13
-	JNZ         l28
-	VANDPD      X2, X3, X5
-	VPMAXUD     X5, X1, X1
-	VANDPD      X2, X4, X5
-	VPMAXUD     X5, X1, X1
-	VMOVSD      8(SI)(R9*1), X5
-	VMOVSD      16(SI)(R9*1), X6
-	VFMADD213PD X5, X6, X4
-	VSUBPD      X3, X4, X4
-	VMOVSD      24(SI)(R9*1), X3
-	VMOVSD      (R10), X5
-	VMULPD      X5, X3, X3
-	VMULPD      X4, X3, X3
-	VUCOMISD    X1, X0
-	JLS         l6
-	VXORPD      X1, X1, X1
-	MOVQ        DX, R9
+	VMOVUPD (R8), Y2
+	VMULPD  Y0, Y2, Y2
+	VMOVUPD Y2, (R8)
+	VMOVUPD 32(R8), Y2
+	VMULPD  Y1, Y2, Y2
+	VMOVUPD Y2, 32(R8)
+	ADDQ    $0x00000040, R8
+	ADDQ    $0x00000040, R9
+	SUBQ    $0x01, R10
+	JGT     l28
+	MOVL    12(DX), R8
+	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y2
+	VMULPD  (CX)(R8*8), Y2, Y2
+	VANDPD  x7fffffffffffffff<>+0(SB), Y1, Y3
+	VMULPD  32(CX)(R8*8), Y3, Y3
+	VMOVUPD Y2, (CX)(R8*8)
+	VMOVUPD Y3, 32(CX)(R8*8)
+	JMP     l9
+
+l23:
+	CMPQ   R8, $0x10
+	JGE    l29
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	XORL   R9, R9
+	MOVQ   176(AX), R10
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   184(AX), R11
+	MOVQ   R11, (SP)
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+
+l30:
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	MOVQ   56(AX), R11
+	MOVQ   80(AX), R12
+	MOVQ   48(AX), R13
+
+l31:
+	MOVL         (R11)(R9*4), R14
+	VBROADCASTSD (R12)(R9*8), Y6
+	VFMADD231PD  (R8)(R14*8), Y6, Y4
+	VFMADD231PD  32(R8)(R14*8), Y6, Y5
+	INCQ         R9
+	SUBQ         $0x01, R13
+	JGT          l31
+	VBROADCASTSD (R10), Y6
+	VBROADCASTSD 8(R10), Y7
+	VANDPD       x7fffffffffffffff<>+0(SB), Y2, Y2
+	VANDPD       x7fffffffffffffff<>+0(SB), Y4, Y8
+	VMAXPD       Y8, Y2, Y2
+	VSUBPD       Y6, Y4, Y4
+	VMULPD       Y7, Y4, Y4
+	VFMADD231PD  Y4, Y4, Y0
+	VANDPD       x7fffffffffffffff<>+0(SB), Y3, Y3
+	VANDPD       x7fffffffffffffff<>+0(SB), Y5, Y4
+	VMAXPD       Y4, Y3, Y3
+	VSUBPD       Y6, Y5, Y5
+	VMULPD       Y7, Y5, Y5
+	VFMADD231PD  Y5, Y5, Y1
+	ADDQ         $0x10, R10
+	DECQ         (SP)
+	JNZ          l30
+	MOVL         12(DX), R8
+	VMOVUPD      Y2, (CX)(R8*8)
+	VMOVUPD      Y3, 32(CX)(R8*8)
+	JMP          l9
 
 l29:
-	MOVQ        (R11)(R9*1), R12
-	VMOVSD      8(R11)(R9*1), X4
-	VMOVSD      (R10)(R12*8), X5
-	VFMADD231PD X4, X3, X5
-	VMOVSD      X5, (R10)(R12*8)
-	VANDPD      X2, X5, X4
-	VPMAXUD     X4, X1, X1
-	ADDQ        $0x10, R9
-	JNZ         l29
-	INCQ        AX
-	CMPQ        AX, events_len+64(FP)
-	JLT         l27
+	CMPQ         R8, $0x11
+	JGE          l32
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Y1
+	VMOVAPD      Y1, Y0
+	VMOVAPD      Y1, Y1
+	JMP          l9
+
+l32:
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Y2
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y2, Y1, Y1
+	JMP          l9
+
+l22:
+	CMPQ   R8, $0x15
+	JGE    l33
+	CMPQ   R8, $0x13
+	JGE    l34
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   20(DX), R9
+	MOVL   (SI)(R9*4), R9
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVQ   56(AX), R10
+	MOVQ   80(AX), R11
+	MOVQ   48(AX), R12
+
+l35:
+	MOVL         (R10)(R9*4), R13
+	VBROADCASTSD (R11)(R9*8), Y2
+	VFMADD231PD  (R8)(R13*8), Y2, Y0
+	VFMADD231PD  32(R8)(R13*8), Y2, Y1
+	INCQ         R9
+	SUBQ         $0x01, R12
+	JGT          l35
+	JMP          l9
+
+l34:
+	CMPQ R8, $0x14
+	JGE  l36
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 20(DX), R9
+	MOVL (SI)(R9*4), R9
+	MOVQ 56(AX), R10
+	MOVQ 80(AX), R11
+	MOVQ 48(AX), R12
+
+l37:
+	MOVL         (R10)(R9*4), R13
+	VBROADCASTSD (R11)(R9*8), Y2
+	VMOVUPD      (R8)(R13*8), Y3
+	VFMADD231PD  Y2, Y0, Y3
+	VMOVUPD      Y3, (R8)(R13*8)
+	VMOVUPD      32(R8)(R13*8), Y3
+	VFMADD231PD  Y2, Y1, Y3
+	VMOVUPD      Y3, 32(R8)(R13*8)
+	INCQ         R9
+	SUBQ         $0x01, R12
+	JGT          l37
+	MOVL         12(DX), R8
+	MOVL         16(DX), R9
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
+	VMOVUPD      (CX)(R8*8), Y3
+	VANDPD       Y2, Y0, Y4
+	VFMADD231PD  (CX)(R9*8), Y4, Y3
+	VMOVUPD      Y3, (CX)(R8*8)
+	VMOVUPD      32(CX)(R8*8), Y3
+	VANDPD       Y2, Y1, Y2
+	VFMADD231PD  32(CX)(R9*8), Y2, Y3
+	VMOVUPD      Y3, 32(CX)(R8*8)
+	JMP          l9
+
+l36:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   (SI), R9
+	MOVL   4(SI), R10
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	MOVQ   56(AX), R11
+	MOVQ   80(AX), R12
+	MOVQ   48(AX), R13
+
+l38:
+	MOVL         (R11)(R9*4), R14
+	VBROADCASTSD (R12)(R9*8), Y0
+	VFMADD231PD  (R8)(R14*8), Y0, Y2
+	VFMADD231PD  32(R8)(R14*8), Y0, Y3
+	INCQ         R9
+	MOVL         (R11)(R10*4), R14
+	VBROADCASTSD (R12)(R10*8), Y0
+	VFMADD231PD  (R8)(R14*8), Y0, Y4
+	VFMADD231PD  32(R8)(R14*8), Y0, Y5
+	INCQ         R10
+	SUBQ         $0x01, R13
+	JGT          l38
+	VANDPD       x7fffffffffffffff<>+0(SB), Y2, Y0
+	VANDPD       x7fffffffffffffff<>+0(SB), Y4, Y1
+	VMAXPD       Y1, Y0, Y0
+	VANDPD       x7fffffffffffffff<>+0(SB), Y3, Y1
+	VANDPD       x7fffffffffffffff<>+0(SB), Y5, Y6
+	VMAXPD       Y6, Y1, Y1
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Y6
+	VMOVUPD      (CX), Y7
+	VANDPD       Y6, Y0, Y8
+	VPSUBQ       Y8, Y7, Y7
+	VMOVUPD      32(CX), Y8
+	VANDPD       Y6, Y1, Y6
+	VPSUBQ       Y6, Y8, Y8
+	VORPD        Y7, Y8, Y8
+	VTESTPD      Y8, Y8
+	JNZ          l6
+	VBROADCASTSD 8(SI), Y6
+	VBROADCASTSD 16(SI), Y1
+	VMULPD       Y1, Y4, Y0
+	VADDPD       Y6, Y0, Y0
+	VSUBPD       Y2, Y0, Y0
+	VMULPD       Y1, Y5, Y1
+	VADDPD       Y6, Y1, Y1
+	VSUBPD       Y3, Y1, Y1
+	JMP          l9
+
+l33:
+	CMPQ R8, $0x17
+	JGE  l39
+	CMPQ R8, $0x16
+	JGE  l40
+	MOVQ 136(AX), R8
+	MOVQ 160(AX), R9
+	MOVL 4(DX), R10
+	LEAQ (CX)(R10*8), R10
+
+l41:
+	MOVL       (BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y2
+	MOVL       8(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y3
+	MOVL       16(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y4
+	MOVL       24(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y5
+	VUNPCKLPD  Y3, Y2, Y6
+	VUNPCKLPD  Y5, Y4, Y7
+	VPERM2F128 $0x20, Y7, Y6, Y8
+	VPERM2F128 $0x31, Y7, Y6, Y6
+	VUNPCKHPD  Y3, Y2, Y2
+	VUNPCKHPD  Y5, Y4, Y3
+	VPERM2F128 $0x20, Y3, Y2, Y4
+	VPERM2F128 $0x31, Y3, Y2, Y2
+	VMOVUPD    Y8, (R10)
+	VMOVUPD    Y4, 64(R10)
+	VMOVUPD    Y6, 128(R10)
+	VMOVUPD    Y2, 192(R10)
+	MOVL       32(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y2
+	MOVL       40(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y3
+	MOVL       48(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y4
+	MOVL       56(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y5
+	VUNPCKLPD  Y3, Y2, Y6
+	VUNPCKLPD  Y5, Y4, Y7
+	VPERM2F128 $0x20, Y7, Y6, Y8
+	VPERM2F128 $0x31, Y7, Y6, Y6
+	VUNPCKHPD  Y3, Y2, Y2
+	VUNPCKHPD  Y5, Y4, Y3
+	VPERM2F128 $0x20, Y3, Y2, Y4
+	VPERM2F128 $0x31, Y3, Y2, Y2
+	VMOVUPD    Y8, 32(R10)
+	VMOVUPD    Y4, 96(R10)
+	VMOVUPD    Y6, 160(R10)
+	VMOVUPD    Y2, 224(R10)
+	ADDQ       $0x20, R8
+	ADDQ       $0x00000100, R10
+	SUBQ       $0x04, R9
+	JGT        l41
+	JMP        l9
+
+l40:
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 20(DX), R9
+	LEAQ (R8)(R9*4), R8
+	MOVQ 112(AX), R9
+	MOVL 16(DX), R10
+	MOVL 4(DX), R11
+	LEAQ (CX)(R11*8), R11
+
+l42:
+	MOVL       (R8), R12
+	VMOVUPD    (R9)(R12*8), Y2
+	MOVL       8(R8), R12
+	VMOVUPD    (R9)(R12*8), Y3
+	MOVL       16(R8), R12
+	VMOVUPD    (R9)(R12*8), Y4
+	MOVL       24(R8), R12
+	VMOVUPD    (R9)(R12*8), Y5
+	VUNPCKLPD  Y3, Y2, Y6
+	VUNPCKLPD  Y5, Y4, Y7
+	VPERM2F128 $0x20, Y7, Y6, Y8
+	VPERM2F128 $0x31, Y7, Y6, Y6
+	VUNPCKHPD  Y3, Y2, Y2
+	VUNPCKHPD  Y5, Y4, Y3
+	VPERM2F128 $0x20, Y3, Y2, Y4
+	VPERM2F128 $0x31, Y3, Y2, Y2
+	VMOVUPD    Y8, (R11)
+	VMOVUPD    Y4, 64(R11)
+	VMOVUPD    Y6, 128(R11)
+	VMOVUPD    Y2, 192(R11)
+	MOVL       32(R8), R12
+	VMOVUPD    (R9)(R12*8), Y2
+	MOVL       40(R8), R12
+	VMOVUPD    (R9)(R12*8), Y3
+	MOVL       48(R8), R12
+	VMOVUPD    (R9)(R12*8), Y4
+	MOVL       56(R8), R12
+	VMOVUPD    (R9)(R12*8), Y5
+	VUNPCKLPD  Y3, Y2, Y6
+	VUNPCKLPD  Y5, Y4, Y7
+	VPERM2F128 $0x20, Y7, Y6, Y8
+	VPERM2F128 $0x31, Y7, Y6, Y6
+	VUNPCKHPD  Y3, Y2, Y2
+	VUNPCKHPD  Y5, Y4, Y3
+	VPERM2F128 $0x20, Y3, Y2, Y4
+	VPERM2F128 $0x31, Y3, Y2, Y2
+	VMOVUPD    Y8, 32(R11)
+	VMOVUPD    Y4, 96(R11)
+	VMOVUPD    Y6, 160(R11)
+	VMOVUPD    Y2, 224(R11)
+	ADDQ       $0x20, R9
+	ADDQ       $0x00000100, R11
+	SUBQ       $0x04, R10
+	JGT        l42
+	JMP        l9
+
+l39:
+	CMPQ   R8, $0x18
+	JGE    l43
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVL   20(DX), R10
+	LEAQ   (R9)(R10*4), R9
+	MOVQ   56(AX), R10
+	XORL   R11, R11
+	MOVL   12(DX), R11
+	LEAQ   (CX)(R11*8), R11
+	MOVL   16(DX), R12
+	LEAQ   (R10)(R12*4), R10
+	MOVQ   32(AX), R13
+	MOVQ   R13, 8(SP)
+	CMPQ   104(AX), $0x00
+	JEQ    l44
+	VMOVSD 104(AX), X2
+	CMPQ   48(AX), $0x01
+	JNE    l46
+
+l47:
+	VXORPD      X3, X3, X3
+	VXORPD      X4, X4, X4
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X2, X3
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X2, X4
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X2, X5
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X2, X6
+	VMOVSD      X3, (R11)
+	VMOVSD      X4, 8(R11)
+	VMOVSD      X5, 16(R11)
+	VMOVSD      X6, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l47
+	JMP         l45
+
+l46:
+	CMPQ 48(AX), $0x02
+	JNE  l48
+
+l49:
+	VXORPD      X3, X3, X3
+	VXORPD      X4, X4, X4
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X2, X3
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X2, X3
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X2, X4
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X2, X4
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X2, X5
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X2, X5
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X2, X6
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X2, X6
+	VMOVSD      X3, (R11)
+	VMOVSD      X4, 8(R11)
+	VMOVSD      X5, 16(R11)
+	VMOVSD      X6, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l49
+	JMP         l45
+
+l48:
+	CMPQ 48(AX), $0x03
+	JNE  l50
+
+l51:
+	VXORPD      X3, X3, X3
+	VXORPD      X4, X4, X4
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X2, X3
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X2, X3
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X2, X3
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X2, X4
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X2, X4
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X2, X4
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X2, X5
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X2, X5
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X2, X5
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X2, X6
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X2, X6
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X2, X6
+	VMOVSD      X3, (R11)
+	VMOVSD      X4, 8(R11)
+	VMOVSD      X5, 16(R11)
+	VMOVSD      X6, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l51
+	JMP         l45
+
+l50:
+	CMPQ 48(AX), $0x04
+	JNE  l52
+
+l53:
+	VXORPD      X3, X3, X3
+	VXORPD      X4, X4, X4
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X2, X3
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X2, X3
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X2, X3
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X2, X3
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X2, X4
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X2, X4
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X2, X4
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X2, X4
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X2, X5
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X2, X5
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X2, X5
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X2, X5
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X2, X6
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X2, X6
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X2, X6
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X2, X6
+	VMOVSD      X3, (R11)
+	VMOVSD      X4, 8(R11)
+	VMOVSD      X5, 16(R11)
+	VMOVSD      X6, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l53
+	JMP         l45
+
+l52:
+l44:
+	MOVQ 80(AX), R13
+	LEAQ (R13)(R12*8), R13
+	MOVQ R10, 16(SP)
+	MOVQ R13, 24(SP)
+
+l54:
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	VXORPD X4, X4, X4
+	VXORPD X5, X5, X5
+	MOVQ   16(SP), R10
+	MOVQ   24(SP), R13
+	MOVQ   48(AX), R12
+	MOVQ   R12, 32(SP)
+
+l55:
+	MOVL        (R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X6, X2
+	MOVL        8(R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X6, X3
+	MOVL        16(R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X6, X4
+	MOVL        24(R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X6, X5
+	ADDQ        $0x04, R10
+	ADDQ        $0x08, R13
+	DECQ        32(SP)
+	JNZ         l55
+	VMOVSD      X2, (R11)
+	VMOVSD      X3, 8(R11)
+	VMOVSD      X4, 16(R11)
+	VMOVSD      X5, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l54
+
+l45:
+	JMP l9
+
+l43:
+	MOVL        4(DX), R8
+	LEAQ        (CX)(R8*8), R8
+	MOVL        8(DX), R9
+	LEAQ        (CX)(R9*8), R9
+	MOVL        20(DX), R10
+	LEAQ        (R9)(R10*4), R9
+	MOVQ        56(AX), R10
+	XORL        R12, R12
+	MOVL        12(DX), R11
+	MOVL        16(DX), R13
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Y2
+	VMOVUPD     (CX)(R11*8), Y3
+	VANDPD      Y2, Y0, Y4
+	VFMADD231PD (CX)(R13*8), Y4, Y3
+	VMOVUPD     Y3, (CX)(R11*8)
+	VMOVUPD     32(CX)(R11*8), Y3
+	VANDPD      Y2, Y1, Y2
+	VFMADD231PD 32(CX)(R13*8), Y2, Y3
+	VMOVUPD     Y3, 32(CX)(R11*8)
+	VMOVUPD     Y0, 64(CX)
+	VMOVUPD     Y1, 96(CX)
+	LEAQ        64(CX), R11
+	MOVQ        32(AX), R13
+	MOVQ        R13, 40(SP)
+	CMPQ        104(AX), $0x00
+	JEQ         l56
+	VMOVSD      104(AX), X2
+	CMPQ        48(AX), $0x01
+	JNE         l58
+
+l59:
+	VMOVSD      (R11), X3
+	VMOVSD      8(R11), X4
+	VMOVSD      16(R11), X5
+	VMOVSD      24(R11), X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l59
+	JMP         l57
+
+l58:
+	CMPQ 48(AX), $0x02
+	JNE  l60
+
+l61:
+	VMOVSD      (R11), X3
+	VMOVSD      8(R11), X4
+	VMOVSD      16(R11), X5
+	VMOVSD      24(R11), X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l61
+	JMP         l57
+
+l60:
+	CMPQ 48(AX), $0x03
+	JNE  l62
+
+l63:
+	VMOVSD      (R11), X3
+	VMOVSD      8(R11), X4
+	VMOVSD      16(R11), X5
+	VMOVSD      24(R11), X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l63
+	JMP         l57
+
+l62:
+	CMPQ 48(AX), $0x04
+	JNE  l64
+
+l65:
+	VMOVSD      (R11), X3
+	VMOVSD      8(R11), X4
+	VMOVSD      16(R11), X5
+	VMOVSD      24(R11), X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l65
+	JMP         l57
+
+l64:
+l56:
+	MOVQ 80(AX), R13
+	LEAQ (R13)(R12*8), R13
+	MOVQ R10, 48(SP)
+	MOVQ R13, 56(SP)
+
+l66:
+	VMOVSD (R11), X2
+	VMOVSD 8(R11), X3
+	VMOVSD 16(R11), X4
+	VMOVSD 24(R11), X5
+	MOVQ   48(SP), R10
+	MOVQ   56(SP), R13
+	MOVQ   48(AX), R12
+	MOVQ   R12, 64(SP)
+
+l67:
+	MOVL        (R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X6, X2, X7
+	VMOVSD      X7, (R8)(R12*8)
+	MOVL        8(R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X7
+	VFMADD231SD X6, X3, X7
+	VMOVSD      X7, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X7
+	VFMADD231SD X6, X4, X7
+	VMOVSD      X7, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X7
+	VFMADD231SD X6, X5, X7
+	VMOVSD      X7, 24(R8)(R12*8)
+	ADDQ        $0x04, R10
+	ADDQ        $0x08, R13
+	DECQ        64(SP)
+	JNZ         l67
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l66
+
+l57:
+	JMP l9
 
 l6:
-	MOVQ AX, ret+80(FP)
+	MOVB $0x01, guarded+72(FP)
+
+l7:
+	VMOVUPD Y0, 64(CX)
+	VMOVUPD Y1, 96(CX)
+	MOVQ    DI, made+64(FP)
 	VZEROUPPER
 	RET
 
@@ -1048,1048 +1456,1356 @@ DATA x7fffffffffffffff<>+48(SB)/8, $0x7fffffffffffffff
 DATA x7fffffffffffffff<>+56(SB)/8, $0x7fffffffffffffff
 GLOBL x7fffffffffffffff<>(SB), RODATA|NOPTR, $64
 
-DATA x3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+32(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+40(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+48(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+56(SB)/8, $0x3ff0000000000000
-GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $64
-
-// func measure1xScalar(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
-// Requires: AVX, FMA3
-TEXT ·measure1xScalar(SB), NOSPLIT, $0-120
-	MOVQ   l+0(FP), AX
-	MOVQ   24(AX), CX
-	MOVQ   16(AX), DX
-	IMUL3Q $0x10, DX, DX
-	ADDQ   DX, CX
-	NEGQ   DX
-	VMOVSD 56(AX), X0
-	VXORPD X1, X1, X1
-	VMOVSD x7fffffffffffffff<>+0(SB), X2
-	MOVQ   w_base+8(FP), AX
-	MOVQ   truth_base+32(FP), BX
-	MOVQ   visits_base+56(FP), SI
-	MOVQ   errors_base+88(FP), DI
-	VMOVSD scale+80(FP), X3
-	XORL   R8, R8
-	VXORPD X4, X4, X4
-
-l30:
-	VXORPD X5, X5, X5
-	MOVQ   DX, R9
-
-l31:
-	MOVQ        (CX)(R9*1), R10
-	VMOVSD      8(CX)(R9*1), X6
-	VFMADD231SD (AX)(R10*8), X6, X5
-	ADDQ        $0x10, R9
-	JNZ         l31
-	VANDPD      X2, X5, X6
-	VPMAXUD     X6, X1, X1
-	VMOVSD      (BX)(R8*8), X6
-	VSUBPD      X6, X5, X5
-	VDIVPD      X3, X5, X5
-	VMULPD      X5, X5, X5
-	VMOVSD      (SI)(R8*8), X6
-	VFMADD231PD X6, X5, X4
-	SUBQ        DX, CX
-	INCQ        R8
-	CMPQ        R8, truth_len+40(FP)
-	JLT         l30
-	VSQRTPD     X4, X4
-	VMULPD      X4, X3, X2
-	VMOVSD      X2, (DI)
-	XORL        AX, AX
-	INCQ        AX
-	VUCOMISD    X1, X0
-	JLS         l32
-	VXORPD      X1, X1, X1
-	DECQ        AX
-
-l32:
-	MOVQ AX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func learn1xAVX2(l *Lanes, w []float64, moves []Move, events []Event) int
+// func machine16AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
 // Requires: AVX, AVX2, FMA3
-TEXT ·learn1xAVX2(SB), NOSPLIT, $0-88
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Y0
-	VXORPD       Y1, Y1, Y1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
-	XORL         AX, AX
-	MOVQ         w_base+8(FP), BX
-	MOVQ         moves_base+32(FP), SI
-	MOVQ         events_base+56(FP), DI
-	MOVQ         l+0(FP), R8
-	MOVQ         8(R8), R8
-	SHLQ         $0x03, R8
+TEXT ·machine16AVX2(SB), NOSPLIT, $72-73
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   m+0(FP), AX
+	MOVQ   memory_base+8(FP), CX
+	MOVQ   events_base+32(FP), BX
+	XORL   DI, DI
+	MOVB   $0x00, guarded+72(FP)
 
-l34:
-	MOVL    (DI)(AX*8), R9
-	MOVWQZX 4(DI)(AX*8), R10
-	SHLQ    $0x05, R9
-	IMULQ   R8, R10
-	ADDQ    BX, R10
-	MOVL    (SI)(R9*1), R11
-	SHLQ    $0x04, R11
-	ADDQ    CX, R11
-	MOVL    4(SI)(R9*1), R12
-	SHLQ    $0x04, R12
-	ADDQ    CX, R12
-	VXORPD  Y3, Y3, Y3
-	VXORPD  Y4, Y4, Y4
-	MOVQ    DX, R13
+l70:
+	MOVQ  (AX), DX
+	SUBQ  $0x18, DX
+	MOVL  (BX), SI
+	IMULQ 160(AX), SI
+	MOVQ  136(AX), R8
+	LEAQ  (R8)(SI*8), SI
 
-l35:
-	MOVQ         (R12)(R13*1), R14
-	VBROADCASTSD 8(R12)(R13*1), Y5
-	VFMADD231PD  (R10)(R14*8), Y5, Y4
-	MOVQ         (R11)(R13*1), R14
-	VBROADCASTSD 8(R11)(R13*1), Y5
-	VFMADD231PD  (R10)(R14*8), Y5, Y3
-	ADDQ         $0x10, R13
-	JNZ          l35
-	VANDPD       Y2, Y3, Y5
-	VPMAXUD      Y5, Y1, Y1
-	VANDPD       Y2, Y4, Y5
-	VPMAXUD      Y5, Y1, Y1
-	VBROADCASTSD 8(SI)(R9*1), Y5
-	VBROADCASTSD 16(SI)(R9*1), Y6
-	VFMADD213PD  Y5, Y6, Y4
-	VSUBPD       Y3, Y4, Y4
-	VBROADCASTSD 24(SI)(R9*1), Y3
-	VMULPD       (R10), Y3, Y3
-	VMULPD       Y4, Y3, Y3
-	VCMPPD       $0x15, Y0, Y1, Y1
-	VTESTPD      Y1, Y1
-	JNZ          l33
-	VXORPD       Y1, Y1, Y1
-	MOVQ         DX, R9
+l71:
+	ADDQ    $0x18, DX
+	MOVL    (DX), R8
+	CMPQ    R8, $0x0c
+	JGE     l72
+	CMPQ    R8, $0x06
+	JGE     l73
+	CMPQ    R8, $0x03
+	JGE     l74
+	CMPQ    R8, $0x01
+	JGE     l75
+	MOVL    4(DX), R8
+	VMOVUPD (CX)(R8*8), Y0
+	VMOVUPD 32(CX)(R8*8), Y1
+	VMOVUPD 64(CX)(R8*8), Y2
+	VMOVUPD 96(CX)(R8*8), Y3
+	JMP     l71
 
-l36:
-	MOVQ         (R11)(R9*1), R12
-	VBROADCASTSD 8(R11)(R9*1), Y4
-	VMOVUPD      (R10)(R12*8), Y5
-	VFMADD231PD  Y4, Y3, Y5
-	VMOVUPD      Y5, (R10)(R12*8)
-	VANDPD       Y2, Y5, Y4
-	VPMAXUD      Y4, Y1, Y1
-	ADDQ         $0x10, R9
-	JNZ          l36
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l34
+l75:
+	CMPQ    R8, $0x02
+	JGE     l76
+	MOVL    4(DX), R8
+	VMOVUPD Y0, (CX)(R8*8)
+	VMOVUPD Y1, 32(CX)(R8*8)
+	VMOVUPD Y2, 64(CX)(R8*8)
+	VMOVUPD Y3, 96(CX)(R8*8)
+	JMP     l71
 
-l33:
-	MOVQ AX, ret+80(FP)
-	VZEROUPPER
-	RET
+l76:
+	MOVL   4(DX), R8
+	VADDPD (CX)(R8*8), Y0, Y0
+	VADDPD 32(CX)(R8*8), Y1, Y1
+	VADDPD 64(CX)(R8*8), Y2, Y2
+	VADDPD 96(CX)(R8*8), Y3, Y3
+	JMP    l71
 
-// func measure1xAVX2(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
-// Requires: AVX, AVX2, FMA3
-TEXT ·measure1xAVX2(SB), NOSPLIT, $0-120
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Y0
-	VXORPD       Y1, Y1, Y1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
-	MOVQ         w_base+8(FP), AX
-	MOVQ         truth_base+32(FP), BX
-	MOVQ         visits_base+56(FP), SI
-	MOVQ         errors_base+88(FP), DI
-	VBROADCASTSD scale+80(FP), Y3
-	XORL         R8, R8
-	VXORPD       Y4, Y4, Y4
+l74:
+	CMPQ   R8, $0x04
+	JGE    l77
+	MOVL   4(DX), R8
+	VSUBPD (CX)(R8*8), Y0, Y0
+	VSUBPD 32(CX)(R8*8), Y1, Y1
+	VSUBPD 64(CX)(R8*8), Y2, Y2
+	VSUBPD 96(CX)(R8*8), Y3, Y3
+	JMP    l71
 
-l37:
+l77:
+	CMPQ   R8, $0x05
+	JGE    l78
+	MOVL   4(DX), R8
+	VMULPD (CX)(R8*8), Y0, Y0
+	VMULPD 32(CX)(R8*8), Y1, Y1
+	VMULPD 64(CX)(R8*8), Y2, Y2
+	VMULPD 96(CX)(R8*8), Y3, Y3
+	JMP    l71
+
+l78:
+	MOVL   4(DX), R8
+	VDIVPD (CX)(R8*8), Y0, Y0
+	VDIVPD 32(CX)(R8*8), Y1, Y1
+	VDIVPD 64(CX)(R8*8), Y2, Y2
+	VDIVPD 96(CX)(R8*8), Y3, Y3
+	JMP    l71
+
+l73:
+	CMPQ   R8, $0x09
+	JGE    l79
+	CMPQ   R8, $0x07
+	JGE    l80
+	MOVL   4(DX), R8
+	VMINPD (CX)(R8*8), Y0, Y0
+	VMINPD 32(CX)(R8*8), Y1, Y1
+	VMINPD 64(CX)(R8*8), Y2, Y2
+	VMINPD 96(CX)(R8*8), Y3, Y3
+	JMP    l71
+
+l80:
+	CMPQ   R8, $0x08
+	JGE    l81
+	MOVL   4(DX), R8
+	VMAXPD (CX)(R8*8), Y0, Y0
+	VMAXPD 32(CX)(R8*8), Y1, Y1
+	VMAXPD 64(CX)(R8*8), Y2, Y2
+	VMAXPD 96(CX)(R8*8), Y3, Y3
+	JMP    l71
+
+l81:
+	VMOVUPD x7fffffffffffffff<>+0(SB), Y4
+	VANDPD  Y4, Y0, Y0
+	VANDPD  Y4, Y1, Y1
+	VANDPD  Y4, Y2, Y2
+	VANDPD  Y4, Y3, Y3
+	JMP     l71
+
+l79:
+	CMPQ    R8, $0x0a
+	JGE     l82
+	VSQRTPD Y0, Y0
+	VSQRTPD Y1, Y1
+	VSQRTPD Y2, Y2
+	VSQRTPD Y3, Y3
+	JMP     l71
+
+l82:
+	CMPQ    R8, $0x0b
+	JGE     l83
+	MOVL    4(DX), R8
+	VMOVUPD (CX)(R8*8), Y0
+	VMOVUPD 32(CX)(R8*8), Y1
+	VMOVUPD 64(CX)(R8*8), Y2
+	VMOVUPD 96(CX)(R8*8), Y3
+	VMOVUPD x7fffffffffffffff<>+0(SB), Y4
+	VMOVUPD (CX), Y5
+	VANDPD  Y4, Y0, Y6
+	VPSUBQ  Y6, Y5, Y5
+	VMOVUPD 32(CX), Y6
+	VANDPD  Y4, Y1, Y7
+	VPSUBQ  Y7, Y6, Y6
+	VORPD   Y5, Y6, Y6
+	VMOVUPD 64(CX), Y5
+	VANDPD  Y4, Y2, Y7
+	VPSUBQ  Y7, Y5, Y5
+	VORPD   Y6, Y5, Y5
+	VMOVUPD 96(CX), Y6
+	VANDPD  Y4, Y3, Y4
+	VPSUBQ  Y4, Y6, Y6
+	VORPD   Y5, Y6, Y6
+	VTESTPD Y6, Y6
+	JNZ     l68
+	JMP     l71
+
+l83:
+	INCQ    DI
+	MOVL    4(DX), DX
+	VMOVUPD (CX)(DX*8), Y0
+	VMOVUPD 32(CX)(DX*8), Y1
+	VMOVUPD 64(CX)(DX*8), Y2
+	VMOVUPD 96(CX)(DX*8), Y3
+	VMOVUPD x7fffffffffffffff<>+0(SB), Y4
+	VMOVUPD (CX), Y5
+	VANDPD  Y4, Y0, Y6
+	VPSUBQ  Y6, Y5, Y5
+	VMOVUPD 32(CX), Y6
+	VANDPD  Y4, Y1, Y7
+	VPSUBQ  Y7, Y6, Y6
+	VORPD   Y5, Y6, Y6
+	VMOVUPD 64(CX), Y5
+	VANDPD  Y4, Y2, Y7
+	VPSUBQ  Y7, Y5, Y5
+	VORPD   Y6, Y5, Y5
+	VMOVUPD 96(CX), Y6
+	VANDPD  Y4, Y3, Y4
+	VPSUBQ  Y4, Y6, Y6
+	VORPD   Y5, Y6, Y6
+	VTESTPD Y6, Y6
+	JNZ     l69
+	MOVQ    168(AX), DX
+	LEAQ    (BX)(DX*8), BX
+	CMPQ    DI, steps+56(FP)
+	JLT     l70
+	JMP     l69
+
+l72:
+	CMPQ   R8, $0x12
+	JGE    l84
+	CMPQ   R8, $0x0f
+	JGE    l85
+	CMPQ   R8, $0x0d
+	JGE    l86
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   40(AX), R10
+
+l87:
+	VMOVUPD     (R8), Y4
+	VFMADD231PD (R9), Y4, Y0
+	VMOVUPD     32(R8), Y4
+	VFMADD231PD 32(R9), Y4, Y1
+	VMOVUPD     64(R8), Y4
+	VFMADD231PD 64(R9), Y4, Y2
+	VMOVUPD     96(R8), Y4
+	VFMADD231PD 96(R9), Y4, Y3
+	ADDQ        $0x00000080, R8
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x01, R10
+	JGT         l87
+	JMP         l71
+
+l86:
+	CMPQ R8, $0x0e
+	JGE  l88
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVQ 40(AX), R10
+
+l89:
+	VMOVUPD     (R8), Y4
+	VFMADD231PD (R9), Y0, Y4
+	VMOVUPD     Y4, (R8)
+	VMOVUPD     32(R8), Y4
+	VFMADD231PD 32(R9), Y1, Y4
+	VMOVUPD     Y4, 32(R8)
+	VMOVUPD     64(R8), Y4
+	VFMADD231PD 64(R9), Y2, Y4
+	VMOVUPD     Y4, 64(R8)
+	VMOVUPD     96(R8), Y4
+	VFMADD231PD 96(R9), Y3, Y4
+	VMOVUPD     Y4, 96(R8)
+	ADDQ        $0x00000080, R8
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x01, R10
+	JGT         l89
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Y4
+	VMOVUPD     (CX)(R8*8), Y5
+	VANDPD      Y4, Y0, Y6
+	VFMADD231PD (CX)(R9*8), Y6, Y5
+	VMOVUPD     Y5, (CX)(R8*8)
+	VMOVUPD     32(CX)(R8*8), Y5
+	VANDPD      Y4, Y1, Y6
+	VFMADD231PD 32(CX)(R9*8), Y6, Y5
+	VMOVUPD     Y5, 32(CX)(R8*8)
+	VMOVUPD     64(CX)(R8*8), Y5
+	VANDPD      Y4, Y2, Y6
+	VFMADD231PD 64(CX)(R9*8), Y6, Y5
+	VMOVUPD     Y5, 64(CX)(R8*8)
+	VMOVUPD     96(CX)(R8*8), Y5
+	VANDPD      Y4, Y3, Y4
+	VFMADD231PD 96(CX)(R9*8), Y4, Y5
+	VMOVUPD     Y5, 96(CX)(R8*8)
+	JMP         l71
+
+l88:
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVQ 40(AX), R10
+
+l90:
+	VMOVUPD (R8), Y4
+	VMULPD  Y0, Y4, Y4
+	VMOVUPD Y4, (R8)
+	VMOVUPD 32(R8), Y4
+	VMULPD  Y1, Y4, Y4
+	VMOVUPD Y4, 32(R8)
+	VMOVUPD 64(R8), Y4
+	VMULPD  Y2, Y4, Y4
+	VMOVUPD Y4, 64(R8)
+	VMOVUPD 96(R8), Y4
+	VMULPD  Y3, Y4, Y4
+	VMOVUPD Y4, 96(R8)
+	ADDQ    $0x00000080, R8
+	ADDQ    $0x00000080, R9
+	SUBQ    $0x01, R10
+	JGT     l90
+	MOVL    12(DX), R8
+	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y4
+	VMULPD  (CX)(R8*8), Y4, Y4
+	VANDPD  x7fffffffffffffff<>+0(SB), Y1, Y5
+	VMULPD  32(CX)(R8*8), Y5, Y5
+	VANDPD  x7fffffffffffffff<>+0(SB), Y2, Y6
+	VMULPD  64(CX)(R8*8), Y6, Y6
+	VANDPD  x7fffffffffffffff<>+0(SB), Y3, Y7
+	VMULPD  96(CX)(R8*8), Y7, Y7
+	VMOVUPD Y4, (CX)(R8*8)
+	VMOVUPD Y5, 32(CX)(R8*8)
+	VMOVUPD Y6, 64(CX)(R8*8)
+	VMOVUPD Y7, 96(CX)(R8*8)
+	JMP     l71
+
+l85:
+	CMPQ   R8, $0x10
+	JGE    l91
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	XORL   R9, R9
+	MOVQ   176(AX), R10
+	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
-	MOVQ   DX, R9
-
-l38:
-	MOVQ         (CX)(R9*1), R10
-	VBROADCASTSD 8(CX)(R9*1), Y6
-	VFMADD231PD  (AX)(R10*8), Y6, Y5
-	ADDQ         $0x10, R9
-	JNZ          l38
-	VANDPD       Y2, Y5, Y6
-	VPMAXUD      Y6, Y1, Y1
-	VBROADCASTSD (BX)(R8*8), Y6
-	VSUBPD       Y6, Y5, Y5
-	VDIVPD       Y3, Y5, Y5
-	VMULPD       Y5, Y5, Y5
-	VBROADCASTSD (SI)(R8*8), Y6
-	VFMADD231PD  Y6, Y5, Y4
-	SUBQ         DX, CX
-	INCQ         R8
-	CMPQ         R8, truth_len+40(FP)
-	JLT          l37
-	VSQRTPD      Y4, Y4
-	VMULPD       Y4, Y3, Y2
-	VMOVUPD      Y2, (DI)
-	XORL         AX, AX
-	INCQ         AX
-	VCMPPD       $0x15, Y0, Y1, Y0
-	VTESTPD      Y0, Y0
-	JNZ          l39
-	VXORPD       Y1, Y1, Y1
-	DECQ         AX
-
-l39:
-	MOVQ AX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func learn2xAVX2(l *Lanes, w []float64, moves []Move, events []Event) int
-// Requires: AVX, AVX2, FMA3
-TEXT ·learn2xAVX2(SB), NOSPLIT, $0-88
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Y0
-	VXORPD       Y1, Y1, Y1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
-	XORL         AX, AX
-	MOVQ         w_base+8(FP), BX
-	MOVQ         moves_base+32(FP), SI
-	MOVQ         events_base+56(FP), DI
-	MOVQ         l+0(FP), R8
-	MOVQ         8(R8), R8
-	SHLQ         $0x03, R8
-
-l41:
-	MOVL    (DI)(AX*8), R9
-	MOVWQZX 4(DI)(AX*8), R10
-	SHLQ    $0x05, R9
-	IMULQ   R8, R10
-	ADDQ    BX, R10
-	MOVL    (SI)(R9*1), R11
-	SHLQ    $0x04, R11
-	ADDQ    CX, R11
-	MOVL    4(SI)(R9*1), R12
-	SHLQ    $0x04, R12
-	ADDQ    CX, R12
-	VXORPD  Y3, Y3, Y3
-	VXORPD  Y4, Y4, Y4
-	VXORPD  Y5, Y5, Y5
-	VXORPD  Y6, Y6, Y6
-	MOVQ    DX, R13
-
-l42:
-	MOVQ         (R12)(R13*1), R14
-	VBROADCASTSD 8(R12)(R13*1), Y7
-	VFMADD231PD  (R10)(R14*8), Y7, Y5
-	VFMADD231PD  32(R10)(R14*8), Y7, Y6
-	MOVQ         (R11)(R13*1), R14
-	VBROADCASTSD 8(R11)(R13*1), Y7
-	VFMADD231PD  (R10)(R14*8), Y7, Y3
-	VFMADD231PD  32(R10)(R14*8), Y7, Y4
-	ADDQ         $0x10, R13
-	JNZ          l42
-	VANDPD       Y2, Y3, Y7
-	VPMAXUD      Y7, Y1, Y1
-	VANDPD       Y2, Y4, Y7
-	VPMAXUD      Y7, Y1, Y1
-	VANDPD       Y2, Y5, Y7
-	VPMAXUD      Y7, Y1, Y1
-	VANDPD       Y2, Y6, Y7
-	VPMAXUD      Y7, Y1, Y1
-	VBROADCASTSD 8(SI)(R9*1), Y7
-	VBROADCASTSD 16(SI)(R9*1), Y8
-	VFMADD213PD  Y7, Y8, Y5
-	VSUBPD       Y3, Y5, Y5
-	VFMADD213PD  Y7, Y8, Y6
-	VSUBPD       Y4, Y6, Y6
-	VBROADCASTSD 24(SI)(R9*1), Y3
-	VMULPD       (R10), Y3, Y4
-	VMULPD       Y5, Y4, Y4
-	VMULPD       32(R10), Y3, Y3
-	VMULPD       Y6, Y3, Y3
-	VCMPPD       $0x15, Y0, Y1, Y1
-	VTESTPD      Y1, Y1
-	JNZ          l40
-	VXORPD       Y1, Y1, Y1
-	MOVQ         DX, R9
-
-l43:
-	MOVQ         (R11)(R9*1), R12
-	VBROADCASTSD 8(R11)(R9*1), Y5
-	VMOVUPD      (R10)(R12*8), Y6
-	VFMADD231PD  Y5, Y4, Y6
-	VMOVUPD      Y6, (R10)(R12*8)
-	VANDPD       Y2, Y6, Y6
-	VPMAXUD      Y6, Y1, Y1
-	VMOVUPD      32(R10)(R12*8), Y6
-	VFMADD231PD  Y5, Y3, Y6
-	VMOVUPD      Y6, 32(R10)(R12*8)
-	VANDPD       Y2, Y6, Y5
-	VPMAXUD      Y5, Y1, Y1
-	ADDQ         $0x10, R9
-	JNZ          l43
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l41
-
-l40:
-	MOVQ AX, ret+80(FP)
-	VZEROUPPER
-	RET
-
-// func measure2xAVX2(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
-// Requires: AVX, AVX2, FMA3
-TEXT ·measure2xAVX2(SB), NOSPLIT, $0-120
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Y0
-	VXORPD       Y1, Y1, Y1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
-	MOVQ         w_base+8(FP), AX
-	MOVQ         truth_base+32(FP), BX
-	MOVQ         visits_base+56(FP), SI
-	MOVQ         errors_base+88(FP), DI
-	VBROADCASTSD scale+80(FP), Y3
-	XORL         R8, R8
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-
-l44:
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	MOVQ   DX, R9
+	MOVQ   184(AX), R11
+	MOVQ   R11, (SP)
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
 
-l45:
-	MOVQ         (CX)(R9*1), R10
-	VBROADCASTSD 8(CX)(R9*1), Y8
-	VFMADD231PD  (AX)(R10*8), Y8, Y6
-	VFMADD231PD  32(AX)(R10*8), Y8, Y7
-	ADDQ         $0x10, R9
-	JNZ          l45
-	VANDPD       Y2, Y6, Y8
-	VPMAXUD      Y8, Y1, Y1
-	VANDPD       Y2, Y7, Y8
-	VPMAXUD      Y8, Y1, Y1
-	VBROADCASTSD (BX)(R8*8), Y8
-	VSUBPD       Y8, Y6, Y6
-	VDIVPD       Y3, Y6, Y6
-	VMULPD       Y6, Y6, Y6
-	VBROADCASTSD (SI)(R8*8), Y8
-	VFMADD231PD  Y8, Y6, Y4
-	VBROADCASTSD (BX)(R8*8), Y6
-	VSUBPD       Y6, Y7, Y7
-	VDIVPD       Y3, Y7, Y7
-	VMULPD       Y7, Y7, Y7
-	VBROADCASTSD (SI)(R8*8), Y6
-	VFMADD231PD  Y6, Y7, Y5
-	SUBQ         DX, CX
-	INCQ         R8
-	CMPQ         R8, truth_len+40(FP)
-	JLT          l44
-	VSQRTPD      Y4, Y4
-	VMULPD       Y4, Y3, Y2
-	VMOVUPD      Y2, (DI)
-	VSQRTPD      Y5, Y5
-	VMULPD       Y5, Y3, Y2
-	VMOVUPD      Y2, 32(DI)
-	XORL         AX, AX
-	INCQ         AX
-	VCMPPD       $0x15, Y0, Y1, Y0
-	VTESTPD      Y0, Y0
-	JNZ          l46
-	VXORPD       Y1, Y1, Y1
-	DECQ         AX
-
-l46:
-	MOVQ AX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func learn4xAVX2(l *Lanes, w []float64, moves []Move, events []Event) int
-// Requires: AVX, AVX2, FMA3
-TEXT ·learn4xAVX2(SB), NOSPLIT, $0-88
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Y0
-	VXORPD       Y1, Y1, Y1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
-	XORL         AX, AX
-	MOVQ         w_base+8(FP), BX
-	MOVQ         moves_base+32(FP), SI
-	MOVQ         events_base+56(FP), DI
-	MOVQ         l+0(FP), R8
-	MOVQ         8(R8), R8
-	SHLQ         $0x03, R8
-
-l48:
-	MOVL    (DI)(AX*8), R9
-	MOVWQZX 4(DI)(AX*8), R10
-	SHLQ    $0x05, R9
-	IMULQ   R8, R10
-	ADDQ    BX, R10
-	MOVL    (SI)(R9*1), R11
-	SHLQ    $0x04, R11
-	ADDQ    CX, R11
-	MOVL    4(SI)(R9*1), R12
-	SHLQ    $0x04, R12
-	ADDQ    CX, R12
-	VXORPD  Y3, Y3, Y3
-	VXORPD  Y4, Y4, Y4
-	VXORPD  Y5, Y5, Y5
-	VXORPD  Y6, Y6, Y6
-	VXORPD  Y7, Y7, Y7
-	VXORPD  Y8, Y8, Y8
-	VXORPD  Y9, Y9, Y9
-	VXORPD  Y10, Y10, Y10
-	MOVQ    DX, R13
-
-l49:
-	MOVQ         (R12)(R13*1), R14
-	VBROADCASTSD 8(R12)(R13*1), Y11
-	VFMADD231PD  (R10)(R14*8), Y11, Y7
-	VFMADD231PD  32(R10)(R14*8), Y11, Y8
-	VFMADD231PD  64(R10)(R14*8), Y11, Y9
-	VFMADD231PD  96(R10)(R14*8), Y11, Y10
-	MOVQ         (R11)(R13*1), R14
-	VBROADCASTSD 8(R11)(R13*1), Y11
-	VFMADD231PD  (R10)(R14*8), Y11, Y3
-	VFMADD231PD  32(R10)(R14*8), Y11, Y4
-	VFMADD231PD  64(R10)(R14*8), Y11, Y5
-	VFMADD231PD  96(R10)(R14*8), Y11, Y6
-	ADDQ         $0x10, R13
-	JNZ          l49
-	VANDPD       Y2, Y3, Y11
-	VPMAXUD      Y11, Y1, Y1
-	VANDPD       Y2, Y4, Y11
-	VPMAXUD      Y11, Y1, Y1
-	VANDPD       Y2, Y5, Y11
-	VPMAXUD      Y11, Y1, Y1
-	VANDPD       Y2, Y6, Y11
-	VPMAXUD      Y11, Y1, Y1
-	VANDPD       Y2, Y7, Y11
-	VPMAXUD      Y11, Y1, Y1
-	VANDPD       Y2, Y8, Y11
-	VPMAXUD      Y11, Y1, Y1
-	VANDPD       Y2, Y9, Y11
-	VPMAXUD      Y11, Y1, Y1
-	VANDPD       Y2, Y10, Y11
-	VPMAXUD      Y11, Y1, Y1
-	VBROADCASTSD 8(SI)(R9*1), Y11
-	VBROADCASTSD 16(SI)(R9*1), Y12
-	VFMADD213PD  Y11, Y12, Y7
-	VSUBPD       Y3, Y7, Y7
-	VFMADD213PD  Y11, Y12, Y8
-	VSUBPD       Y4, Y8, Y8
-	VFMADD213PD  Y11, Y12, Y9
-	VSUBPD       Y5, Y9, Y9
-	VFMADD213PD  Y11, Y12, Y10
-	VSUBPD       Y6, Y10, Y10
-	VBROADCASTSD 24(SI)(R9*1), Y3
-	VMULPD       (R10), Y3, Y4
-	VMULPD       Y7, Y4, Y4
-	VMULPD       32(R10), Y3, Y5
-	VMULPD       Y8, Y5, Y5
-	VMULPD       64(R10), Y3, Y6
-	VMULPD       Y9, Y6, Y6
-	VMULPD       96(R10), Y3, Y3
-	VMULPD       Y10, Y3, Y3
-	VCMPPD       $0x15, Y0, Y1, Y1
-	VTESTPD      Y1, Y1
-	JNZ          l47
-	VXORPD       Y1, Y1, Y1
-	MOVQ         DX, R9
-
-l50:
-	MOVQ         (R11)(R9*1), R12
-	VBROADCASTSD 8(R11)(R9*1), Y7
-	VMOVUPD      (R10)(R12*8), Y8
-	VFMADD231PD  Y7, Y4, Y8
-	VMOVUPD      Y8, (R10)(R12*8)
-	VANDPD       Y2, Y8, Y8
-	VPMAXUD      Y8, Y1, Y1
-	VMOVUPD      32(R10)(R12*8), Y8
-	VFMADD231PD  Y7, Y5, Y8
-	VMOVUPD      Y8, 32(R10)(R12*8)
-	VANDPD       Y2, Y8, Y8
-	VPMAXUD      Y8, Y1, Y1
-	VMOVUPD      64(R10)(R12*8), Y8
-	VFMADD231PD  Y7, Y6, Y8
-	VMOVUPD      Y8, 64(R10)(R12*8)
-	VANDPD       Y2, Y8, Y8
-	VPMAXUD      Y8, Y1, Y1
-	VMOVUPD      96(R10)(R12*8), Y8
-	VFMADD231PD  Y7, Y3, Y8
-	VMOVUPD      Y8, 96(R10)(R12*8)
-	VANDPD       Y2, Y8, Y7
-	VPMAXUD      Y7, Y1, Y1
-	ADDQ         $0x10, R9
-	JNZ          l50
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l48
-
-l47:
-	MOVQ AX, ret+80(FP)
-	VZEROUPPER
-	RET
-
-// func measure4xAVX2(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
-// Requires: AVX, AVX2, FMA3
-TEXT ·measure4xAVX2(SB), NOSPLIT, $0-120
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Y0
-	VXORPD       Y1, Y1, Y1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
-	MOVQ         w_base+8(FP), AX
-	MOVQ         truth_base+32(FP), BX
-	MOVQ         visits_base+56(FP), SI
-	MOVQ         errors_base+88(FP), DI
-	VBROADCASTSD scale+80(FP), Y3
-	XORL         R8, R8
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VXORPD       Y6, Y6, Y6
-	VXORPD       Y7, Y7, Y7
-
-l51:
+l92:
 	VXORPD Y8, Y8, Y8
 	VXORPD Y9, Y9, Y9
 	VXORPD Y10, Y10, Y10
 	VXORPD Y11, Y11, Y11
-	MOVQ   DX, R9
+	MOVQ   56(AX), R11
+	MOVQ   80(AX), R12
+	MOVQ   48(AX), R13
 
-l52:
-	MOVQ         (CX)(R9*1), R10
-	VBROADCASTSD 8(CX)(R9*1), Y12
-	VFMADD231PD  (AX)(R10*8), Y12, Y8
-	VFMADD231PD  32(AX)(R10*8), Y12, Y9
-	VFMADD231PD  64(AX)(R10*8), Y12, Y10
-	VFMADD231PD  96(AX)(R10*8), Y12, Y11
-	ADDQ         $0x10, R9
-	JNZ          l52
-	VANDPD       Y2, Y8, Y12
-	VPMAXUD      Y12, Y1, Y1
-	VANDPD       Y2, Y9, Y12
-	VPMAXUD      Y12, Y1, Y1
-	VANDPD       Y2, Y10, Y12
-	VPMAXUD      Y12, Y1, Y1
-	VANDPD       Y2, Y11, Y12
-	VPMAXUD      Y12, Y1, Y1
-	VBROADCASTSD (BX)(R8*8), Y12
+l93:
+	MOVL         (R11)(R9*4), R14
+	VBROADCASTSD (R12)(R9*8), Y12
+	VFMADD231PD  (R8)(R14*8), Y12, Y8
+	VFMADD231PD  32(R8)(R14*8), Y12, Y9
+	VFMADD231PD  64(R8)(R14*8), Y12, Y10
+	VFMADD231PD  96(R8)(R14*8), Y12, Y11
+	INCQ         R9
+	SUBQ         $0x01, R13
+	JGT          l93
+	VBROADCASTSD (R10), Y12
+	VBROADCASTSD 8(R10), Y13
+	VANDPD       x7fffffffffffffff<>+0(SB), Y4, Y4
+	VANDPD       x7fffffffffffffff<>+0(SB), Y8, Y14
+	VMAXPD       Y14, Y4, Y4
 	VSUBPD       Y12, Y8, Y8
-	VDIVPD       Y3, Y8, Y8
-	VMULPD       Y8, Y8, Y8
-	VBROADCASTSD (SI)(R8*8), Y12
-	VFMADD231PD  Y12, Y8, Y4
-	VBROADCASTSD (BX)(R8*8), Y8
-	VSUBPD       Y8, Y9, Y9
-	VDIVPD       Y3, Y9, Y9
-	VMULPD       Y9, Y9, Y9
-	VBROADCASTSD (SI)(R8*8), Y8
-	VFMADD231PD  Y8, Y9, Y5
-	VBROADCASTSD (BX)(R8*8), Y8
-	VSUBPD       Y8, Y10, Y10
-	VDIVPD       Y3, Y10, Y10
-	VMULPD       Y10, Y10, Y10
-	VBROADCASTSD (SI)(R8*8), Y8
-	VFMADD231PD  Y8, Y10, Y6
-	VBROADCASTSD (BX)(R8*8), Y8
-	VSUBPD       Y8, Y11, Y11
-	VDIVPD       Y3, Y11, Y11
-	VMULPD       Y11, Y11, Y11
-	VBROADCASTSD (SI)(R8*8), Y8
-	VFMADD231PD  Y8, Y11, Y7
-	SUBQ         DX, CX
-	INCQ         R8
-	CMPQ         R8, truth_len+40(FP)
-	JLT          l51
-	VSQRTPD      Y4, Y4
-	VMULPD       Y4, Y3, Y2
-	VMOVUPD      Y2, (DI)
-	VSQRTPD      Y5, Y5
-	VMULPD       Y5, Y3, Y2
-	VMOVUPD      Y2, 32(DI)
-	VSQRTPD      Y6, Y6
-	VMULPD       Y6, Y3, Y2
-	VMOVUPD      Y2, 64(DI)
-	VSQRTPD      Y7, Y7
-	VMULPD       Y7, Y3, Y2
-	VMOVUPD      Y2, 96(DI)
-	XORL         AX, AX
-	INCQ         AX
-	VCMPPD       $0x15, Y0, Y1, Y0
-	VTESTPD      Y0, Y0
-	JNZ          l53
-	VXORPD       Y1, Y1, Y1
-	DECQ         AX
-
-l53:
-	MOVQ AX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func learn8xAVX2(l *Lanes, w []float64, moves []Move, events []Event) int
-// Requires: AVX, AVX2, FMA3
-TEXT ·learn8xAVX2(SB), NOSPLIT, $0-88
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Y0
-	VXORPD       Y1, Y1, Y1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
-	XORL         AX, AX
-	MOVQ         w_base+8(FP), BX
-	MOVQ         moves_base+32(FP), SI
-	MOVQ         events_base+56(FP), DI
-	MOVQ         l+0(FP), R8
-	MOVQ         8(R8), R8
-	SHLQ         $0x03, R8
-
-l55:
-	MOVL    (DI)(AX*8), R9
-	MOVWQZX 4(DI)(AX*8), R10
-	SHLQ    $0x05, R9
-	IMULQ   R8, R10
-	ADDQ    BX, R10
-	MOVL    (SI)(R9*1), R11
-	SHLQ    $0x04, R11
-	ADDQ    CX, R11
-	MOVL    4(SI)(R9*1), R12
-	SHLQ    $0x04, R12
-	ADDQ    CX, R12
-	VXORPD  Y3, Y3, Y3
-	VXORPD  Y4, Y4, Y4
-	VXORPD  Y5, Y5, Y5
-	VXORPD  Y6, Y6, Y6
-	MOVQ    DX, R13
-
-l56:
-	MOVQ         (R12)(R13*1), R14
-	VBROADCASTSD 8(R12)(R13*1), Y7
-	VFMADD231PD  (R10)(R14*8), Y7, Y5
-	VFMADD231PD  32(R10)(R14*8), Y7, Y6
-	MOVQ         (R11)(R13*1), R14
-	VBROADCASTSD 8(R11)(R13*1), Y7
-	VFMADD231PD  (R10)(R14*8), Y7, Y3
-	VFMADD231PD  32(R10)(R14*8), Y7, Y4
-	ADDQ         $0x10, R13
-	JNZ          l56
-	VANDPD       Y2, Y3, Y7
-	VPMAXUD      Y7, Y1, Y1
-	VANDPD       Y2, Y4, Y7
-	VPMAXUD      Y7, Y1, Y1
-	VANDPD       Y2, Y5, Y7
-	VPMAXUD      Y7, Y1, Y1
-	VANDPD       Y2, Y6, Y7
-	VPMAXUD      Y7, Y1, Y1
-	VBROADCASTSD 8(SI)(R9*1), Y7
-	VBROADCASTSD 16(SI)(R9*1), Y8
-	VFMADD213PD  Y7, Y8, Y5
-	VSUBPD       Y3, Y5, Y5
-	VFMADD213PD  Y7, Y8, Y6
-	VSUBPD       Y4, Y6, Y6
-	VBROADCASTSD 24(SI)(R9*1), Y3
-	VMULPD       (R10), Y3, Y4
-	VMULPD       Y5, Y4, Y4
-	VMULPD       32(R10), Y3, Y3
-	VMULPD       Y6, Y3, Y3
-	VXORPD       Y5, Y5, Y5
-	VXORPD       Y6, Y6, Y6
-	VXORPD       Y7, Y7, Y7
-	VXORPD       Y8, Y8, Y8
-	MOVQ         DX, R13
-
-l57:
-	MOVQ         (R12)(R13*1), R14
-	VBROADCASTSD 8(R12)(R13*1), Y9
-	VFMADD231PD  64(R10)(R14*8), Y9, Y7
-	VFMADD231PD  96(R10)(R14*8), Y9, Y8
-	MOVQ         (R11)(R13*1), R14
-	VBROADCASTSD 8(R11)(R13*1), Y9
-	VFMADD231PD  64(R10)(R14*8), Y9, Y5
-	VFMADD231PD  96(R10)(R14*8), Y9, Y6
-	ADDQ         $0x10, R13
-	JNZ          l57
-	VANDPD       Y2, Y5, Y9
-	VPMAXUD      Y9, Y1, Y1
-	VANDPD       Y2, Y6, Y9
-	VPMAXUD      Y9, Y1, Y1
-	VANDPD       Y2, Y7, Y9
-	VPMAXUD      Y9, Y1, Y1
-	VANDPD       Y2, Y8, Y9
-	VPMAXUD      Y9, Y1, Y1
-	VBROADCASTSD 8(SI)(R9*1), Y9
-	VBROADCASTSD 16(SI)(R9*1), Y10
-	VFMADD213PD  Y9, Y10, Y7
-	VSUBPD       Y5, Y7, Y7
-	VFMADD213PD  Y9, Y10, Y8
-	VSUBPD       Y6, Y8, Y8
-	VBROADCASTSD 24(SI)(R9*1), Y5
-	VMULPD       64(R10), Y5, Y6
-	VMULPD       Y7, Y6, Y6
-	VMULPD       96(R10), Y5, Y5
-	VMULPD       Y8, Y5, Y5
-	VXORPD       Y7, Y7, Y7
-	VXORPD       Y8, Y8, Y8
-	VXORPD       Y9, Y9, Y9
-	VXORPD       Y10, Y10, Y10
-	MOVQ         DX, R13
-
-l58:
-	MOVQ         (R12)(R13*1), R14
-	VBROADCASTSD 8(R12)(R13*1), Y11
-	VFMADD231PD  128(R10)(R14*8), Y11, Y9
-	VFMADD231PD  160(R10)(R14*8), Y11, Y10
-	MOVQ         (R11)(R13*1), R14
-	VBROADCASTSD 8(R11)(R13*1), Y11
-	VFMADD231PD  128(R10)(R14*8), Y11, Y7
-	VFMADD231PD  160(R10)(R14*8), Y11, Y8
-	ADDQ         $0x10, R13
-	JNZ          l58
-	VANDPD       Y2, Y7, Y11
-	VPMAXUD      Y11, Y1, Y1
-	VANDPD       Y2, Y8, Y11
-	VPMAXUD      Y11, Y1, Y1
-	VANDPD       Y2, Y9, Y11
-	VPMAXUD      Y11, Y1, Y1
-	VANDPD       Y2, Y10, Y11
-	VPMAXUD      Y11, Y1, Y1
-	VBROADCASTSD 8(SI)(R9*1), Y11
-	VBROADCASTSD 16(SI)(R9*1), Y12
-	VFMADD213PD  Y11, Y12, Y9
-	VSUBPD       Y7, Y9, Y9
-	VFMADD213PD  Y11, Y12, Y10
-	VSUBPD       Y8, Y10, Y10
-	VBROADCASTSD 24(SI)(R9*1), Y7
-	VMULPD       128(R10), Y7, Y8
-	VMULPD       Y9, Y8, Y8
-	VMULPD       160(R10), Y7, Y7
-	VMULPD       Y10, Y7, Y7
-	VXORPD       Y9, Y9, Y9
-	VXORPD       Y10, Y10, Y10
-	VXORPD       Y11, Y11, Y11
-	VXORPD       Y12, Y12, Y12
-	MOVQ         DX, R13
-
-l59:
-	MOVQ         (R12)(R13*1), R14
-	VBROADCASTSD 8(R12)(R13*1), Y13
-	VFMADD231PD  192(R10)(R14*8), Y13, Y11
-	VFMADD231PD  224(R10)(R14*8), Y13, Y12
-	MOVQ         (R11)(R13*1), R14
-	VBROADCASTSD 8(R11)(R13*1), Y13
-	VFMADD231PD  192(R10)(R14*8), Y13, Y9
-	VFMADD231PD  224(R10)(R14*8), Y13, Y10
-	ADDQ         $0x10, R13
-	JNZ          l59
-	VANDPD       Y2, Y9, Y13
-	VPMAXUD      Y13, Y1, Y1
-	VANDPD       Y2, Y10, Y13
-	VPMAXUD      Y13, Y1, Y1
-	VANDPD       Y2, Y11, Y13
-	VPMAXUD      Y13, Y1, Y1
-	VANDPD       Y2, Y12, Y13
-	VPMAXUD      Y13, Y1, Y1
-	VBROADCASTSD 8(SI)(R9*1), Y13
-	VBROADCASTSD 16(SI)(R9*1), Y14
-	VFMADD213PD  Y13, Y14, Y11
-	VSUBPD       Y9, Y11, Y11
-	VFMADD213PD  Y13, Y14, Y12
-	VSUBPD       Y10, Y12, Y12
-	VBROADCASTSD 24(SI)(R9*1), Y9
-	VMULPD       192(R10), Y9, Y10
-	VMULPD       Y11, Y10, Y10
-	VMULPD       224(R10), Y9, Y9
-	VMULPD       Y12, Y9, Y9
-	VCMPPD       $0x15, Y0, Y1, Y1
-	VTESTPD      Y1, Y1
-	JNZ          l54
-	VXORPD       Y1, Y1, Y1
-	MOVQ         DX, R9
-
-l60:
-	MOVQ         (R11)(R9*1), R12
-	VBROADCASTSD 8(R11)(R9*1), Y11
-	VMOVUPD      (R10)(R12*8), Y12
-	VFMADD231PD  Y11, Y4, Y12
-	VMOVUPD      Y12, (R10)(R12*8)
-	VANDPD       Y2, Y12, Y12
-	VPMAXUD      Y12, Y1, Y1
-	VMOVUPD      32(R10)(R12*8), Y12
-	VFMADD231PD  Y11, Y3, Y12
-	VMOVUPD      Y12, 32(R10)(R12*8)
-	VANDPD       Y2, Y12, Y12
-	VPMAXUD      Y12, Y1, Y1
-	VMOVUPD      64(R10)(R12*8), Y12
-	VFMADD231PD  Y11, Y6, Y12
-	VMOVUPD      Y12, 64(R10)(R12*8)
-	VANDPD       Y2, Y12, Y12
-	VPMAXUD      Y12, Y1, Y1
-	VMOVUPD      96(R10)(R12*8), Y12
-	VFMADD231PD  Y11, Y5, Y12
-	VMOVUPD      Y12, 96(R10)(R12*8)
-	VANDPD       Y2, Y12, Y12
-	VPMAXUD      Y12, Y1, Y1
-	VMOVUPD      128(R10)(R12*8), Y12
-	VFMADD231PD  Y11, Y8, Y12
-	VMOVUPD      Y12, 128(R10)(R12*8)
-	VANDPD       Y2, Y12, Y12
-	VPMAXUD      Y12, Y1, Y1
-	VMOVUPD      160(R10)(R12*8), Y12
-	VFMADD231PD  Y11, Y7, Y12
-	VMOVUPD      Y12, 160(R10)(R12*8)
-	VANDPD       Y2, Y12, Y12
-	VPMAXUD      Y12, Y1, Y1
-	VMOVUPD      192(R10)(R12*8), Y12
-	VFMADD231PD  Y11, Y10, Y12
-	VMOVUPD      Y12, 192(R10)(R12*8)
-	VANDPD       Y2, Y12, Y12
-	VPMAXUD      Y12, Y1, Y1
-	VMOVUPD      224(R10)(R12*8), Y12
-	VFMADD231PD  Y11, Y9, Y12
-	VMOVUPD      Y12, 224(R10)(R12*8)
-	VANDPD       Y2, Y12, Y11
-	VPMAXUD      Y11, Y1, Y1
-	ADDQ         $0x10, R9
-	JNZ          l60
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l55
-
-l54:
-	MOVQ AX, ret+80(FP)
-	VZEROUPPER
-	RET
-
-// func measure8xAVX2(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
-// Requires: AVX, AVX2, FMA3
-TEXT ·measure8xAVX2(SB), NOSPLIT, $0-120
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Y0
-	VXORPD       Y1, Y1, Y1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
-	MOVQ         w_base+8(FP), AX
-	MOVQ         truth_base+32(FP), BX
-	MOVQ         visits_base+56(FP), SI
-	MOVQ         errors_base+88(FP), DI
-	VBROADCASTSD scale+80(FP), Y3
-	XORL         R8, R8
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	MOVQ         CX, R9
-
-l61:
-	VXORPD Y6, Y6, Y6
-	VXORPD Y7, Y7, Y7
-	MOVQ   DX, R10
-
-l62:
-	MOVQ         (R9)(R10*1), R11
-	VBROADCASTSD 8(R9)(R10*1), Y8
-	VFMADD231PD  (AX)(R11*8), Y8, Y6
-	VFMADD231PD  32(AX)(R11*8), Y8, Y7
+	VMULPD       Y13, Y8, Y8
+	VFMADD231PD  Y8, Y8, Y0
+	VANDPD       x7fffffffffffffff<>+0(SB), Y5, Y5
+	VANDPD       x7fffffffffffffff<>+0(SB), Y9, Y8
+	VMAXPD       Y8, Y5, Y5
+	VSUBPD       Y12, Y9, Y9
+	VMULPD       Y13, Y9, Y9
+	VFMADD231PD  Y9, Y9, Y1
+	VANDPD       x7fffffffffffffff<>+0(SB), Y6, Y6
+	VANDPD       x7fffffffffffffff<>+0(SB), Y10, Y8
+	VMAXPD       Y8, Y6, Y6
+	VSUBPD       Y12, Y10, Y10
+	VMULPD       Y13, Y10, Y10
+	VFMADD231PD  Y10, Y10, Y2
+	VANDPD       x7fffffffffffffff<>+0(SB), Y7, Y7
+	VANDPD       x7fffffffffffffff<>+0(SB), Y11, Y8
+	VMAXPD       Y8, Y7, Y7
+	VSUBPD       Y12, Y11, Y11
+	VMULPD       Y13, Y11, Y11
+	VFMADD231PD  Y11, Y11, Y3
 	ADDQ         $0x10, R10
-	JNZ          l62
-	VANDPD       Y2, Y6, Y8
-	VPMAXUD      Y8, Y1, Y1
-	VANDPD       Y2, Y7, Y8
-	VPMAXUD      Y8, Y1, Y1
-	VBROADCASTSD (BX)(R8*8), Y8
-	VSUBPD       Y8, Y6, Y6
-	VDIVPD       Y3, Y6, Y6
-	VMULPD       Y6, Y6, Y6
-	VBROADCASTSD (SI)(R8*8), Y8
-	VFMADD231PD  Y8, Y6, Y4
-	VBROADCASTSD (BX)(R8*8), Y6
-	VSUBPD       Y6, Y7, Y7
-	VDIVPD       Y3, Y7, Y7
-	VMULPD       Y7, Y7, Y7
-	VBROADCASTSD (SI)(R8*8), Y6
-	VFMADD231PD  Y6, Y7, Y5
-	SUBQ         DX, R9
-	INCQ         R8
-	CMPQ         R8, truth_len+40(FP)
-	JLT          l61
-	VSQRTPD      Y4, Y4
-	VMULPD       Y4, Y3, Y4
-	VMOVUPD      Y4, (DI)
-	VSQRTPD      Y5, Y5
-	VMULPD       Y5, Y3, Y4
-	VMOVUPD      Y4, 32(DI)
-	XORL         R8, R8
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	MOVQ         CX, R9
+	DECQ         (SP)
+	JNZ          l92
+	MOVL         12(DX), R8
+	VMOVUPD      Y4, (CX)(R8*8)
+	VMOVUPD      Y5, 32(CX)(R8*8)
+	VMOVUPD      Y6, 64(CX)(R8*8)
+	VMOVUPD      Y7, 96(CX)(R8*8)
+	JMP          l71
 
-l63:
+l91:
+	CMPQ         R8, $0x11
+	JGE          l94
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Y3
+	VMOVAPD      Y3, Y0
+	VMOVAPD      Y3, Y1
+	VMOVAPD      Y3, Y2
+	VMOVAPD      Y3, Y3
+	JMP          l71
+
+l94:
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Y4
+	VMULPD       Y4, Y0, Y0
+	VMULPD       Y4, Y1, Y1
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+	JMP          l71
+
+l84:
+	CMPQ   R8, $0x15
+	JGE    l95
+	CMPQ   R8, $0x13
+	JGE    l96
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   20(DX), R9
+	MOVL   (SI)(R9*4), R9
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   56(AX), R10
+	MOVQ   80(AX), R11
+	MOVQ   48(AX), R12
+
+l97:
+	MOVL         (R10)(R9*4), R13
+	VBROADCASTSD (R11)(R9*8), Y4
+	VFMADD231PD  (R8)(R13*8), Y4, Y0
+	VFMADD231PD  32(R8)(R13*8), Y4, Y1
+	VFMADD231PD  64(R8)(R13*8), Y4, Y2
+	VFMADD231PD  96(R8)(R13*8), Y4, Y3
+	INCQ         R9
+	SUBQ         $0x01, R12
+	JGT          l97
+	JMP          l71
+
+l96:
+	CMPQ R8, $0x14
+	JGE  l98
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 20(DX), R9
+	MOVL (SI)(R9*4), R9
+	MOVQ 56(AX), R10
+	MOVQ 80(AX), R11
+	MOVQ 48(AX), R12
+
+l99:
+	MOVL         (R10)(R9*4), R13
+	VBROADCASTSD (R11)(R9*8), Y4
+	VMOVUPD      (R8)(R13*8), Y5
+	VFMADD231PD  Y4, Y0, Y5
+	VMOVUPD      Y5, (R8)(R13*8)
+	VMOVUPD      32(R8)(R13*8), Y5
+	VFMADD231PD  Y4, Y1, Y5
+	VMOVUPD      Y5, 32(R8)(R13*8)
+	VMOVUPD      64(R8)(R13*8), Y5
+	VFMADD231PD  Y4, Y2, Y5
+	VMOVUPD      Y5, 64(R8)(R13*8)
+	VMOVUPD      96(R8)(R13*8), Y5
+	VFMADD231PD  Y4, Y3, Y5
+	VMOVUPD      Y5, 96(R8)(R13*8)
+	INCQ         R9
+	SUBQ         $0x01, R12
+	JGT          l99
+	MOVL         12(DX), R8
+	MOVL         16(DX), R9
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Y4
+	VMOVUPD      (CX)(R8*8), Y5
+	VANDPD       Y4, Y0, Y6
+	VFMADD231PD  (CX)(R9*8), Y6, Y5
+	VMOVUPD      Y5, (CX)(R8*8)
+	VMOVUPD      32(CX)(R8*8), Y5
+	VANDPD       Y4, Y1, Y6
+	VFMADD231PD  32(CX)(R9*8), Y6, Y5
+	VMOVUPD      Y5, 32(CX)(R8*8)
+	VMOVUPD      64(CX)(R8*8), Y5
+	VANDPD       Y4, Y2, Y6
+	VFMADD231PD  64(CX)(R9*8), Y6, Y5
+	VMOVUPD      Y5, 64(CX)(R8*8)
+	VMOVUPD      96(CX)(R8*8), Y5
+	VANDPD       Y4, Y3, Y4
+	VFMADD231PD  96(CX)(R9*8), Y4, Y5
+	VMOVUPD      Y5, 96(CX)(R8*8)
+	JMP          l71
+
+l98:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   (SI), R9
+	MOVL   4(SI), R10
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	MOVQ   DX, R10
+	VXORPD Y8, Y8, Y8
+	VXORPD Y9, Y9, Y9
+	VXORPD Y10, Y10, Y10
+	VXORPD Y11, Y11, Y11
+	MOVQ   56(AX), R11
+	MOVQ   80(AX), R12
+	MOVQ   48(AX), R13
 
-l64:
-	MOVQ         (R9)(R10*1), R11
-	VBROADCASTSD 8(R9)(R10*1), Y8
-	VFMADD231PD  64(AX)(R11*8), Y8, Y6
-	VFMADD231PD  96(AX)(R11*8), Y8, Y7
-	ADDQ         $0x10, R10
-	JNZ          l64
-	VANDPD       Y2, Y6, Y8
-	VPMAXUD      Y8, Y1, Y1
-	VANDPD       Y2, Y7, Y8
-	VPMAXUD      Y8, Y1, Y1
-	VBROADCASTSD (BX)(R8*8), Y8
-	VSUBPD       Y8, Y6, Y6
-	VDIVPD       Y3, Y6, Y6
-	VMULPD       Y6, Y6, Y6
-	VBROADCASTSD (SI)(R8*8), Y8
-	VFMADD231PD  Y8, Y6, Y4
-	VBROADCASTSD (BX)(R8*8), Y6
-	VSUBPD       Y6, Y7, Y7
-	VDIVPD       Y3, Y7, Y7
-	VMULPD       Y7, Y7, Y7
-	VBROADCASTSD (SI)(R8*8), Y6
-	VFMADD231PD  Y6, Y7, Y5
-	SUBQ         DX, R9
-	INCQ         R8
-	CMPQ         R8, truth_len+40(FP)
-	JLT          l63
-	VSQRTPD      Y4, Y4
-	VMULPD       Y4, Y3, Y4
-	VMOVUPD      Y4, 64(DI)
-	VSQRTPD      Y5, Y5
-	VMULPD       Y5, Y3, Y4
-	VMOVUPD      Y4, 96(DI)
-	XORL         R8, R8
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	MOVQ         CX, R9
+l100:
+	MOVL         (R11)(R9*4), R14
+	VBROADCASTSD (R12)(R9*8), Y0
+	VFMADD231PD  (R8)(R14*8), Y0, Y4
+	VFMADD231PD  32(R8)(R14*8), Y0, Y5
+	VFMADD231PD  64(R8)(R14*8), Y0, Y6
+	VFMADD231PD  96(R8)(R14*8), Y0, Y7
+	INCQ         R9
+	MOVL         (R11)(R10*4), R14
+	VBROADCASTSD (R12)(R10*8), Y0
+	VFMADD231PD  (R8)(R14*8), Y0, Y8
+	VFMADD231PD  32(R8)(R14*8), Y0, Y9
+	VFMADD231PD  64(R8)(R14*8), Y0, Y10
+	VFMADD231PD  96(R8)(R14*8), Y0, Y11
+	INCQ         R10
+	SUBQ         $0x01, R13
+	JGT          l100
+	VANDPD       x7fffffffffffffff<>+0(SB), Y4, Y0
+	VANDPD       x7fffffffffffffff<>+0(SB), Y8, Y1
+	VMAXPD       Y1, Y0, Y0
+	VANDPD       x7fffffffffffffff<>+0(SB), Y5, Y1
+	VANDPD       x7fffffffffffffff<>+0(SB), Y9, Y2
+	VMAXPD       Y2, Y1, Y1
+	VANDPD       x7fffffffffffffff<>+0(SB), Y6, Y2
+	VANDPD       x7fffffffffffffff<>+0(SB), Y10, Y3
+	VMAXPD       Y3, Y2, Y2
+	VANDPD       x7fffffffffffffff<>+0(SB), Y7, Y3
+	VANDPD       x7fffffffffffffff<>+0(SB), Y11, Y12
+	VMAXPD       Y12, Y3, Y3
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Y12
+	VMOVUPD      (CX), Y13
+	VANDPD       Y12, Y0, Y14
+	VPSUBQ       Y14, Y13, Y13
+	VMOVUPD      32(CX), Y14
+	VANDPD       Y12, Y1, Y15
+	VPSUBQ       Y15, Y14, Y14
+	VORPD        Y13, Y14, Y14
+	VMOVUPD      64(CX), Y13
+	VANDPD       Y12, Y2, Y15
+	VPSUBQ       Y15, Y13, Y13
+	VORPD        Y14, Y13, Y13
+	VMOVUPD      96(CX), Y14
+	VANDPD       Y12, Y3, Y12
+	VPSUBQ       Y12, Y14, Y14
+	VORPD        Y13, Y14, Y14
+	VTESTPD      Y14, Y14
+	JNZ          l68
+	VBROADCASTSD 8(SI), Y12
+	VBROADCASTSD 16(SI), Y3
+	VMULPD       Y3, Y8, Y0
+	VADDPD       Y12, Y0, Y0
+	VSUBPD       Y4, Y0, Y0
+	VMULPD       Y3, Y9, Y1
+	VADDPD       Y12, Y1, Y1
+	VSUBPD       Y5, Y1, Y1
+	VMULPD       Y3, Y10, Y2
+	VADDPD       Y12, Y2, Y2
+	VSUBPD       Y6, Y2, Y2
+	VMULPD       Y3, Y11, Y3
+	VADDPD       Y12, Y3, Y3
+	VSUBPD       Y7, Y3, Y3
+	JMP          l71
 
-l65:
-	VXORPD Y6, Y6, Y6
-	VXORPD Y7, Y7, Y7
-	MOVQ   DX, R10
+l95:
+	CMPQ R8, $0x17
+	JGE  l101
+	CMPQ R8, $0x16
+	JGE  l102
+	MOVQ 136(AX), R8
+	MOVQ 160(AX), R9
+	MOVL 4(DX), R10
+	LEAQ (CX)(R10*8), R10
 
-l66:
-	MOVQ         (R9)(R10*1), R11
-	VBROADCASTSD 8(R9)(R10*1), Y8
-	VFMADD231PD  128(AX)(R11*8), Y8, Y6
-	VFMADD231PD  160(AX)(R11*8), Y8, Y7
-	ADDQ         $0x10, R10
-	JNZ          l66
-	VANDPD       Y2, Y6, Y8
-	VPMAXUD      Y8, Y1, Y1
-	VANDPD       Y2, Y7, Y8
-	VPMAXUD      Y8, Y1, Y1
-	VBROADCASTSD (BX)(R8*8), Y8
-	VSUBPD       Y8, Y6, Y6
-	VDIVPD       Y3, Y6, Y6
-	VMULPD       Y6, Y6, Y6
-	VBROADCASTSD (SI)(R8*8), Y8
-	VFMADD231PD  Y8, Y6, Y4
-	VBROADCASTSD (BX)(R8*8), Y6
-	VSUBPD       Y6, Y7, Y7
-	VDIVPD       Y3, Y7, Y7
-	VMULPD       Y7, Y7, Y7
-	VBROADCASTSD (SI)(R8*8), Y6
-	VFMADD231PD  Y6, Y7, Y5
-	SUBQ         DX, R9
-	INCQ         R8
-	CMPQ         R8, truth_len+40(FP)
-	JLT          l65
-	VSQRTPD      Y4, Y4
-	VMULPD       Y4, Y3, Y4
-	VMOVUPD      Y4, 128(DI)
-	VSQRTPD      Y5, Y5
-	VMULPD       Y5, Y3, Y4
-	VMOVUPD      Y4, 160(DI)
-	XORL         R8, R8
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
+l103:
+	MOVL       (BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y4
+	MOVL       8(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y5
+	MOVL       16(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y6
+	MOVL       24(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y7
+	VUNPCKLPD  Y5, Y4, Y8
+	VUNPCKLPD  Y7, Y6, Y9
+	VPERM2F128 $0x20, Y9, Y8, Y10
+	VPERM2F128 $0x31, Y9, Y8, Y8
+	VUNPCKHPD  Y5, Y4, Y4
+	VUNPCKHPD  Y7, Y6, Y5
+	VPERM2F128 $0x20, Y5, Y4, Y6
+	VPERM2F128 $0x31, Y5, Y4, Y4
+	VMOVUPD    Y10, (R10)
+	VMOVUPD    Y6, 128(R10)
+	VMOVUPD    Y8, 256(R10)
+	VMOVUPD    Y4, 384(R10)
+	MOVL       32(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y4
+	MOVL       40(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y5
+	MOVL       48(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y6
+	MOVL       56(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y7
+	VUNPCKLPD  Y5, Y4, Y8
+	VUNPCKLPD  Y7, Y6, Y9
+	VPERM2F128 $0x20, Y9, Y8, Y10
+	VPERM2F128 $0x31, Y9, Y8, Y8
+	VUNPCKHPD  Y5, Y4, Y4
+	VUNPCKHPD  Y7, Y6, Y5
+	VPERM2F128 $0x20, Y5, Y4, Y6
+	VPERM2F128 $0x31, Y5, Y4, Y4
+	VMOVUPD    Y10, 32(R10)
+	VMOVUPD    Y6, 160(R10)
+	VMOVUPD    Y8, 288(R10)
+	VMOVUPD    Y4, 416(R10)
+	MOVL       64(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y4
+	MOVL       72(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y5
+	MOVL       80(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y6
+	MOVL       88(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y7
+	VUNPCKLPD  Y5, Y4, Y8
+	VUNPCKLPD  Y7, Y6, Y9
+	VPERM2F128 $0x20, Y9, Y8, Y10
+	VPERM2F128 $0x31, Y9, Y8, Y8
+	VUNPCKHPD  Y5, Y4, Y4
+	VUNPCKHPD  Y7, Y6, Y5
+	VPERM2F128 $0x20, Y5, Y4, Y6
+	VPERM2F128 $0x31, Y5, Y4, Y4
+	VMOVUPD    Y10, 64(R10)
+	VMOVUPD    Y6, 192(R10)
+	VMOVUPD    Y8, 320(R10)
+	VMOVUPD    Y4, 448(R10)
+	MOVL       96(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y4
+	MOVL       104(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y5
+	MOVL       112(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y6
+	MOVL       120(BX), R11
+	IMULQ      160(AX), R11
+	VMOVUPD    (R8)(R11*8), Y7
+	VUNPCKLPD  Y5, Y4, Y8
+	VUNPCKLPD  Y7, Y6, Y9
+	VPERM2F128 $0x20, Y9, Y8, Y10
+	VPERM2F128 $0x31, Y9, Y8, Y8
+	VUNPCKHPD  Y5, Y4, Y4
+	VUNPCKHPD  Y7, Y6, Y5
+	VPERM2F128 $0x20, Y5, Y4, Y6
+	VPERM2F128 $0x31, Y5, Y4, Y4
+	VMOVUPD    Y10, 96(R10)
+	VMOVUPD    Y6, 224(R10)
+	VMOVUPD    Y8, 352(R10)
+	VMOVUPD    Y4, 480(R10)
+	ADDQ       $0x20, R8
+	ADDQ       $0x00000200, R10
+	SUBQ       $0x04, R9
+	JGT        l103
+	JMP        l71
 
-l67:
-	VXORPD Y6, Y6, Y6
-	VXORPD Y7, Y7, Y7
-	MOVQ   DX, R9
+l102:
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 20(DX), R9
+	LEAQ (R8)(R9*4), R8
+	MOVQ 112(AX), R9
+	MOVL 16(DX), R10
+	MOVL 4(DX), R11
+	LEAQ (CX)(R11*8), R11
+
+l104:
+	MOVL       (R8), R12
+	VMOVUPD    (R9)(R12*8), Y4
+	MOVL       8(R8), R12
+	VMOVUPD    (R9)(R12*8), Y5
+	MOVL       16(R8), R12
+	VMOVUPD    (R9)(R12*8), Y6
+	MOVL       24(R8), R12
+	VMOVUPD    (R9)(R12*8), Y7
+	VUNPCKLPD  Y5, Y4, Y8
+	VUNPCKLPD  Y7, Y6, Y9
+	VPERM2F128 $0x20, Y9, Y8, Y10
+	VPERM2F128 $0x31, Y9, Y8, Y8
+	VUNPCKHPD  Y5, Y4, Y4
+	VUNPCKHPD  Y7, Y6, Y5
+	VPERM2F128 $0x20, Y5, Y4, Y6
+	VPERM2F128 $0x31, Y5, Y4, Y4
+	VMOVUPD    Y10, (R11)
+	VMOVUPD    Y6, 128(R11)
+	VMOVUPD    Y8, 256(R11)
+	VMOVUPD    Y4, 384(R11)
+	MOVL       32(R8), R12
+	VMOVUPD    (R9)(R12*8), Y4
+	MOVL       40(R8), R12
+	VMOVUPD    (R9)(R12*8), Y5
+	MOVL       48(R8), R12
+	VMOVUPD    (R9)(R12*8), Y6
+	MOVL       56(R8), R12
+	VMOVUPD    (R9)(R12*8), Y7
+	VUNPCKLPD  Y5, Y4, Y8
+	VUNPCKLPD  Y7, Y6, Y9
+	VPERM2F128 $0x20, Y9, Y8, Y10
+	VPERM2F128 $0x31, Y9, Y8, Y8
+	VUNPCKHPD  Y5, Y4, Y4
+	VUNPCKHPD  Y7, Y6, Y5
+	VPERM2F128 $0x20, Y5, Y4, Y6
+	VPERM2F128 $0x31, Y5, Y4, Y4
+	VMOVUPD    Y10, 32(R11)
+	VMOVUPD    Y6, 160(R11)
+	VMOVUPD    Y8, 288(R11)
+	VMOVUPD    Y4, 416(R11)
+	MOVL       64(R8), R12
+	VMOVUPD    (R9)(R12*8), Y4
+	MOVL       72(R8), R12
+	VMOVUPD    (R9)(R12*8), Y5
+	MOVL       80(R8), R12
+	VMOVUPD    (R9)(R12*8), Y6
+	MOVL       88(R8), R12
+	VMOVUPD    (R9)(R12*8), Y7
+	VUNPCKLPD  Y5, Y4, Y8
+	VUNPCKLPD  Y7, Y6, Y9
+	VPERM2F128 $0x20, Y9, Y8, Y10
+	VPERM2F128 $0x31, Y9, Y8, Y8
+	VUNPCKHPD  Y5, Y4, Y4
+	VUNPCKHPD  Y7, Y6, Y5
+	VPERM2F128 $0x20, Y5, Y4, Y6
+	VPERM2F128 $0x31, Y5, Y4, Y4
+	VMOVUPD    Y10, 64(R11)
+	VMOVUPD    Y6, 192(R11)
+	VMOVUPD    Y8, 320(R11)
+	VMOVUPD    Y4, 448(R11)
+	MOVL       96(R8), R12
+	VMOVUPD    (R9)(R12*8), Y4
+	MOVL       104(R8), R12
+	VMOVUPD    (R9)(R12*8), Y5
+	MOVL       112(R8), R12
+	VMOVUPD    (R9)(R12*8), Y6
+	MOVL       120(R8), R12
+	VMOVUPD    (R9)(R12*8), Y7
+	VUNPCKLPD  Y5, Y4, Y8
+	VUNPCKLPD  Y7, Y6, Y9
+	VPERM2F128 $0x20, Y9, Y8, Y10
+	VPERM2F128 $0x31, Y9, Y8, Y8
+	VUNPCKHPD  Y5, Y4, Y4
+	VUNPCKHPD  Y7, Y6, Y5
+	VPERM2F128 $0x20, Y5, Y4, Y6
+	VPERM2F128 $0x31, Y5, Y4, Y4
+	VMOVUPD    Y10, 96(R11)
+	VMOVUPD    Y6, 224(R11)
+	VMOVUPD    Y8, 352(R11)
+	VMOVUPD    Y4, 480(R11)
+	ADDQ       $0x20, R9
+	ADDQ       $0x00000200, R11
+	SUBQ       $0x04, R10
+	JGT        l104
+	JMP        l71
+
+l101:
+	CMPQ   R8, $0x18
+	JGE    l105
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVL   20(DX), R10
+	LEAQ   (R9)(R10*4), R9
+	MOVQ   56(AX), R10
+	XORL   R11, R11
+	MOVL   12(DX), R11
+	LEAQ   (CX)(R11*8), R11
+	MOVL   16(DX), R12
+	LEAQ   (R10)(R12*4), R10
+	MOVQ   32(AX), R13
+	MOVQ   R13, 8(SP)
+	CMPQ   104(AX), $0x00
+	JEQ    l106
+	VMOVSD 104(AX), X4
+	CMPQ   48(AX), $0x01
+	JNE    l108
+
+l109:
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	VXORPD      X7, X7, X7
+	VXORPD      X8, X8, X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X4, X5
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X4, X6
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X4, X7
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X4, X8
+	VMOVSD      X5, (R11)
+	VMOVSD      X6, 8(R11)
+	VMOVSD      X7, 16(R11)
+	VMOVSD      X8, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l109
+	JMP         l107
+
+l108:
+	CMPQ 48(AX), $0x02
+	JNE  l110
+
+l111:
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	VXORPD      X7, X7, X7
+	VXORPD      X8, X8, X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X4, X5
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X4, X5
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X4, X6
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X4, X6
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X4, X7
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X4, X7
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X4, X8
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X4, X8
+	VMOVSD      X5, (R11)
+	VMOVSD      X6, 8(R11)
+	VMOVSD      X7, 16(R11)
+	VMOVSD      X8, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l111
+	JMP         l107
+
+l110:
+	CMPQ 48(AX), $0x03
+	JNE  l112
+
+l113:
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	VXORPD      X7, X7, X7
+	VXORPD      X8, X8, X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X4, X5
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X4, X5
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X4, X5
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X4, X6
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X4, X6
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X4, X6
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X4, X7
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X4, X7
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X4, X7
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X4, X8
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X4, X8
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X4, X8
+	VMOVSD      X5, (R11)
+	VMOVSD      X6, 8(R11)
+	VMOVSD      X7, 16(R11)
+	VMOVSD      X8, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l113
+	JMP         l107
+
+l112:
+	CMPQ 48(AX), $0x04
+	JNE  l114
+
+l115:
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	VXORPD      X7, X7, X7
+	VXORPD      X8, X8, X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X4, X5
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X4, X5
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X4, X5
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X4, X5
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X4, X6
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X4, X6
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X4, X6
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X4, X6
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X4, X7
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X4, X7
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X4, X7
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X4, X7
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X4, X8
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X4, X8
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X4, X8
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X4, X8
+	VMOVSD      X5, (R11)
+	VMOVSD      X6, 8(R11)
+	VMOVSD      X7, 16(R11)
+	VMOVSD      X8, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l115
+	JMP         l107
+
+l114:
+l106:
+	MOVQ 80(AX), R13
+	LEAQ (R13)(R12*8), R13
+	MOVQ R10, 16(SP)
+	MOVQ R13, 24(SP)
+
+l116:
+	VXORPD X4, X4, X4
+	VXORPD X5, X5, X5
+	VXORPD X6, X6, X6
+	VXORPD X7, X7, X7
+	MOVQ   16(SP), R10
+	MOVQ   24(SP), R13
+	MOVQ   48(AX), R12
+	MOVQ   R12, 32(SP)
+
+l117:
+	MOVL        (R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X8, X4
+	MOVL        8(R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X8, X5
+	MOVL        16(R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X8, X6
+	MOVL        24(R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X8, X7
+	ADDQ        $0x04, R10
+	ADDQ        $0x08, R13
+	DECQ        32(SP)
+	JNZ         l117
+	VMOVSD      X4, (R11)
+	VMOVSD      X5, 8(R11)
+	VMOVSD      X6, 16(R11)
+	VMOVSD      X7, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l116
+
+l107:
+	JMP l71
+
+l105:
+	MOVL        4(DX), R8
+	LEAQ        (CX)(R8*8), R8
+	MOVL        8(DX), R9
+	LEAQ        (CX)(R9*8), R9
+	MOVL        20(DX), R10
+	LEAQ        (R9)(R10*4), R9
+	MOVQ        56(AX), R10
+	XORL        R12, R12
+	MOVL        12(DX), R11
+	MOVL        16(DX), R13
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Y4
+	VMOVUPD     (CX)(R11*8), Y5
+	VANDPD      Y4, Y0, Y6
+	VFMADD231PD (CX)(R13*8), Y6, Y5
+	VMOVUPD     Y5, (CX)(R11*8)
+	VMOVUPD     32(CX)(R11*8), Y5
+	VANDPD      Y4, Y1, Y6
+	VFMADD231PD 32(CX)(R13*8), Y6, Y5
+	VMOVUPD     Y5, 32(CX)(R11*8)
+	VMOVUPD     64(CX)(R11*8), Y5
+	VANDPD      Y4, Y2, Y6
+	VFMADD231PD 64(CX)(R13*8), Y6, Y5
+	VMOVUPD     Y5, 64(CX)(R11*8)
+	VMOVUPD     96(CX)(R11*8), Y5
+	VANDPD      Y4, Y3, Y4
+	VFMADD231PD 96(CX)(R13*8), Y4, Y5
+	VMOVUPD     Y5, 96(CX)(R11*8)
+	VMOVUPD     Y0, 128(CX)
+	VMOVUPD     Y1, 160(CX)
+	VMOVUPD     Y2, 192(CX)
+	VMOVUPD     Y3, 224(CX)
+	LEAQ        128(CX), R11
+	MOVQ        32(AX), R13
+	MOVQ        R13, 40(SP)
+	CMPQ        104(AX), $0x00
+	JEQ         l118
+	VMOVSD      104(AX), X4
+	CMPQ        48(AX), $0x01
+	JNE         l120
+
+l121:
+	VMOVSD      (R11), X5
+	VMOVSD      8(R11), X6
+	VMOVSD      16(R11), X7
+	VMOVSD      24(R11), X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l121
+	JMP         l119
+
+l120:
+	CMPQ 48(AX), $0x02
+	JNE  l122
+
+l123:
+	VMOVSD      (R11), X5
+	VMOVSD      8(R11), X6
+	VMOVSD      16(R11), X7
+	VMOVSD      24(R11), X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l123
+	JMP         l119
+
+l122:
+	CMPQ 48(AX), $0x03
+	JNE  l124
+
+l125:
+	VMOVSD      (R11), X5
+	VMOVSD      8(R11), X6
+	VMOVSD      16(R11), X7
+	VMOVSD      24(R11), X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l125
+	JMP         l119
+
+l124:
+	CMPQ 48(AX), $0x04
+	JNE  l126
+
+l127:
+	VMOVSD      (R11), X5
+	VMOVSD      8(R11), X6
+	VMOVSD      16(R11), X7
+	VMOVSD      24(R11), X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l127
+	JMP         l119
+
+l126:
+l118:
+	MOVQ 80(AX), R13
+	LEAQ (R13)(R12*8), R13
+	MOVQ R10, 48(SP)
+	MOVQ R13, 56(SP)
+
+l128:
+	VMOVSD (R11), X4
+	VMOVSD 8(R11), X5
+	VMOVSD 16(R11), X6
+	VMOVSD 24(R11), X7
+	MOVQ   48(SP), R10
+	MOVQ   56(SP), R13
+	MOVQ   48(AX), R12
+	MOVQ   R12, 64(SP)
+
+l129:
+	MOVL        (R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X8, X4, X9
+	VMOVSD      X9, (R8)(R12*8)
+	MOVL        8(R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X9
+	VFMADD231SD X8, X5, X9
+	VMOVSD      X9, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X9
+	VFMADD231SD X8, X6, X9
+	VMOVSD      X9, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X9
+	VFMADD231SD X8, X7, X9
+	VMOVSD      X9, 24(R8)(R12*8)
+	ADDQ        $0x04, R10
+	ADDQ        $0x08, R13
+	DECQ        64(SP)
+	JNZ         l129
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l128
+
+l119:
+	JMP l71
 
 l68:
-	MOVQ         (CX)(R9*1), R10
-	VBROADCASTSD 8(CX)(R9*1), Y8
-	VFMADD231PD  192(AX)(R10*8), Y8, Y6
-	VFMADD231PD  224(AX)(R10*8), Y8, Y7
-	ADDQ         $0x10, R9
-	JNZ          l68
-	VANDPD       Y2, Y6, Y8
-	VPMAXUD      Y8, Y1, Y1
-	VANDPD       Y2, Y7, Y8
-	VPMAXUD      Y8, Y1, Y1
-	VBROADCASTSD (BX)(R8*8), Y8
-	VSUBPD       Y8, Y6, Y6
-	VDIVPD       Y3, Y6, Y6
-	VMULPD       Y6, Y6, Y6
-	VBROADCASTSD (SI)(R8*8), Y8
-	VFMADD231PD  Y8, Y6, Y4
-	VBROADCASTSD (BX)(R8*8), Y6
-	VSUBPD       Y6, Y7, Y7
-	VDIVPD       Y3, Y7, Y7
-	VMULPD       Y7, Y7, Y7
-	VBROADCASTSD (SI)(R8*8), Y6
-	VFMADD231PD  Y6, Y7, Y5
-	SUBQ         DX, CX
-	INCQ         R8
-	CMPQ         R8, truth_len+40(FP)
-	JLT          l67
-	VSQRTPD      Y4, Y4
-	VMULPD       Y4, Y3, Y2
-	VMOVUPD      Y2, 192(DI)
-	VSQRTPD      Y5, Y5
-	VMULPD       Y5, Y3, Y2
-	VMOVUPD      Y2, 224(DI)
-	XORL         AX, AX
-	INCQ         AX
-	VCMPPD       $0x15, Y0, Y1, Y0
-	VTESTPD      Y0, Y0
-	JNZ          l69
-	VXORPD       Y1, Y1, Y1
-	DECQ         AX
+	MOVB $0x01, guarded+72(FP)
 
 l69:
-	MOVQ AX, ret+112(FP)
+	VMOVUPD Y0, 128(CX)
+	VMOVUPD Y1, 160(CX)
+	VMOVUPD Y2, 192(CX)
+	VMOVUPD Y3, 224(CX)
+	MOVQ    DI, made+64(FP)
 	VZEROUPPER
 	RET
 
@@ -2107,9 +2823,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-56
 	XORL   BX, BX
 	LEAQ   -128(DX), SI
 	CMPQ   BX, SI
-	JGT    l71
+	JGT    l131
 
-l70:
+l130:
 	VMOVUPD     (AX)(BX*1), Y4
 	VFMADD231PD (CX)(BX*1), Y4, Y0
 	VMOVUPD     32(AX)(BX*1), Y4
@@ -2120,23 +2836,23 @@ l70:
 	VFMADD231PD 96(CX)(BX*1), Y4, Y3
 	ADDQ        $0x00000080, BX
 	CMPQ        BX, SI
-	JLE         l70
+	JLE         l130
 
-l71:
+l131:
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l73
+	JGT  l133
 
-l72:
+l132:
 	VMOVUPD     (AX)(BX*1), Y4
 	VFMADD231PD (CX)(BX*1), Y4, Y0
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         l72
+	JLE         l132
 
-l73:
+l133:
 	SUBQ        BX, DX
-	JLE         l74
+	JLE         l134
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Y4
@@ -2144,7 +2860,7 @@ l73:
 	VMASKMOVPD  (AX)(BX*1), Y4, Y4
 	VFMADD231PD Y5, Y4, Y0
 
-l74:
+l134:
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -2189,9 +2905,9 @@ TEXT ·axpySquaresAVX2(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -128(DX), SI
 	CMPQ         BX, SI
-	JGT          l76
+	JGT          l136
 
-l75:
+l135:
 	VMOVUPD     (CX)(BX*1), Y5
 	VFMADD231PD (AX)(BX*1), Y0, Y5
 	VMOVUPD     Y5, (CX)(BX*1)
@@ -2210,25 +2926,25 @@ l75:
 	VFMADD231PD Y5, Y5, Y4
 	ADDQ        $0x00000080, BX
 	CMPQ        BX, SI
-	JLE         l75
+	JLE         l135
 
-l76:
+l136:
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l78
+	JGT  l138
 
-l77:
+l137:
 	VMOVUPD     (CX)(BX*1), Y5
 	VFMADD231PD (AX)(BX*1), Y0, Y5
 	VMOVUPD     Y5, (CX)(BX*1)
 	VFMADD231PD Y5, Y5, Y1
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         l77
+	JLE         l137
 
-l78:
+l138:
 	SUBQ        BX, DX
-	JLE         l79
+	JLE         l139
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Y5
@@ -2238,7 +2954,7 @@ l78:
 	VMASKMOVPD  Y6, Y5, (CX)(BX*1)
 	VFMADD231PD Y6, Y6, Y1
 
-l79:
+l139:
 	VADDPD       Y2, Y1, Y0
 	VADDPD       Y4, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -2262,9 +2978,9 @@ TEXT ·axpbyAVX2(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -128(DX), SI
 	CMPQ         BX, SI
-	JGT          l81
+	JGT          l141
 
-l80:
+l140:
 	VMULPD      (CX)(BX*1), Y1, Y2
 	VFMADD231PD (AX)(BX*1), Y0, Y2
 	VMOVUPD     Y2, (CX)(BX*1)
@@ -2279,24 +2995,24 @@ l80:
 	VMOVUPD     Y2, 96(CX)(BX*1)
 	ADDQ        $0x00000080, BX
 	CMPQ        BX, SI
-	JLE         l80
+	JLE         l140
 
-l81:
+l141:
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l83
+	JGT  l143
 
-l82:
+l142:
 	VMULPD      (CX)(BX*1), Y1, Y2
 	VFMADD231PD (AX)(BX*1), Y0, Y2
 	VMOVUPD     Y2, (CX)(BX*1)
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         l82
+	JLE         l142
 
-l83:
+l143:
 	SUBQ        BX, DX
-	JLE         l84
+	JLE         l144
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Y2
@@ -2306,7 +3022,7 @@ l83:
 	VFMADD231PD Y3, Y0, Y1
 	VMASKMOVPD  Y1, Y2, (CX)(BX*1)
 
-l84:
+l144:
 	VZEROUPPER
 	RET
 
@@ -2320,9 +3036,9 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
 	XORL         DX, DX
 	LEAQ         -128(CX), BX
 	CMPQ         DX, BX
-	JGT          l86
+	JGT          l146
 
-l85:
+l145:
 	VMULPD  (AX)(DX*1), Y0, Y1
 	VMOVUPD Y1, (AX)(DX*1)
 	VMULPD  32(AX)(DX*1), Y0, Y1
@@ -2333,23 +3049,23 @@ l85:
 	VMOVUPD Y1, 96(AX)(DX*1)
 	ADDQ    $0x00000080, DX
 	CMPQ    DX, BX
-	JLE     l85
+	JLE     l145
 
-l86:
+l146:
 	LEAQ -32(CX), BX
 	CMPQ DX, BX
-	JGT  l88
+	JGT  l148
 
-l87:
+l147:
 	VMULPD  (AX)(DX*1), Y0, Y1
 	VMOVUPD Y1, (AX)(DX*1)
 	ADDQ    $0x00000020, DX
 	CMPQ    DX, BX
-	JLE     l87
+	JLE     l147
 
-l88:
+l148:
 	SUBQ       DX, CX
-	JLE        l89
+	JLE        l149
 	LEAQ       window<>+64(SB), BX
 	SUBQ       CX, BX
 	VMOVUPD    (BX), Y1
@@ -2357,7 +3073,7 @@ l88:
 	VMULPD     Y2, Y0, Y0
 	VMASKMOVPD Y0, Y1, (AX)(DX*1)
 
-l89:
+l149:
 	VZEROUPPER
 	RET
 
@@ -2378,9 +3094,9 @@ TEXT ·maxAbsAVX2(SB), NOSPLIT, $0-32
 	XORL   DX, DX
 	LEAQ   -128(CX), BX
 	CMPQ   DX, BX
-	JGT    l91
+	JGT    l151
 
-l90:
+l150:
 	VMOVUPD (AX)(DX*1), Y8
 	VANDPD  x7fffffffffffffff<>+0(SB), Y8, Y8
 	VMAXPD  Y8, Y0, Y0
@@ -2399,25 +3115,25 @@ l90:
 	VADDPD  Y8, Y7, Y7
 	ADDQ    $0x00000080, DX
 	CMPQ    DX, BX
-	JLE     l90
+	JLE     l150
 
-l91:
+l151:
 	LEAQ -32(CX), BX
 	CMPQ DX, BX
-	JGT  l93
+	JGT  l153
 
-l92:
+l152:
 	VMOVUPD (AX)(DX*1), Y8
 	VANDPD  x7fffffffffffffff<>+0(SB), Y8, Y8
 	VMAXPD  Y8, Y0, Y0
 	VADDPD  Y8, Y4, Y4
 	ADDQ    $0x00000020, DX
 	CMPQ    DX, BX
-	JLE     l92
+	JLE     l152
 
-l93:
+l153:
 	SUBQ       DX, CX
-	JLE        l94
+	JLE        l154
 	LEAQ       window<>+64(SB), BX
 	SUBQ       CX, BX
 	VMOVUPD    (BX), Y8
@@ -2426,7 +3142,7 @@ l93:
 	VMAXPD     Y8, Y0, Y0
 	VADDPD     Y8, Y4, Y4
 
-l94:
+l154:
 	VMAXPD       Y1, Y0, Y0
 	VMAXPD       Y3, Y2, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -2457,9 +3173,9 @@ TEXT ·orderAVX2(SB), NOSPLIT, $0-48
 	XORL BX, BX
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l96
+	JGT  l156
 
-l95:
+l155:
 	VMOVUPD (AX)(BX*1), Y0
 	VMOVUPD (CX)(BX*1), Y1
 	VMINPD  Y0, Y1, Y2
@@ -2468,11 +3184,11 @@ l95:
 	VMOVUPD Y0, (CX)(BX*1)
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, SI
-	JLE     l95
+	JLE     l155
 
-l96:
+l156:
 	SUBQ       BX, DX
-	JLE        l97
+	JLE        l157
 	LEAQ       window<>+64(SB), SI
 	SUBQ       DX, SI
 	VMOVUPD    (SI), Y0
@@ -2483,7 +3199,7 @@ l96:
 	VMAXPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(BX*1)
 
-l97:
+l157:
 	VZEROUPPER
 	RET
 
@@ -2507,9 +3223,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-136
 	XORL         DI, DI
 	LEAQ         -32(SI), R8
 	CMPQ         DI, R8
-	JGT          l99
+	JGT          l159
 
-l98:
+l158:
 	VMOVUPD     (DX)(DI*1), Y7
 	VMULPD      (AX)(DI*1), Y0, Y8
 	VFMADD231PD Y7, Y6, Y8
@@ -2526,11 +3242,11 @@ l98:
 	VMOVUPD     Y7, (BX)(DI*1)
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
-	JLE         l98
+	JLE         l158
 
-l99:
+l159:
 	SUBQ        DI, SI
-	JLE         l100
+	JLE         l160
 	LEAQ        window<>+64(SB), R8
 	SUBQ        SI, R8
 	VMOVUPD     (R8), Y7
@@ -2551,9 +3267,19 @@ l99:
 	VDIVPD      Y1, Y0, Y0
 	VMASKMOVPD  Y0, Y7, (BX)(DI*1)
 
-l100:
+l160:
 	VZEROUPPER
 	RET
+
+DATA x3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+32(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+40(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+48(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+56(SB)/8, $0x3ff0000000000000
+GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $64
 
 // func sumRowsAVX2(op *Op)
 // Requires: AVX, FMA3
@@ -2568,9 +3294,9 @@ TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -128(DX), R9
 	CMPQ R8, R9
-	JGT  l102
+	JGT  l162
 
-l101:
+l161:
 	XORL    R10, R10
 	MOVQ    72(AX), R11
 	VMOVUPD (R11)(R8*1), Y0
@@ -2583,9 +3309,9 @@ l101:
 	VXORPD  Y7, Y7, Y7
 	LEAQ    -2(DI), R11
 	CMPQ    R10, R11
-	JGT     l104
+	JGT     l164
 
-l103:
+l163:
 	MOVLQSX      (SI)(R10*4), R12
 	IMULQ        DX, R12
 	ADDQ         CX, R12
@@ -2604,12 +3330,12 @@ l103:
 	VFMADD231PD  96(R12)(R8*1), Y8, Y7
 	ADDQ         $0x00000002, R10
 	CMPQ         R10, R11
-	JLE          l103
+	JLE          l163
 
-l104:
+l164:
 	MOVQ         DI, R11
 	SUBQ         R10, R11
-	JLE          l105
+	JLE          l165
 	MOVLQSX      (SI)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -2619,7 +3345,7 @@ l104:
 	VFMADD231PD  64(R11)(R8*1), Y8, Y2
 	VFMADD231PD  96(R11)(R8*1), Y8, Y3
 
-l105:
+l165:
 	MOVQ    (AX), R10
 	VADDPD  Y4, Y0, Y0
 	VMOVUPD Y0, (R10)(R8*1)
@@ -2631,14 +3357,14 @@ l105:
 	VMOVUPD Y0, 96(R10)(R8*1)
 	ADDQ    $0x00000080, R8
 	CMPQ    R8, R9
-	JLE     l101
+	JLE     l161
 
-l102:
+l162:
 	MOVQ       DX, R9
 	SUBQ       R8, R9
-	JLE        l106
+	JLE        l166
 	CMPQ       R9, $0x00000020
-	JGT        l108
+	JGT        l168
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -2648,9 +3374,9 @@ l102:
 	VXORPD     Y2, Y2, Y2
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l110
+	JGT        l170
 
-l109:
+l169:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -2665,11 +3391,11 @@ l109:
 	VFMADD231PD  Y4, Y3, Y2
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l109
+	JLE          l169
 
-l110:
+l170:
 	SUBQ         R9, DI
-	JLE          l111
+	JLE          l171
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -2677,16 +3403,16 @@ l110:
 	VMASKMOVPD   (SI)(R8*1), Y0, Y4
 	VFMADD231PD  Y4, Y3, Y1
 
-l111:
+l171:
 	MOVQ       (AX), AX
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)(R8*1)
-	JMP        l107
+	JMP        l167
 
-l108:
+l168:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l112
+	JGT        l172
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -2698,9 +3424,9 @@ l108:
 	VXORPD     Y4, Y4, Y4
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l114
+	JGT        l174
 
-l113:
+l173:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -2717,11 +3443,11 @@ l113:
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l113
+	JLE          l173
 
-l114:
+l174:
 	SUBQ         R9, DI
-	JLE          l115
+	JLE          l175
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -2730,18 +3456,18 @@ l114:
 	VMASKMOVPD   32(SI)(R8*1), Y0, Y6
 	VFMADD231PD  Y6, Y5, Y2
 
-l115:
+l175:
 	MOVQ       (AX), AX
 	VADDPD     Y3, Y1, Y1
 	VMOVUPD    Y1, (AX)(R8*1)
 	VADDPD     Y4, Y2, Y1
 	VMASKMOVPD Y1, Y0, 32(AX)(R8*1)
-	JMP        l107
+	JMP        l167
 
-l112:
+l172:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l116
+	JGT        l176
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -2755,9 +3481,9 @@ l112:
 	VXORPD     Y6, Y6, Y6
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l118
+	JGT        l178
 
-l117:
+l177:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -2776,11 +3502,11 @@ l117:
 	VFMADD231PD  Y8, Y7, Y6
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l117
+	JLE          l177
 
-l118:
+l178:
 	SUBQ         R9, DI
-	JLE          l119
+	JLE          l179
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -2790,7 +3516,7 @@ l118:
 	VMASKMOVPD   64(SI)(R8*1), Y0, Y8
 	VFMADD231PD  Y8, Y7, Y3
 
-l119:
+l179:
 	MOVQ       (AX), AX
 	VADDPD     Y4, Y1, Y1
 	VMOVUPD    Y1, (AX)(R8*1)
@@ -2798,12 +3524,12 @@ l119:
 	VMOVUPD    Y1, 32(AX)(R8*1)
 	VADDPD     Y6, Y3, Y1
 	VMASKMOVPD Y1, Y0, 64(AX)(R8*1)
-	JMP        l107
+	JMP        l167
 
-l116:
+l176:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l120
+	JGT        l180
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -2819,9 +3545,9 @@ l116:
 	VXORPD     Y8, Y8, Y8
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l122
+	JGT        l182
 
-l121:
+l181:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -2842,11 +3568,11 @@ l121:
 	VFMADD231PD  Y10, Y9, Y8
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l121
+	JLE          l181
 
-l122:
+l182:
 	SUBQ         R9, DI
-	JLE          l123
+	JLE          l183
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -2857,7 +3583,7 @@ l122:
 	VMASKMOVPD   96(SI)(R8*1), Y0, Y10
 	VFMADD231PD  Y10, Y9, Y4
 
-l123:
+l183:
 	MOVQ       (AX), AX
 	VADDPD     Y5, Y1, Y1
 	VMOVUPD    Y1, (AX)(R8*1)
@@ -2867,13 +3593,13 @@ l123:
 	VMOVUPD    Y1, 64(AX)(R8*1)
 	VADDPD     Y8, Y4, Y1
 	VMASKMOVPD Y1, Y0, 96(AX)(R8*1)
-	JMP        l107
+	JMP        l167
 
-l120:
+l180:
 	SUBQ $0x00000020, R9
 
-l107:
-l106:
+l167:
+l166:
 	VZEROUPPER
 	RET
 
@@ -2892,9 +3618,9 @@ TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -32(AX), R9
 	CMPQ R8, R9
-	JGT  l125
+	JGT  l185
 
-l124:
+l184:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -2902,9 +3628,9 @@ l124:
 	XORL   R10, R10
 	LEAQ   -32(BX), R11
 	CMPQ   R10, R11
-	JGT    l127
+	JGT    l187
 
-l126:
+l186:
 	VMOVUPD     (DX)(R10*1), Y4
 	MOVQ        CX, R12
 	VFMADD231PD (R12)(R10*1), Y4, Y0
@@ -2917,12 +3643,12 @@ l126:
 	ADDQ        BX, R12
 	ADDQ        $0x00000020, R10
 	CMPQ        R10, R11
-	JLE         l126
+	JLE         l186
 
-l127:
+l187:
 	MOVQ        BX, R11
 	SUBQ        R10, R11
-	JLE         l128
+	JLE         l188
 	LEAQ        window<>+64(SB), R12
 	SUBQ        R11, R12
 	VMOVUPD     (R12), Y4
@@ -2941,7 +3667,7 @@ l127:
 	VFMADD231PD Y4, Y5, Y3
 	ADDQ        BX, R11
 
-l128:
+l188:
 	LEAQ       (CX)(BX*4), CX
 	VUNPCKLPD  Y1, Y0, Y4
 	VUNPCKHPD  Y1, Y0, Y0
@@ -2956,33 +3682,33 @@ l128:
 	VMOVUPD    Y0, (SI)(R8*1)
 	ADDQ       $0x00000020, R8
 	CMPQ       R8, R9
-	JLE        l124
+	JLE        l184
 
-l125:
+l185:
 	LEAQ -8(AX), AX
 	CMPQ R8, AX
-	JGT  l130
+	JGT  l190
 
-l129:
+l189:
 	VXORPD Y0, Y0, Y0
 	XORL   R9, R9
 	LEAQ   -32(BX), R10
 	CMPQ   R9, R10
-	JGT    l132
+	JGT    l192
 
-l131:
+l191:
 	VMOVUPD     (DX)(R9*1), Y1
 	MOVQ        CX, R11
 	VFMADD231PD (R11)(R9*1), Y1, Y0
 	ADDQ        BX, R11
 	ADDQ        $0x00000020, R9
 	CMPQ        R9, R10
-	JLE         l131
+	JLE         l191
 
-l132:
+l192:
 	MOVQ        BX, R10
 	SUBQ        R9, R10
-	JLE         l133
+	JLE         l193
 	LEAQ        window<>+64(SB), R11
 	SUBQ        R10, R11
 	VMOVUPD     (R11), Y1
@@ -2992,7 +3718,7 @@ l132:
 	VFMADD231PD Y1, Y2, Y0
 	ADDQ        BX, R10
 
-l133:
+l193:
 	LEAQ         (CX)(BX*1), CX
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -3002,9 +3728,9 @@ l133:
 	VMOVSD       X0, (SI)(R8*1)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, AX
-	JLE          l129
+	JLE          l189
 
-l130:
+l190:
 	VZEROUPPER
 	RET
 
@@ -3017,7 +3743,7 @@ TEXT ·addOuterAVX2(SB), NOSPLIT, $0-16
 	VXORPD Y3, Y3, Y3
 	MOVQ   op+0(FP), AX
 
-l134:
+l194:
 	MOVQ (AX), CX
 	MOVQ 32(AX), DX
 	SHLQ $0x03, DX
@@ -3027,9 +3753,9 @@ l134:
 	XORL R8, R8
 	LEAQ -128(DX), R9
 	CMPQ R8, R9
-	JGT  l136
+	JGT  l196
 
-l135:
+l195:
 	XORL    R10, R10
 	MOVQ    24(AX), R11
 	VMOVUPD (R11)(R8*1), Y4
@@ -3038,9 +3764,9 @@ l135:
 	VMOVUPD 96(R11)(R8*1), Y7
 	LEAQ    -1(DI), R11
 	CMPQ    R10, R11
-	JGT     l138
+	JGT     l198
 
-l137:
+l197:
 	MOVLQSX      (SI)(R10*4), R12
 	IMULQ        DX, R12
 	ADDQ         CX, R12
@@ -3055,9 +3781,9 @@ l137:
 	VFMADD231PD  Y7, Y8, Y12
 	MOVQ         120(AX), R13
 	TESTQ        R13, R13
-	JZ           l140
+	JZ           l200
 
-l139:
+l199:
 	MOVQ         48(R13), R14
 	VBROADCASTSD (R14)(R10*8), Y8
 	MOVQ         24(R13), R14
@@ -3067,9 +3793,9 @@ l139:
 	VFMADD231PD  96(R14)(R8*1), Y8, Y12
 	MOVQ         120(R13), R13
 	TESTQ        R13, R13
-	JNZ          l139
+	JNZ          l199
 
-l140:
+l200:
 	VMOVUPD     Y9, (R12)(R8*1)
 	VFMADD231PD Y9, Y9, Y0
 	VMOVUPD     Y10, 32(R12)(R8*1)
@@ -3080,19 +3806,19 @@ l140:
 	VFMADD231PD Y12, Y12, Y3
 	ADDQ        $0x00000001, R10
 	CMPQ        R10, R11
-	JLE         l137
+	JLE         l197
 
-l138:
+l198:
 	ADDQ $0x00000080, R8
 	CMPQ R8, R9
-	JLE  l135
+	JLE  l195
 
-l136:
+l196:
 	MOVQ       DX, R9
 	SUBQ       R8, R9
-	JLE        l141
+	JLE        l201
 	CMPQ       R9, $0x00000020
-	JGT        l143
+	JGT        l203
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y4
@@ -3101,9 +3827,9 @@ l136:
 	VMASKMOVPD (R10)(R8*1), Y4, Y5
 	LEAQ       -1(DI), DI
 	CMPQ       R9, DI
-	JGT        l145
+	JGT        l205
 
-l144:
+l204:
 	MOVLQSX      (SI)(R9*4), R10
 	IMULQ        DX, R10
 	ADDQ         CX, R10
@@ -3112,9 +3838,9 @@ l144:
 	VFMADD231PD  Y5, Y6, Y7
 	MOVQ         120(AX), R11
 	TESTQ        R11, R11
-	JZ           l147
+	JZ           l207
 
-l146:
+l206:
 	MOVQ         48(R11), R12
 	VBROADCASTSD (R12)(R9*8), Y6
 	MOVQ         24(R11), R12
@@ -3122,22 +3848,22 @@ l146:
 	VFMADD231PD  Y8, Y6, Y7
 	MOVQ         120(R11), R11
 	TESTQ        R11, R11
-	JNZ          l146
+	JNZ          l206
 
-l147:
+l207:
 	VMASKMOVPD  Y7, Y4, (R10)(R8*1)
 	VFMADD231PD Y7, Y7, Y0
 	ADDQ        $0x00000001, R9
 	CMPQ        R9, DI
-	JLE         l144
+	JLE         l204
 
-l145:
-	JMP l142
+l205:
+	JMP l202
 
-l143:
+l203:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l148
+	JGT        l208
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y4
@@ -3147,9 +3873,9 @@ l143:
 	VMASKMOVPD 32(R10)(R8*1), Y4, Y6
 	LEAQ       -1(DI), DI
 	CMPQ       R9, DI
-	JGT        l150
+	JGT        l210
 
-l149:
+l209:
 	MOVLQSX      (SI)(R9*4), R10
 	IMULQ        DX, R10
 	ADDQ         CX, R10
@@ -3160,9 +3886,9 @@ l149:
 	VFMADD231PD  Y6, Y7, Y9
 	MOVQ         120(AX), R11
 	TESTQ        R11, R11
-	JZ           l152
+	JZ           l212
 
-l151:
+l211:
 	MOVQ         48(R11), R12
 	VBROADCASTSD (R12)(R9*8), Y7
 	MOVQ         24(R11), R12
@@ -3171,24 +3897,24 @@ l151:
 	VFMADD231PD  Y10, Y7, Y9
 	MOVQ         120(R11), R11
 	TESTQ        R11, R11
-	JNZ          l151
+	JNZ          l211
 
-l152:
+l212:
 	VMOVUPD     Y8, (R10)(R8*1)
 	VFMADD231PD Y8, Y8, Y0
 	VMASKMOVPD  Y9, Y4, 32(R10)(R8*1)
 	VFMADD231PD Y9, Y9, Y1
 	ADDQ        $0x00000001, R9
 	CMPQ        R9, DI
-	JLE         l149
+	JLE         l209
 
-l150:
-	JMP l142
+l210:
+	JMP l202
 
-l148:
+l208:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l153
+	JGT        l213
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y4
@@ -3199,9 +3925,9 @@ l148:
 	VMASKMOVPD 64(R10)(R8*1), Y4, Y7
 	LEAQ       -1(DI), DI
 	CMPQ       R9, DI
-	JGT        l155
+	JGT        l215
 
-l154:
+l214:
 	MOVLQSX      (SI)(R9*4), R10
 	IMULQ        DX, R10
 	ADDQ         CX, R10
@@ -3214,9 +3940,9 @@ l154:
 	VFMADD231PD  Y7, Y8, Y11
 	MOVQ         120(AX), R11
 	TESTQ        R11, R11
-	JZ           l157
+	JZ           l217
 
-l156:
+l216:
 	MOVQ         48(R11), R12
 	VBROADCASTSD (R12)(R9*8), Y8
 	MOVQ         24(R11), R12
@@ -3226,9 +3952,9 @@ l156:
 	VFMADD231PD  Y12, Y8, Y11
 	MOVQ         120(R11), R11
 	TESTQ        R11, R11
-	JNZ          l156
+	JNZ          l216
 
-l157:
+l217:
 	VMOVUPD     Y9, (R10)(R8*1)
 	VFMADD231PD Y9, Y9, Y0
 	VMOVUPD     Y10, 32(R10)(R8*1)
@@ -3237,15 +3963,15 @@ l157:
 	VFMADD231PD Y11, Y11, Y2
 	ADDQ        $0x00000001, R9
 	CMPQ        R9, DI
-	JLE         l154
+	JLE         l214
 
-l155:
-	JMP l142
+l215:
+	JMP l202
 
-l153:
+l213:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l158
+	JGT        l218
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y4
@@ -3257,9 +3983,9 @@ l153:
 	VMASKMOVPD 96(R10)(R8*1), Y4, Y8
 	LEAQ       -1(DI), DI
 	CMPQ       R9, DI
-	JGT        l160
+	JGT        l220
 
-l159:
+l219:
 	MOVLQSX      (SI)(R9*4), R10
 	IMULQ        DX, R10
 	ADDQ         CX, R10
@@ -3274,9 +4000,9 @@ l159:
 	VFMADD231PD  Y8, Y9, Y13
 	MOVQ         120(AX), R11
 	TESTQ        R11, R11
-	JZ           l162
+	JZ           l222
 
-l161:
+l221:
 	MOVQ         48(R11), R12
 	VBROADCASTSD (R12)(R9*8), Y9
 	MOVQ         24(R11), R12
@@ -3287,9 +4013,9 @@ l161:
 	VFMADD231PD  Y14, Y9, Y13
 	MOVQ         120(R11), R11
 	TESTQ        R11, R11
-	JNZ          l161
+	JNZ          l221
 
-l162:
+l222:
 	VMOVUPD     Y10, (R10)(R8*1)
 	VFMADD231PD Y10, Y10, Y0
 	VMOVUPD     Y11, 32(R10)(R8*1)
@@ -3300,19 +4026,19 @@ l162:
 	VFMADD231PD Y13, Y13, Y3
 	ADDQ        $0x00000001, R9
 	CMPQ        R9, DI
-	JLE         l159
+	JLE         l219
 
-l160:
-	JMP l142
+l220:
+	JMP l202
 
-l158:
+l218:
 	SUBQ $0x00000020, R9
 
-l142:
-l141:
+l202:
+l201:
 	MOVQ         128(AX), AX
 	TESTQ        AX, AX
-	JNZ          l134
+	JNZ          l194
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -3336,9 +4062,9 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l164
+	JGT  l224
 
-l163:
+l223:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VADDPD  Y1, Y0, Y0
@@ -3357,25 +4083,25 @@ l163:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l163
+	JLE     l223
 
-l164:
+l224:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l166
+	JGT  l226
 
-l165:
+l225:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VADDPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l165
+	JLE     l225
 
-l166:
+l226:
 	SUBQ       SI, AX
-	JLE        l167
+	JLE        l227
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -3384,7 +4110,7 @@ l166:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l167:
+l227:
 	VZEROUPPER
 	RET
 
@@ -3400,9 +4126,9 @@ TEXT ·subAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l169
+	JGT  l229
 
-l168:
+l228:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VSUBPD  Y1, Y0, Y0
@@ -3421,25 +4147,25 @@ l168:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l168
+	JLE     l228
 
-l169:
+l229:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l171
+	JGT  l231
 
-l170:
+l230:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VSUBPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l170
+	JLE     l230
 
-l171:
+l231:
 	SUBQ       SI, AX
-	JLE        l172
+	JLE        l232
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -3448,7 +4174,7 @@ l171:
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l172:
+l232:
 	VZEROUPPER
 	RET
 
@@ -3464,9 +4190,9 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l174
+	JGT  l234
 
-l173:
+l233:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VMULPD  Y1, Y0, Y0
@@ -3485,25 +4211,25 @@ l173:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l173
+	JLE     l233
 
-l174:
+l234:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l176
+	JGT  l236
 
-l175:
+l235:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VMULPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l175
+	JLE     l235
 
-l176:
+l236:
 	SUBQ       SI, AX
-	JLE        l177
+	JLE        l237
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -3512,7 +4238,7 @@ l176:
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l177:
+l237:
 	VZEROUPPER
 	RET
 
@@ -3528,9 +4254,9 @@ TEXT ·divAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l179
+	JGT  l239
 
-l178:
+l238:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VDIVPD  Y1, Y0, Y0
@@ -3549,25 +4275,25 @@ l178:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l178
+	JLE     l238
 
-l179:
+l239:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l181
+	JGT  l241
 
-l180:
+l240:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VDIVPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l180
+	JLE     l240
 
-l181:
+l241:
 	SUBQ       SI, AX
-	JLE        l182
+	JLE        l242
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -3576,7 +4302,7 @@ l181:
 	VDIVPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l182:
+l242:
 	VZEROUPPER
 	RET
 
@@ -3592,9 +4318,9 @@ TEXT ·gateAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l184
+	JGT  l244
 
-l183:
+l243:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VCMPPD  $0x1d, x0000000000000000<>+0(SB), Y1, Y1
@@ -3621,14 +4347,14 @@ l183:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l183
+	JLE     l243
 
-l184:
+l244:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l186
+	JGT  l246
 
-l185:
+l245:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VCMPPD  $0x1d, x0000000000000000<>+0(SB), Y1, Y1
@@ -3637,11 +4363,11 @@ l185:
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l185
+	JLE     l245
 
-l186:
+l246:
 	SUBQ       SI, AX
-	JLE        l187
+	JLE        l247
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -3652,7 +4378,7 @@ l186:
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l187:
+l247:
 	VZEROUPPER
 	RET
 
@@ -3678,9 +4404,9 @@ TEXT ·coSquareAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l189
+	JGT  l249
 
-l188:
+l248:
 	VMOVUPD      (DX)(SI*1), Y0
 	VMOVUPD      (BX)(SI*1), Y1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Y1, Y1
@@ -3703,14 +4429,14 @@ l188:
 	VMOVUPD      Y0, 96(CX)(SI*1)
 	ADDQ         $0x00000080, SI
 	CMPQ         SI, DI
-	JLE          l188
+	JLE          l248
 
-l189:
+l249:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l191
+	JGT  l251
 
-l190:
+l250:
 	VMOVUPD      (DX)(SI*1), Y0
 	VMOVUPD      (BX)(SI*1), Y1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Y1, Y1
@@ -3718,11 +4444,11 @@ l190:
 	VMOVUPD      Y0, (CX)(SI*1)
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
-	JLE          l190
+	JLE          l250
 
-l191:
+l251:
 	SUBQ         SI, AX
-	JLE          l192
+	JLE          l252
 	LEAQ         window<>+64(SB), DI
 	SUBQ         AX, DI
 	VMOVUPD      (DI), Y0
@@ -3732,7 +4458,7 @@ l191:
 	VMULPD       Y2, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(SI*1)
 
-l192:
+l252:
 	VZEROUPPER
 	RET
 
@@ -3747,9 +4473,9 @@ TEXT ·tanhAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	LEAQ -128(AX), SI
 	CMPQ BX, SI
-	JGT  l194
+	JGT  l254
 
-l193:
+l253:
 	VMOVUPD      (DX)(BX*1), Y0
 	VMOVUPD      32(DX)(BX*1), Y1
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
@@ -3892,13 +4618,13 @@ l193:
 	VMOVUPD      Y0, 96(CX)(BX*1)
 	ADDQ         $0x00000080, BX
 	CMPQ         BX, SI
-	JLE          l193
+	JLE          l253
 
-l194:
+l254:
 	SUBQ         BX, AX
-	JLE          l195
+	JLE          l255
 	CMPQ         AX, $0x00000020
-	JGT          l197
+	JGT          l257
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -3945,12 +4671,12 @@ l194:
 	VORPD        Y1, Y5, Y1
 	VDIVPD       Y4, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(BX*1)
-	JMP          l196
+	JMP          l256
 
-l197:
+l257:
 	SUBQ         $0x00000020, AX
 	CMPQ         AX, $0x00000020
-	JGT          l198
+	JGT          l258
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -4025,12 +4751,12 @@ l197:
 	VORPD        Y1, Y4, Y1
 	VDIVPD       Y5, Y1, Y1
 	VMASKMOVPD   Y1, Y0, 32(CX)(BX*1)
-	JMP          l196
+	JMP          l256
 
-l198:
+l258:
 	SUBQ         $0x00000020, AX
 	CMPQ         AX, $0x00000020
-	JGT          l199
+	JGT          l259
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -4147,12 +4873,12 @@ l198:
 	VORPD        Y1, Y5, Y1
 	VDIVPD       Y4, Y1, Y1
 	VMASKMOVPD   Y1, Y0, 64(CX)(BX*1)
-	JMP          l196
+	JMP          l256
 
-l199:
+l259:
 	SUBQ         $0x00000020, AX
 	CMPQ         AX, $0x00000020
-	JGT          l200
+	JGT          l260
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -4297,13 +5023,13 @@ l199:
 	VORPD        Y1, Y4, Y1
 	VDIVPD       Y5, Y1, Y1
 	VMASKMOVPD   Y1, Y0, 96(CX)(BX*1)
-	JMP          l196
+	JMP          l256
 
-l200:
+l260:
 	SUBQ $0x00000020, AX
 
-l196:
-l195:
+l256:
+l255:
 	VZEROUPPER
 	RET
 
@@ -4407,1426 +5133,3568 @@ DATA x8000000000000000<>+48(SB)/8, $0x8000000000000000
 DATA x8000000000000000<>+56(SB)/8, $0x8000000000000000
 GLOBL x8000000000000000<>(SB), RODATA|NOPTR, $64
 
-// func learn1xAVX512(l *Lanes, w []float64, moves []Move, events []Event) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·learn1xAVX512(SB), NOSPLIT, $0-88
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Z0
-	VXORPD       Z1, Z1, Z1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Z2
-	XORL         AX, AX
-	CMPQ         DX, $-16
-	JNE          l202
-	MOVQ         w_base+8(FP), DX
-	MOVQ         moves_base+32(FP), BX
-	MOVQ         events_base+56(FP), SI
-	MOVQ         l+0(FP), DI
-	MOVQ         8(DI), DI
-	SHLQ         $0x03, DI
+// func machine8AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·machine8AVX512(SB), NOSPLIT, $72-73
+	VXORPD Z0, Z0, Z0
+	MOVQ   m+0(FP), AX
+	MOVQ   memory_base+8(FP), CX
+	MOVQ   events_base+32(FP), BX
+	XORL   DI, DI
+	MOVB   $0x00, guarded+72(FP)
 
-l203:
-	MOVL         (SI)(AX*8), R8
-	MOVWQZX      4(SI)(AX*8), R9
-	SHLQ         $0x05, R8
-	IMULQ        DI, R9
-	ADDQ         DX, R9
-	MOVL         (BX)(R8*1), R10
-	SHLQ         $0x04, R10
-	ADDQ         CX, R10
-	MOVL         4(BX)(R8*1), R11
-	SHLQ         $0x04, R11
-	ADDQ         CX, R11
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	MOVQ         -16(R11), R12
-	VBROADCASTSD -8(R11), Z5
-	VFMADD231PD  (R9)(R12*8), Z5, Z4
-	MOVQ         -16(R10), R11
-	VBROADCASTSD -8(R10), Z5
-	VMOVUPD      (R9)(R11*8), Z6
-	VFMADD231PD  Z6, Z5, Z3
-	VANDPD       Z2, Z3, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VANDPD       Z2, Z4, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VBROADCASTSD 8(BX)(R8*1), Z7
-	VBROADCASTSD 16(BX)(R8*1), Z8
-	VFMADD213PD  Z7, Z8, Z4
-	VSUBPD       Z3, Z4, Z4
-	VBROADCASTSD 24(BX)(R8*1), Z3
-	VMULPD       (R9), Z3, Z3
-	VMULPD       Z4, Z3, Z3
-	VCMPPD       $0x15, Z0, Z1, K1
+l263:
+	MOVQ  (AX), DX
+	SUBQ  $0x18, DX
+	MOVL  (BX), SI
+	IMULQ 160(AX), SI
+	MOVQ  136(AX), R8
+	LEAQ  (R8)(SI*8), SI
+
+l264:
+	ADDQ    $0x18, DX
+	MOVL    (DX), R8
+	CMPQ    R8, $0x0c
+	JGE     l265
+	CMPQ    R8, $0x06
+	JGE     l266
+	CMPQ    R8, $0x03
+	JGE     l267
+	CMPQ    R8, $0x01
+	JGE     l268
+	MOVL    4(DX), R8
+	VMOVUPD (CX)(R8*8), Z0
+	JMP     l264
+
+l268:
+	CMPQ    R8, $0x02
+	JGE     l269
+	MOVL    4(DX), R8
+	VMOVUPD Z0, (CX)(R8*8)
+	JMP     l264
+
+l269:
+	MOVL   4(DX), R8
+	VADDPD (CX)(R8*8), Z0, Z0
+	JMP    l264
+
+l267:
+	CMPQ   R8, $0x04
+	JGE    l270
+	MOVL   4(DX), R8
+	VSUBPD (CX)(R8*8), Z0, Z0
+	JMP    l264
+
+l270:
+	CMPQ   R8, $0x05
+	JGE    l271
+	MOVL   4(DX), R8
+	VMULPD (CX)(R8*8), Z0, Z0
+	JMP    l264
+
+l271:
+	MOVL   4(DX), R8
+	VDIVPD (CX)(R8*8), Z0, Z0
+	JMP    l264
+
+l266:
+	CMPQ   R8, $0x09
+	JGE    l272
+	CMPQ   R8, $0x07
+	JGE    l273
+	MOVL   4(DX), R8
+	VMINPD (CX)(R8*8), Z0, Z0
+	JMP    l264
+
+l273:
+	CMPQ   R8, $0x08
+	JGE    l274
+	MOVL   4(DX), R8
+	VMAXPD (CX)(R8*8), Z0, Z0
+	JMP    l264
+
+l274:
+	VMOVUPD x7fffffffffffffff<>+0(SB), Z1
+	VANDPD  Z1, Z0, Z0
+	JMP     l264
+
+l272:
+	CMPQ    R8, $0x0a
+	JGE     l275
+	VSQRTPD Z0, Z0
+	JMP     l264
+
+l275:
+	CMPQ     R8, $0x0b
+	JGE      l276
+	MOVL     4(DX), R8
+	VMOVUPD  (CX)(R8*8), Z0
+	VMOVUPD  x7fffffffffffffff<>+0(SB), Z1
+	VMOVUPD  (CX), Z2
+	VANDPD   Z1, Z0, Z1
+	VPSUBQ   Z1, Z2, Z2
+	VPMOVQ2M Z2, K1
+	KORTESTB K1, K1
+	JNZ      l261
+	JMP      l264
+
+l276:
+	INCQ     DI
+	MOVL     4(DX), DX
+	VMOVUPD  (CX)(DX*8), Z0
+	VMOVUPD  x7fffffffffffffff<>+0(SB), Z1
+	VMOVUPD  (CX), Z2
+	VANDPD   Z1, Z0, Z1
+	VPSUBQ   Z1, Z2, Z2
+	VPMOVQ2M Z2, K1
+	KORTESTB K1, K1
+	JNZ      l262
+	MOVQ     168(AX), DX
+	LEAQ     (BX)(DX*8), BX
+	CMPQ     DI, steps+56(FP)
+	JLT      l263
+	JMP      l262
+
+l265:
+	CMPQ   R8, $0x12
+	JGE    l277
+	CMPQ   R8, $0x0f
+	JGE    l278
+	CMPQ   R8, $0x0d
+	JGE    l279
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	VXORPD Z0, Z0, Z0
+	MOVQ   40(AX), R10
+
+l280:
+	VMOVUPD     (R8), Z1
+	VFMADD231PD (R9), Z1, Z0
+	ADDQ        $0x00000040, R8
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x01, R10
+	JGT         l280
+	JMP         l264
+
+l279:
+	CMPQ R8, $0x0e
+	JGE  l281
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVQ 40(AX), R10
+
+l282:
+	VMOVUPD     (R8), Z1
+	VFMADD231PD (R9), Z0, Z1
+	VMOVUPD     Z1, (R8)
+	ADDQ        $0x00000040, R8
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x01, R10
+	JGT         l282
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
+	VMOVUPD     (CX)(R8*8), Z2
+	VANDPD      Z1, Z0, Z1
+	VFMADD231PD (CX)(R9*8), Z1, Z2
+	VMOVUPD     Z2, (CX)(R8*8)
+	JMP         l264
+
+l281:
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVQ 40(AX), R10
+
+l283:
+	VMOVUPD (R8), Z1
+	VMULPD  Z0, Z1, Z1
+	VMOVUPD Z1, (R8)
+	ADDQ    $0x00000040, R8
+	ADDQ    $0x00000040, R9
+	SUBQ    $0x01, R10
+	JGT     l283
+	MOVL    12(DX), R8
+	VANDPD  x7fffffffffffffff<>+0(SB), Z0, Z1
+	VMULPD  (CX)(R8*8), Z1, Z1
+	VMOVUPD Z1, (CX)(R8*8)
+	JMP     l264
+
+l278:
+	CMPQ   R8, $0x10
+	JGE    l284
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	XORL   R9, R9
+	MOVQ   176(AX), R10
+	VXORPD Z1, Z1, Z1
+	MOVQ   184(AX), R11
+	MOVQ   R11, (SP)
+	VXORPD Z0, Z0, Z0
+
+l285:
+	VXORPD Z2, Z2, Z2
+	MOVQ   56(AX), R11
+	MOVQ   80(AX), R12
+	MOVQ   48(AX), R13
+
+l286:
+	MOVL         (R11)(R9*4), R14
+	VBROADCASTSD (R12)(R9*8), Z3
+	VFMADD231PD  (R8)(R14*8), Z3, Z2
+	INCQ         R9
+	SUBQ         $0x01, R13
+	JGT          l286
+	VBROADCASTSD (R10), Z3
+	VBROADCASTSD 8(R10), Z4
+	VRANGEPD     $0x0b, Z1, Z2, Z1
+	VSUBPD       Z3, Z2, Z2
+	VMULPD       Z4, Z2, Z2
+	VFMADD231PD  Z2, Z2, Z0
+	ADDQ         $0x10, R10
+	DECQ         (SP)
+	JNZ          l285
+	MOVL         12(DX), R8
+	VMOVUPD      Z1, (CX)(R8*8)
+	JMP          l264
+
+l284:
+	CMPQ         R8, $0x11
+	JGE          l287
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Z0
+	VMOVAPD      Z0, Z0
+	JMP          l264
+
+l287:
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Z1
+	VMULPD       Z1, Z0, Z0
+	JMP          l264
+
+l277:
+	CMPQ   R8, $0x15
+	JGE    l288
+	CMPQ   R8, $0x13
+	JGE    l289
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   20(DX), R9
+	MOVL   (SI)(R9*4), R9
+	VXORPD Z0, Z0, Z0
+	MOVQ   56(AX), R10
+	MOVQ   80(AX), R11
+	MOVQ   48(AX), R12
+
+l290:
+	MOVL         (R10)(R9*4), R13
+	VBROADCASTSD (R11)(R9*8), Z1
+	VFMADD231PD  (R8)(R13*8), Z1, Z0
+	INCQ         R9
+	SUBQ         $0x01, R12
+	JGT          l290
+	JMP          l264
+
+l289:
+	CMPQ R8, $0x14
+	JGE  l291
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 20(DX), R9
+	MOVL (SI)(R9*4), R9
+	MOVQ 56(AX), R10
+	MOVQ 80(AX), R11
+	MOVQ 48(AX), R12
+
+l292:
+	MOVL         (R10)(R9*4), R13
+	VBROADCASTSD (R11)(R9*8), Z1
+	VMOVUPD      (R8)(R13*8), Z2
+	VFMADD231PD  Z1, Z0, Z2
+	VMOVUPD      Z2, (R8)(R13*8)
+	INCQ         R9
+	SUBQ         $0x01, R12
+	JGT          l292
+	MOVL         12(DX), R8
+	MOVL         16(DX), R9
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Z1
+	VMOVUPD      (CX)(R8*8), Z2
+	VANDPD       Z1, Z0, Z1
+	VFMADD231PD  (CX)(R9*8), Z1, Z2
+	VMOVUPD      Z2, (CX)(R8*8)
+	JMP          l264
+
+l291:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   (SI), R9
+	MOVL   4(SI), R10
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	MOVQ   56(AX), R11
+	MOVQ   80(AX), R12
+	MOVQ   48(AX), R13
+
+l293:
+	MOVL         (R11)(R9*4), R14
+	VBROADCASTSD (R12)(R9*8), Z0
+	VFMADD231PD  (R8)(R14*8), Z0, Z1
+	INCQ         R9
+	MOVL         (R11)(R10*4), R14
+	VBROADCASTSD (R12)(R10*8), Z0
+	VFMADD231PD  (R8)(R14*8), Z0, Z2
+	INCQ         R10
+	SUBQ         $0x01, R13
+	JGT          l293
+	VRANGEPD     $0x0b, Z1, Z2, Z0
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Z3
+	VMOVUPD      (CX), Z4
+	VANDPD       Z3, Z0, Z3
+	VPSUBQ       Z3, Z4, Z4
+	VPMOVQ2M     Z4, K1
 	KORTESTB     K1, K1
-	JNZ          l201
-	VXORPD       Z1, Z1, Z1
-	VFMADD231PD  Z5, Z3, Z6
-	VMOVUPD      Z6, (R9)(R11*8)
-	VANDPD       Z2, Z6, Z3
-	VPMAXUD      Z3, Z1, Z1
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l203
-	JMP          l201
+	JNZ          l261
+	VBROADCASTSD 8(SI), Z3
+	VBROADCASTSD 16(SI), Z0
+	VMULPD       Z0, Z2, Z0
+	VADDPD       Z3, Z0, Z0
+	VSUBPD       Z1, Z0, Z0
+	JMP          l264
 
-l202:
-	CMPQ DX, $-32
-	JNE  l204
-	MOVQ w_base+8(FP), DX
-	MOVQ moves_base+32(FP), BX
-	MOVQ events_base+56(FP), SI
-	MOVQ l+0(FP), DI
-	MOVQ 8(DI), DI
-	SHLQ $0x03, DI
+l288:
+	CMPQ R8, $0x17
+	JGE  l294
+	CMPQ R8, $0x16
+	JGE  l295
+	MOVQ 136(AX), R8
+	MOVQ 160(AX), R9
+	MOVL 4(DX), R10
+	LEAQ (CX)(R10*8), R10
 
-l205:
-	MOVL         (SI)(AX*8), R8
-	MOVWQZX      4(SI)(AX*8), R9
-	SHLQ         $0x05, R8
-	IMULQ        DI, R9
-	ADDQ         DX, R9
-	MOVL         (BX)(R8*1), R10
-	SHLQ         $0x04, R10
-	ADDQ         CX, R10
-	MOVL         4(BX)(R8*1), R11
-	SHLQ         $0x04, R11
-	ADDQ         CX, R11
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	MOVQ         -32(R11), R12
-	VBROADCASTSD -24(R11), Z5
-	VFMADD231PD  (R9)(R12*8), Z5, Z4
-	MOVQ         -32(R10), R12
-	VBROADCASTSD -24(R10), Z5
-	VMOVUPD      (R9)(R12*8), Z6
-	VFMADD231PD  Z6, Z5, Z3
-	MOVQ         -16(R11), R13
-	VBROADCASTSD -8(R11), Z7
-	VFMADD231PD  (R9)(R13*8), Z7, Z4
-	MOVQ         -16(R10), R11
-	VBROADCASTSD -8(R10), Z7
-	VMOVUPD      (R9)(R11*8), Z8
-	VFMADD231PD  Z8, Z7, Z3
-	VANDPD       Z2, Z3, Z9
-	VPMAXUD      Z9, Z1, Z1
-	VANDPD       Z2, Z4, Z9
-	VPMAXUD      Z9, Z1, Z1
-	VBROADCASTSD 8(BX)(R8*1), Z9
-	VBROADCASTSD 16(BX)(R8*1), Z10
-	VFMADD213PD  Z9, Z10, Z4
-	VSUBPD       Z3, Z4, Z4
-	VBROADCASTSD 24(BX)(R8*1), Z3
-	VMULPD       (R9), Z3, Z3
-	VMULPD       Z4, Z3, Z3
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l201
-	VXORPD       Z1, Z1, Z1
-	VFMADD231PD  Z5, Z3, Z6
-	VMOVUPD      Z6, (R9)(R12*8)
-	VANDPD       Z2, Z6, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z7, Z3, Z8
-	VMOVUPD      Z8, (R9)(R11*8)
-	VANDPD       Z2, Z8, Z3
-	VPMAXUD      Z3, Z1, Z1
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l205
-	JMP          l201
+l296:
+	MOVL            (BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z1
+	MOVL            16(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z1, Z1
+	MOVL            8(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z2
+	MOVL            24(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z2, Z2
+	MOVL            32(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z3
+	MOVL            48(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z3, Z3
+	MOVL            40(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z4
+	MOVL            56(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
+	VUNPCKLPD       Z2, Z1, Z5
+	VUNPCKLPD       Z4, Z3, Z6
+	VSHUFF64X2      $0x88, Z6, Z5, Z7
+	VSHUFF64X2      $0xdd, Z6, Z5, Z5
+	VUNPCKHPD       Z2, Z1, Z1
+	VUNPCKHPD       Z4, Z3, Z2
+	VSHUFF64X2      $0x88, Z2, Z1, Z3
+	VSHUFF64X2      $0xdd, Z2, Z1, Z1
+	VMOVUPD         Z7, (R10)
+	VMOVUPD         Z3, 64(R10)
+	VMOVUPD         Z5, 128(R10)
+	VMOVUPD         Z1, 192(R10)
+	ADDQ            $0x20, R8
+	ADDQ            $0x00000100, R10
+	SUBQ            $0x04, R9
+	JGT             l296
+	JMP             l264
 
-l204:
-	CMPQ DX, $-48
-	JNE  l206
-	MOVQ w_base+8(FP), DX
-	MOVQ moves_base+32(FP), BX
-	MOVQ events_base+56(FP), SI
-	MOVQ l+0(FP), DI
-	MOVQ 8(DI), DI
-	SHLQ $0x03, DI
+l295:
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 20(DX), R9
+	LEAQ (R8)(R9*4), R8
+	MOVQ 112(AX), R9
+	MOVL 16(DX), R10
+	MOVL 4(DX), R11
+	LEAQ (CX)(R11*8), R11
 
-l207:
-	MOVL         (SI)(AX*8), R8
-	MOVWQZX      4(SI)(AX*8), R9
-	SHLQ         $0x05, R8
-	IMULQ        DI, R9
-	ADDQ         DX, R9
-	MOVL         (BX)(R8*1), R10
-	SHLQ         $0x04, R10
-	ADDQ         CX, R10
-	MOVL         4(BX)(R8*1), R11
-	SHLQ         $0x04, R11
-	ADDQ         CX, R11
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	MOVQ         -48(R11), R12
-	VBROADCASTSD -40(R11), Z5
-	VFMADD231PD  (R9)(R12*8), Z5, Z4
-	MOVQ         -48(R10), R12
-	VBROADCASTSD -40(R10), Z5
-	VMOVUPD      (R9)(R12*8), Z6
-	VFMADD231PD  Z6, Z5, Z3
-	MOVQ         -32(R11), R13
-	VBROADCASTSD -24(R11), Z7
-	VFMADD231PD  (R9)(R13*8), Z7, Z4
-	MOVQ         -32(R10), R13
-	VBROADCASTSD -24(R10), Z7
-	VMOVUPD      (R9)(R13*8), Z8
-	VFMADD231PD  Z8, Z7, Z3
-	MOVQ         -16(R11), R14
-	VBROADCASTSD -8(R11), Z9
-	VFMADD231PD  (R9)(R14*8), Z9, Z4
-	MOVQ         -16(R10), R11
-	VBROADCASTSD -8(R10), Z9
-	VMOVUPD      (R9)(R11*8), Z10
-	VFMADD231PD  Z10, Z9, Z3
-	VANDPD       Z2, Z3, Z11
-	VPMAXUD      Z11, Z1, Z1
-	VANDPD       Z2, Z4, Z11
-	VPMAXUD      Z11, Z1, Z1
-	VBROADCASTSD 8(BX)(R8*1), Z11
-	VBROADCASTSD 16(BX)(R8*1), Z12
-	VFMADD213PD  Z11, Z12, Z4
-	VSUBPD       Z3, Z4, Z4
-	VBROADCASTSD 24(BX)(R8*1), Z3
-	VMULPD       (R9), Z3, Z3
-	VMULPD       Z4, Z3, Z3
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l201
-	VXORPD       Z1, Z1, Z1
-	VFMADD231PD  Z5, Z3, Z6
-	VMOVUPD      Z6, (R9)(R12*8)
-	VANDPD       Z2, Z6, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z7, Z3, Z8
-	VMOVUPD      Z8, (R9)(R13*8)
-	VANDPD       Z2, Z8, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z9, Z3, Z10
-	VMOVUPD      Z10, (R9)(R11*8)
-	VANDPD       Z2, Z10, Z3
-	VPMAXUD      Z3, Z1, Z1
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l207
-	JMP          l201
+l297:
+	MOVL            (R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z1
+	MOVL            16(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z1, Z1
+	MOVL            8(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z2
+	MOVL            24(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z2, Z2
+	MOVL            32(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z3
+	MOVL            48(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z3, Z3
+	MOVL            40(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z4
+	MOVL            56(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z4, Z4
+	VUNPCKLPD       Z2, Z1, Z5
+	VUNPCKLPD       Z4, Z3, Z6
+	VSHUFF64X2      $0x88, Z6, Z5, Z7
+	VSHUFF64X2      $0xdd, Z6, Z5, Z5
+	VUNPCKHPD       Z2, Z1, Z1
+	VUNPCKHPD       Z4, Z3, Z2
+	VSHUFF64X2      $0x88, Z2, Z1, Z3
+	VSHUFF64X2      $0xdd, Z2, Z1, Z1
+	VMOVUPD         Z7, (R11)
+	VMOVUPD         Z3, 64(R11)
+	VMOVUPD         Z5, 128(R11)
+	VMOVUPD         Z1, 192(R11)
+	ADDQ            $0x20, R9
+	ADDQ            $0x00000100, R11
+	SUBQ            $0x04, R10
+	JGT             l297
+	JMP             l264
 
-l206:
-	MOVQ w_base+8(FP), BX
-	MOVQ moves_base+32(FP), SI
-	MOVQ events_base+56(FP), DI
-	MOVQ l+0(FP), R8
-	MOVQ 8(R8), R8
-	SHLQ $0x03, R8
+l294:
+	CMPQ   R8, $0x18
+	JGE    l298
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVL   20(DX), R10
+	LEAQ   (R9)(R10*4), R9
+	MOVQ   56(AX), R10
+	XORL   R11, R11
+	MOVL   12(DX), R11
+	LEAQ   (CX)(R11*8), R11
+	MOVL   16(DX), R12
+	LEAQ   (R10)(R12*4), R10
+	MOVQ   32(AX), R13
+	MOVQ   R13, 8(SP)
+	CMPQ   104(AX), $0x00
+	JEQ    l299
+	VMOVSD 104(AX), X1
+	CMPQ   48(AX), $0x01
+	JNE    l301
 
-l208:
-	MOVL    (DI)(AX*8), R9
-	MOVWQZX 4(DI)(AX*8), R10
-	SHLQ    $0x05, R9
-	IMULQ   R8, R10
-	ADDQ    BX, R10
-	MOVL    (SI)(R9*1), R11
-	SHLQ    $0x04, R11
-	ADDQ    CX, R11
-	MOVL    4(SI)(R9*1), R12
-	SHLQ    $0x04, R12
-	ADDQ    CX, R12
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	MOVQ    DX, R13
+l302:
+	VXORPD      X2, X2, X2
+	VXORPD      X3, X3, X3
+	VXORPD      X4, X4, X4
+	VXORPD      X5, X5, X5
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X1, X2
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X1, X3
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X1, X4
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X1, X5
+	VMOVSD      X2, (R11)
+	VMOVSD      X3, 8(R11)
+	VMOVSD      X4, 16(R11)
+	VMOVSD      X5, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l302
+	JMP         l300
 
-l209:
-	MOVQ         (R12)(R13*1), R14
-	VBROADCASTSD 8(R12)(R13*1), Z5
-	VFMADD231PD  (R10)(R14*8), Z5, Z4
-	MOVQ         (R11)(R13*1), R14
-	VBROADCASTSD 8(R11)(R13*1), Z5
-	VFMADD231PD  (R10)(R14*8), Z5, Z3
-	ADDQ         $0x10, R13
-	JNZ          l209
-	VANDPD       Z2, Z3, Z5
-	VPMAXUD      Z5, Z1, Z1
-	VANDPD       Z2, Z4, Z5
-	VPMAXUD      Z5, Z1, Z1
-	VBROADCASTSD 8(SI)(R9*1), Z5
-	VBROADCASTSD 16(SI)(R9*1), Z6
-	VFMADD213PD  Z5, Z6, Z4
-	VSUBPD       Z3, Z4, Z4
-	VBROADCASTSD 24(SI)(R9*1), Z3
-	VMULPD       (R10), Z3, Z3
-	VMULPD       Z4, Z3, Z3
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l201
-	VXORPD       Z1, Z1, Z1
-	MOVQ         DX, R9
+l301:
+	CMPQ 48(AX), $0x02
+	JNE  l303
 
-l210:
-	MOVQ         (R11)(R9*1), R12
-	VBROADCASTSD 8(R11)(R9*1), Z4
-	VMOVUPD      (R10)(R12*8), Z5
-	VFMADD231PD  Z4, Z3, Z5
-	VMOVUPD      Z5, (R10)(R12*8)
-	VANDPD       Z2, Z5, Z4
-	VPMAXUD      Z4, Z1, Z1
-	ADDQ         $0x10, R9
-	JNZ          l210
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l208
+l304:
+	VXORPD      X2, X2, X2
+	VXORPD      X3, X3, X3
+	VXORPD      X4, X4, X4
+	VXORPD      X5, X5, X5
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X1, X2
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X1, X2
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X1, X3
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X1, X3
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X1, X4
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X1, X4
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X1, X5
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X1, X5
+	VMOVSD      X2, (R11)
+	VMOVSD      X3, 8(R11)
+	VMOVSD      X4, 16(R11)
+	VMOVSD      X5, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l304
+	JMP         l300
 
-l201:
-	MOVQ AX, ret+80(FP)
+l303:
+	CMPQ 48(AX), $0x03
+	JNE  l305
+
+l306:
+	VXORPD      X2, X2, X2
+	VXORPD      X3, X3, X3
+	VXORPD      X4, X4, X4
+	VXORPD      X5, X5, X5
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X1, X2
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X1, X2
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X1, X2
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X1, X3
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X1, X3
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X1, X3
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X1, X4
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X1, X4
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X1, X4
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X1, X5
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X1, X5
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X1, X5
+	VMOVSD      X2, (R11)
+	VMOVSD      X3, 8(R11)
+	VMOVSD      X4, 16(R11)
+	VMOVSD      X5, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l306
+	JMP         l300
+
+l305:
+	CMPQ 48(AX), $0x04
+	JNE  l307
+
+l308:
+	VXORPD      X2, X2, X2
+	VXORPD      X3, X3, X3
+	VXORPD      X4, X4, X4
+	VXORPD      X5, X5, X5
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X1, X2
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X1, X2
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X1, X2
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X1, X2
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X1, X3
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X1, X3
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X1, X3
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X1, X3
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X1, X4
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X1, X4
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X1, X4
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X1, X4
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X1, X5
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X1, X5
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X1, X5
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X1, X5
+	VMOVSD      X2, (R11)
+	VMOVSD      X3, 8(R11)
+	VMOVSD      X4, 16(R11)
+	VMOVSD      X5, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l308
+	JMP         l300
+
+l307:
+l299:
+	MOVQ 80(AX), R13
+	LEAQ (R13)(R12*8), R13
+	MOVQ R10, 16(SP)
+	MOVQ R13, 24(SP)
+
+l309:
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	VXORPD X4, X4, X4
+	MOVQ   16(SP), R10
+	MOVQ   24(SP), R13
+	MOVQ   48(AX), R12
+	MOVQ   R12, 32(SP)
+
+l310:
+	MOVL        (R9), R12
+	VMOVSD      (R13)(R12*8), X5
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X5, X1
+	MOVL        8(R9), R12
+	VMOVSD      (R13)(R12*8), X5
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X5, X2
+	MOVL        16(R9), R12
+	VMOVSD      (R13)(R12*8), X5
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X5, X3
+	MOVL        24(R9), R12
+	VMOVSD      (R13)(R12*8), X5
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X5, X4
+	ADDQ        $0x04, R10
+	ADDQ        $0x08, R13
+	DECQ        32(SP)
+	JNZ         l310
+	VMOVSD      X1, (R11)
+	VMOVSD      X2, 8(R11)
+	VMOVSD      X3, 16(R11)
+	VMOVSD      X4, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l309
+
+l300:
+	JMP l264
+
+l298:
+	MOVL        4(DX), R8
+	LEAQ        (CX)(R8*8), R8
+	MOVL        8(DX), R9
+	LEAQ        (CX)(R9*8), R9
+	MOVL        20(DX), R10
+	LEAQ        (R9)(R10*4), R9
+	MOVQ        56(AX), R10
+	XORL        R12, R12
+	MOVL        12(DX), R11
+	MOVL        16(DX), R13
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
+	VMOVUPD     (CX)(R11*8), Z2
+	VANDPD      Z1, Z0, Z1
+	VFMADD231PD (CX)(R13*8), Z1, Z2
+	VMOVUPD     Z2, (CX)(R11*8)
+	VMOVUPD     Z0, 64(CX)
+	LEAQ        64(CX), R11
+	MOVQ        32(AX), R13
+	MOVQ        R13, 40(SP)
+	CMPQ        104(AX), $0x00
+	JEQ         l311
+	VMOVSD      104(AX), X1
+	CMPQ        48(AX), $0x01
+	JNE         l313
+
+l314:
+	VMOVSD      (R11), X2
+	VMOVSD      8(R11), X3
+	VMOVSD      16(R11), X4
+	VMOVSD      24(R11), X5
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X6
+	VFMADD231SD X1, X2, X6
+	VMOVSD      X6, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X2
+	VFMADD231SD X1, X3, X2
+	VMOVSD      X2, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X2
+	VFMADD231SD X1, X4, X2
+	VMOVSD      X2, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X2
+	VFMADD231SD X1, X5, X2
+	VMOVSD      X2, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l314
+	JMP         l312
+
+l313:
+	CMPQ 48(AX), $0x02
+	JNE  l315
+
+l316:
+	VMOVSD      (R11), X2
+	VMOVSD      8(R11), X3
+	VMOVSD      16(R11), X4
+	VMOVSD      24(R11), X5
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X6
+	VFMADD231SD X1, X2, X6
+	VMOVSD      X6, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X6
+	VFMADD231SD X1, X2, X6
+	VMOVSD      X6, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X2
+	VFMADD231SD X1, X3, X2
+	VMOVSD      X2, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X2
+	VFMADD231SD X1, X3, X2
+	VMOVSD      X2, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X2
+	VFMADD231SD X1, X4, X2
+	VMOVSD      X2, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X2
+	VFMADD231SD X1, X4, X2
+	VMOVSD      X2, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X2
+	VFMADD231SD X1, X5, X2
+	VMOVSD      X2, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X2
+	VFMADD231SD X1, X5, X2
+	VMOVSD      X2, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l316
+	JMP         l312
+
+l315:
+	CMPQ 48(AX), $0x03
+	JNE  l317
+
+l318:
+	VMOVSD      (R11), X2
+	VMOVSD      8(R11), X3
+	VMOVSD      16(R11), X4
+	VMOVSD      24(R11), X5
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X6
+	VFMADD231SD X1, X2, X6
+	VMOVSD      X6, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X6
+	VFMADD231SD X1, X2, X6
+	VMOVSD      X6, (R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X6
+	VFMADD231SD X1, X2, X6
+	VMOVSD      X6, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X2
+	VFMADD231SD X1, X3, X2
+	VMOVSD      X2, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X2
+	VFMADD231SD X1, X3, X2
+	VMOVSD      X2, 8(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X2
+	VFMADD231SD X1, X3, X2
+	VMOVSD      X2, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X2
+	VFMADD231SD X1, X4, X2
+	VMOVSD      X2, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X2
+	VFMADD231SD X1, X4, X2
+	VMOVSD      X2, 16(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X2
+	VFMADD231SD X1, X4, X2
+	VMOVSD      X2, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X2
+	VFMADD231SD X1, X5, X2
+	VMOVSD      X2, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X2
+	VFMADD231SD X1, X5, X2
+	VMOVSD      X2, 24(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X2
+	VFMADD231SD X1, X5, X2
+	VMOVSD      X2, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l318
+	JMP         l312
+
+l317:
+	CMPQ 48(AX), $0x04
+	JNE  l319
+
+l320:
+	VMOVSD      (R11), X2
+	VMOVSD      8(R11), X3
+	VMOVSD      16(R11), X4
+	VMOVSD      24(R11), X5
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X6
+	VFMADD231SD X1, X2, X6
+	VMOVSD      X6, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X6
+	VFMADD231SD X1, X2, X6
+	VMOVSD      X6, (R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X6
+	VFMADD231SD X1, X2, X6
+	VMOVSD      X6, (R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X6
+	VFMADD231SD X1, X2, X6
+	VMOVSD      X6, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X2
+	VFMADD231SD X1, X3, X2
+	VMOVSD      X2, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X2
+	VFMADD231SD X1, X3, X2
+	VMOVSD      X2, 8(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X2
+	VFMADD231SD X1, X3, X2
+	VMOVSD      X2, 8(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X2
+	VFMADD231SD X1, X3, X2
+	VMOVSD      X2, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X2
+	VFMADD231SD X1, X4, X2
+	VMOVSD      X2, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X2
+	VFMADD231SD X1, X4, X2
+	VMOVSD      X2, 16(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X2
+	VFMADD231SD X1, X4, X2
+	VMOVSD      X2, 16(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X2
+	VFMADD231SD X1, X4, X2
+	VMOVSD      X2, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X2
+	VFMADD231SD X1, X5, X2
+	VMOVSD      X2, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X2
+	VFMADD231SD X1, X5, X2
+	VMOVSD      X2, 24(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X2
+	VFMADD231SD X1, X5, X2
+	VMOVSD      X2, 24(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X2
+	VFMADD231SD X1, X5, X2
+	VMOVSD      X2, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l320
+	JMP         l312
+
+l319:
+l311:
+	MOVQ 80(AX), R13
+	LEAQ (R13)(R12*8), R13
+	MOVQ R10, 48(SP)
+	MOVQ R13, 56(SP)
+
+l321:
+	VMOVSD (R11), X1
+	VMOVSD 8(R11), X2
+	VMOVSD 16(R11), X3
+	VMOVSD 24(R11), X4
+	MOVQ   48(SP), R10
+	MOVQ   56(SP), R13
+	MOVQ   48(AX), R12
+	MOVQ   R12, 64(SP)
+
+l322:
+	MOVL        (R9), R12
+	VMOVSD      (R13)(R12*8), X5
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X6
+	VFMADD231SD X5, X1, X6
+	VMOVSD      X6, (R8)(R12*8)
+	MOVL        8(R9), R12
+	VMOVSD      (R13)(R12*8), X5
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X6
+	VFMADD231SD X5, X2, X6
+	VMOVSD      X6, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	VMOVSD      (R13)(R12*8), X5
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X6
+	VFMADD231SD X5, X3, X6
+	VMOVSD      X6, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	VMOVSD      (R13)(R12*8), X5
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X6
+	VFMADD231SD X5, X4, X6
+	VMOVSD      X6, 24(R8)(R12*8)
+	ADDQ        $0x04, R10
+	ADDQ        $0x08, R13
+	DECQ        64(SP)
+	JNZ         l322
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l321
+
+l312:
+	JMP l264
+
+l261:
+	MOVB $0x01, guarded+72(FP)
+
+l262:
+	VMOVUPD Z0, 64(CX)
+	MOVQ    DI, made+64(FP)
 	VZEROUPPER
 	RET
 
-// func measure1xAVX512(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·measure1xAVX512(SB), NOSPLIT, $0-120
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Z0
-	VXORPD       Z1, Z1, Z1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Z2
-	MOVQ         w_base+8(FP), AX
-	MOVQ         truth_base+32(FP), BX
-	MOVQ         visits_base+56(FP), SI
-	MOVQ         errors_base+88(FP), DI
-	VBROADCASTSD scale+80(FP), Z3
-	XORL         R8, R8
-	VXORPD       Z4, Z4, Z4
+// func machine16AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·machine16AVX512(SB), NOSPLIT, $72-73
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	MOVQ   m+0(FP), AX
+	MOVQ   memory_base+8(FP), CX
+	MOVQ   events_base+32(FP), BX
+	XORL   DI, DI
+	MOVB   $0x00, guarded+72(FP)
 
-l211:
+l325:
+	MOVQ  (AX), DX
+	SUBQ  $0x18, DX
+	MOVL  (BX), SI
+	IMULQ 160(AX), SI
+	MOVQ  136(AX), R8
+	LEAQ  (R8)(SI*8), SI
+
+l326:
+	ADDQ    $0x18, DX
+	MOVL    (DX), R8
+	CMPQ    R8, $0x0c
+	JGE     l327
+	CMPQ    R8, $0x06
+	JGE     l328
+	CMPQ    R8, $0x03
+	JGE     l329
+	CMPQ    R8, $0x01
+	JGE     l330
+	MOVL    4(DX), R8
+	VMOVUPD (CX)(R8*8), Z0
+	VMOVUPD 64(CX)(R8*8), Z1
+	JMP     l326
+
+l330:
+	CMPQ    R8, $0x02
+	JGE     l331
+	MOVL    4(DX), R8
+	VMOVUPD Z0, (CX)(R8*8)
+	VMOVUPD Z1, 64(CX)(R8*8)
+	JMP     l326
+
+l331:
+	MOVL   4(DX), R8
+	VADDPD (CX)(R8*8), Z0, Z0
+	VADDPD 64(CX)(R8*8), Z1, Z1
+	JMP    l326
+
+l329:
+	CMPQ   R8, $0x04
+	JGE    l332
+	MOVL   4(DX), R8
+	VSUBPD (CX)(R8*8), Z0, Z0
+	VSUBPD 64(CX)(R8*8), Z1, Z1
+	JMP    l326
+
+l332:
+	CMPQ   R8, $0x05
+	JGE    l333
+	MOVL   4(DX), R8
+	VMULPD (CX)(R8*8), Z0, Z0
+	VMULPD 64(CX)(R8*8), Z1, Z1
+	JMP    l326
+
+l333:
+	MOVL   4(DX), R8
+	VDIVPD (CX)(R8*8), Z0, Z0
+	VDIVPD 64(CX)(R8*8), Z1, Z1
+	JMP    l326
+
+l328:
+	CMPQ   R8, $0x09
+	JGE    l334
+	CMPQ   R8, $0x07
+	JGE    l335
+	MOVL   4(DX), R8
+	VMINPD (CX)(R8*8), Z0, Z0
+	VMINPD 64(CX)(R8*8), Z1, Z1
+	JMP    l326
+
+l335:
+	CMPQ   R8, $0x08
+	JGE    l336
+	MOVL   4(DX), R8
+	VMAXPD (CX)(R8*8), Z0, Z0
+	VMAXPD 64(CX)(R8*8), Z1, Z1
+	JMP    l326
+
+l336:
+	VMOVUPD x7fffffffffffffff<>+0(SB), Z2
+	VANDPD  Z2, Z0, Z0
+	VANDPD  Z2, Z1, Z1
+	JMP     l326
+
+l334:
+	CMPQ    R8, $0x0a
+	JGE     l337
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
+	JMP     l326
+
+l337:
+	CMPQ     R8, $0x0b
+	JGE      l338
+	MOVL     4(DX), R8
+	VMOVUPD  (CX)(R8*8), Z0
+	VMOVUPD  64(CX)(R8*8), Z1
+	VMOVUPD  x7fffffffffffffff<>+0(SB), Z2
+	VMOVUPD  (CX), Z3
+	VANDPD   Z2, Z0, Z4
+	VPSUBQ   Z4, Z3, Z3
+	VMOVUPD  64(CX), Z4
+	VANDPD   Z2, Z1, Z2
+	VPSUBQ   Z2, Z4, Z4
+	VORPD    Z3, Z4, Z4
+	VPMOVQ2M Z4, K1
+	KORTESTB K1, K1
+	JNZ      l323
+	JMP      l326
+
+l338:
+	INCQ     DI
+	MOVL     4(DX), DX
+	VMOVUPD  (CX)(DX*8), Z0
+	VMOVUPD  64(CX)(DX*8), Z1
+	VMOVUPD  x7fffffffffffffff<>+0(SB), Z2
+	VMOVUPD  (CX), Z3
+	VANDPD   Z2, Z0, Z4
+	VPSUBQ   Z4, Z3, Z3
+	VMOVUPD  64(CX), Z4
+	VANDPD   Z2, Z1, Z2
+	VPSUBQ   Z2, Z4, Z4
+	VORPD    Z3, Z4, Z4
+	VPMOVQ2M Z4, K1
+	KORTESTB K1, K1
+	JNZ      l324
+	MOVQ     168(AX), DX
+	LEAQ     (BX)(DX*8), BX
+	CMPQ     DI, steps+56(FP)
+	JLT      l325
+	JMP      l324
+
+l327:
+	CMPQ   R8, $0x12
+	JGE    l339
+	CMPQ   R8, $0x0f
+	JGE    l340
+	CMPQ   R8, $0x0d
+	JGE    l341
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	MOVQ   40(AX), R10
+
+l342:
+	VMOVUPD     (R8), Z2
+	VFMADD231PD (R9), Z2, Z0
+	VMOVUPD     64(R8), Z2
+	VFMADD231PD 64(R9), Z2, Z1
+	ADDQ        $0x00000080, R8
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x01, R10
+	JGT         l342
+	JMP         l326
+
+l341:
+	CMPQ R8, $0x0e
+	JGE  l343
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVQ 40(AX), R10
+
+l344:
+	VMOVUPD     (R8), Z2
+	VFMADD231PD (R9), Z0, Z2
+	VMOVUPD     Z2, (R8)
+	VMOVUPD     64(R8), Z2
+	VFMADD231PD 64(R9), Z1, Z2
+	VMOVUPD     Z2, 64(R8)
+	ADDQ        $0x00000080, R8
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x01, R10
+	JGT         l344
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z2
+	VMOVUPD     (CX)(R8*8), Z3
+	VANDPD      Z2, Z0, Z4
+	VFMADD231PD (CX)(R9*8), Z4, Z3
+	VMOVUPD     Z3, (CX)(R8*8)
+	VMOVUPD     64(CX)(R8*8), Z3
+	VANDPD      Z2, Z1, Z2
+	VFMADD231PD 64(CX)(R9*8), Z2, Z3
+	VMOVUPD     Z3, 64(CX)(R8*8)
+	JMP         l326
+
+l343:
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVQ 40(AX), R10
+
+l345:
+	VMOVUPD (R8), Z2
+	VMULPD  Z0, Z2, Z2
+	VMOVUPD Z2, (R8)
+	VMOVUPD 64(R8), Z2
+	VMULPD  Z1, Z2, Z2
+	VMOVUPD Z2, 64(R8)
+	ADDQ    $0x00000080, R8
+	ADDQ    $0x00000080, R9
+	SUBQ    $0x01, R10
+	JGT     l345
+	MOVL    12(DX), R8
+	VANDPD  x7fffffffffffffff<>+0(SB), Z0, Z2
+	VMULPD  (CX)(R8*8), Z2, Z2
+	VANDPD  x7fffffffffffffff<>+0(SB), Z1, Z3
+	VMULPD  64(CX)(R8*8), Z3, Z3
+	VMOVUPD Z2, (CX)(R8*8)
+	VMOVUPD Z3, 64(CX)(R8*8)
+	JMP     l326
+
+l340:
+	CMPQ   R8, $0x10
+	JGE    l346
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	XORL   R9, R9
+	MOVQ   176(AX), R10
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   184(AX), R11
+	MOVQ   R11, (SP)
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+
+l347:
+	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
-	MOVQ   DX, R9
+	MOVQ   56(AX), R11
+	MOVQ   80(AX), R12
+	MOVQ   48(AX), R13
 
-l212:
-	MOVQ         (CX)(R9*1), R10
-	VBROADCASTSD 8(CX)(R9*1), Z6
-	VFMADD231PD  (AX)(R10*8), Z6, Z5
-	ADDQ         $0x10, R9
-	JNZ          l212
-	VANDPD       Z2, Z5, Z6
-	VPMAXUD      Z6, Z1, Z1
-	VBROADCASTSD (BX)(R8*8), Z6
+l348:
+	MOVL         (R11)(R9*4), R14
+	VBROADCASTSD (R12)(R9*8), Z6
+	VFMADD231PD  (R8)(R14*8), Z6, Z4
+	VFMADD231PD  64(R8)(R14*8), Z6, Z5
+	INCQ         R9
+	SUBQ         $0x01, R13
+	JGT          l348
+	VBROADCASTSD (R10), Z6
+	VBROADCASTSD 8(R10), Z7
+	VRANGEPD     $0x0b, Z2, Z4, Z2
+	VSUBPD       Z6, Z4, Z4
+	VMULPD       Z7, Z4, Z4
+	VFMADD231PD  Z4, Z4, Z0
+	VRANGEPD     $0x0b, Z3, Z5, Z3
 	VSUBPD       Z6, Z5, Z5
-	VDIVPD       Z3, Z5, Z5
-	VMULPD       Z5, Z5, Z5
-	VBROADCASTSD (SI)(R8*8), Z6
-	VFMADD231PD  Z6, Z5, Z4
-	SUBQ         DX, CX
-	INCQ         R8
-	CMPQ         R8, truth_len+40(FP)
-	JLT          l211
-	VSQRTPD      Z4, Z4
-	VMULPD       Z4, Z3, Z2
-	VMOVUPD      Z2, (DI)
-	XORL         AX, AX
-	INCQ         AX
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l213
-	VXORPD       Z1, Z1, Z1
-	DECQ         AX
+	VMULPD       Z7, Z5, Z5
+	VFMADD231PD  Z5, Z5, Z1
+	ADDQ         $0x10, R10
+	DECQ         (SP)
+	JNZ          l347
+	MOVL         12(DX), R8
+	VMOVUPD      Z2, (CX)(R8*8)
+	VMOVUPD      Z3, 64(CX)(R8*8)
+	JMP          l326
 
-l213:
-	MOVQ AX, ret+112(FP)
+l346:
+	CMPQ         R8, $0x11
+	JGE          l349
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Z1
+	VMOVAPD      Z1, Z0
+	VMOVAPD      Z1, Z1
+	JMP          l326
+
+l349:
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Z2
+	VMULPD       Z2, Z0, Z0
+	VMULPD       Z2, Z1, Z1
+	JMP          l326
+
+l339:
+	CMPQ   R8, $0x15
+	JGE    l350
+	CMPQ   R8, $0x13
+	JGE    l351
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   20(DX), R9
+	MOVL   (SI)(R9*4), R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	MOVQ   56(AX), R10
+	MOVQ   80(AX), R11
+	MOVQ   48(AX), R12
+
+l352:
+	MOVL         (R10)(R9*4), R13
+	VBROADCASTSD (R11)(R9*8), Z2
+	VFMADD231PD  (R8)(R13*8), Z2, Z0
+	VFMADD231PD  64(R8)(R13*8), Z2, Z1
+	INCQ         R9
+	SUBQ         $0x01, R12
+	JGT          l352
+	JMP          l326
+
+l351:
+	CMPQ R8, $0x14
+	JGE  l353
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 20(DX), R9
+	MOVL (SI)(R9*4), R9
+	MOVQ 56(AX), R10
+	MOVQ 80(AX), R11
+	MOVQ 48(AX), R12
+
+l354:
+	MOVL         (R10)(R9*4), R13
+	VBROADCASTSD (R11)(R9*8), Z2
+	VMOVUPD      (R8)(R13*8), Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VMOVUPD      Z3, (R8)(R13*8)
+	VMOVUPD      64(R8)(R13*8), Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMOVUPD      Z3, 64(R8)(R13*8)
+	INCQ         R9
+	SUBQ         $0x01, R12
+	JGT          l354
+	MOVL         12(DX), R8
+	MOVL         16(DX), R9
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Z2
+	VMOVUPD      (CX)(R8*8), Z3
+	VANDPD       Z2, Z0, Z4
+	VFMADD231PD  (CX)(R9*8), Z4, Z3
+	VMOVUPD      Z3, (CX)(R8*8)
+	VMOVUPD      64(CX)(R8*8), Z3
+	VANDPD       Z2, Z1, Z2
+	VFMADD231PD  64(CX)(R9*8), Z2, Z3
+	VMOVUPD      Z3, 64(CX)(R8*8)
+	JMP          l326
+
+l353:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   (SI), R9
+	MOVL   4(SI), R10
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	MOVQ   56(AX), R11
+	MOVQ   80(AX), R12
+	MOVQ   48(AX), R13
+
+l355:
+	MOVL         (R11)(R9*4), R14
+	VBROADCASTSD (R12)(R9*8), Z0
+	VFMADD231PD  (R8)(R14*8), Z0, Z2
+	VFMADD231PD  64(R8)(R14*8), Z0, Z3
+	INCQ         R9
+	MOVL         (R11)(R10*4), R14
+	VBROADCASTSD (R12)(R10*8), Z0
+	VFMADD231PD  (R8)(R14*8), Z0, Z4
+	VFMADD231PD  64(R8)(R14*8), Z0, Z5
+	INCQ         R10
+	SUBQ         $0x01, R13
+	JGT          l355
+	VRANGEPD     $0x0b, Z2, Z4, Z0
+	VRANGEPD     $0x0b, Z3, Z5, Z1
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Z6
+	VMOVUPD      (CX), Z7
+	VANDPD       Z6, Z0, Z8
+	VPSUBQ       Z8, Z7, Z7
+	VMOVUPD      64(CX), Z8
+	VANDPD       Z6, Z1, Z6
+	VPSUBQ       Z6, Z8, Z8
+	VORPD        Z7, Z8, Z8
+	VPMOVQ2M     Z8, K1
+	KORTESTB     K1, K1
+	JNZ          l323
+	VBROADCASTSD 8(SI), Z6
+	VBROADCASTSD 16(SI), Z1
+	VMULPD       Z1, Z4, Z0
+	VADDPD       Z6, Z0, Z0
+	VSUBPD       Z2, Z0, Z0
+	VMULPD       Z1, Z5, Z1
+	VADDPD       Z6, Z1, Z1
+	VSUBPD       Z3, Z1, Z1
+	JMP          l326
+
+l350:
+	CMPQ R8, $0x17
+	JGE  l356
+	CMPQ R8, $0x16
+	JGE  l357
+	MOVQ 136(AX), R8
+	MOVQ 160(AX), R9
+	MOVL 4(DX), R10
+	LEAQ (CX)(R10*8), R10
+
+l358:
+	MOVL            (BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z2
+	MOVL            16(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z2, Z2
+	MOVL            8(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z3
+	MOVL            24(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z3, Z3
+	MOVL            32(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z4
+	MOVL            48(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
+	MOVL            40(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z5
+	MOVL            56(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z5, Z5
+	VUNPCKLPD       Z3, Z2, Z6
+	VUNPCKLPD       Z5, Z4, Z7
+	VSHUFF64X2      $0x88, Z7, Z6, Z8
+	VSHUFF64X2      $0xdd, Z7, Z6, Z6
+	VUNPCKHPD       Z3, Z2, Z2
+	VUNPCKHPD       Z5, Z4, Z3
+	VSHUFF64X2      $0x88, Z3, Z2, Z4
+	VSHUFF64X2      $0xdd, Z3, Z2, Z2
+	VMOVUPD         Z8, (R10)
+	VMOVUPD         Z4, 128(R10)
+	VMOVUPD         Z6, 256(R10)
+	VMOVUPD         Z2, 384(R10)
+	MOVL            64(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z2
+	MOVL            80(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z2, Z2
+	MOVL            72(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z3
+	MOVL            88(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z3, Z3
+	MOVL            96(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z4
+	MOVL            112(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
+	MOVL            104(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z5
+	MOVL            120(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z5, Z5
+	VUNPCKLPD       Z3, Z2, Z6
+	VUNPCKLPD       Z5, Z4, Z7
+	VSHUFF64X2      $0x88, Z7, Z6, Z8
+	VSHUFF64X2      $0xdd, Z7, Z6, Z6
+	VUNPCKHPD       Z3, Z2, Z2
+	VUNPCKHPD       Z5, Z4, Z3
+	VSHUFF64X2      $0x88, Z3, Z2, Z4
+	VSHUFF64X2      $0xdd, Z3, Z2, Z2
+	VMOVUPD         Z8, 64(R10)
+	VMOVUPD         Z4, 192(R10)
+	VMOVUPD         Z6, 320(R10)
+	VMOVUPD         Z2, 448(R10)
+	ADDQ            $0x20, R8
+	ADDQ            $0x00000200, R10
+	SUBQ            $0x04, R9
+	JGT             l358
+	JMP             l326
+
+l357:
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 20(DX), R9
+	LEAQ (R8)(R9*4), R8
+	MOVQ 112(AX), R9
+	MOVL 16(DX), R10
+	MOVL 4(DX), R11
+	LEAQ (CX)(R11*8), R11
+
+l359:
+	MOVL            (R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z2
+	MOVL            16(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z2, Z2
+	MOVL            8(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z3
+	MOVL            24(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z3, Z3
+	MOVL            32(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z4
+	MOVL            48(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z4, Z4
+	MOVL            40(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z5
+	MOVL            56(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z5, Z5
+	VUNPCKLPD       Z3, Z2, Z6
+	VUNPCKLPD       Z5, Z4, Z7
+	VSHUFF64X2      $0x88, Z7, Z6, Z8
+	VSHUFF64X2      $0xdd, Z7, Z6, Z6
+	VUNPCKHPD       Z3, Z2, Z2
+	VUNPCKHPD       Z5, Z4, Z3
+	VSHUFF64X2      $0x88, Z3, Z2, Z4
+	VSHUFF64X2      $0xdd, Z3, Z2, Z2
+	VMOVUPD         Z8, (R11)
+	VMOVUPD         Z4, 128(R11)
+	VMOVUPD         Z6, 256(R11)
+	VMOVUPD         Z2, 384(R11)
+	MOVL            64(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z2
+	MOVL            80(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z2, Z2
+	MOVL            72(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z3
+	MOVL            88(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z3, Z3
+	MOVL            96(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z4
+	MOVL            112(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z4, Z4
+	MOVL            104(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z5
+	MOVL            120(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z5, Z5
+	VUNPCKLPD       Z3, Z2, Z6
+	VUNPCKLPD       Z5, Z4, Z7
+	VSHUFF64X2      $0x88, Z7, Z6, Z8
+	VSHUFF64X2      $0xdd, Z7, Z6, Z6
+	VUNPCKHPD       Z3, Z2, Z2
+	VUNPCKHPD       Z5, Z4, Z3
+	VSHUFF64X2      $0x88, Z3, Z2, Z4
+	VSHUFF64X2      $0xdd, Z3, Z2, Z2
+	VMOVUPD         Z8, 64(R11)
+	VMOVUPD         Z4, 192(R11)
+	VMOVUPD         Z6, 320(R11)
+	VMOVUPD         Z2, 448(R11)
+	ADDQ            $0x20, R9
+	ADDQ            $0x00000200, R11
+	SUBQ            $0x04, R10
+	JGT             l359
+	JMP             l326
+
+l356:
+	CMPQ   R8, $0x18
+	JGE    l360
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVL   20(DX), R10
+	LEAQ   (R9)(R10*4), R9
+	MOVQ   56(AX), R10
+	XORL   R11, R11
+	MOVL   12(DX), R11
+	LEAQ   (CX)(R11*8), R11
+	MOVL   16(DX), R12
+	LEAQ   (R10)(R12*4), R10
+	MOVQ   32(AX), R13
+	MOVQ   R13, 8(SP)
+	CMPQ   104(AX), $0x00
+	JEQ    l361
+	VMOVSD 104(AX), X2
+	CMPQ   48(AX), $0x01
+	JNE    l363
+
+l364:
+	VXORPD      X3, X3, X3
+	VXORPD      X4, X4, X4
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X2, X3
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X2, X4
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X2, X5
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X2, X6
+	VMOVSD      X3, (R11)
+	VMOVSD      X4, 8(R11)
+	VMOVSD      X5, 16(R11)
+	VMOVSD      X6, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l364
+	JMP         l362
+
+l363:
+	CMPQ 48(AX), $0x02
+	JNE  l365
+
+l366:
+	VXORPD      X3, X3, X3
+	VXORPD      X4, X4, X4
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X2, X3
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X2, X3
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X2, X4
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X2, X4
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X2, X5
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X2, X5
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X2, X6
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X2, X6
+	VMOVSD      X3, (R11)
+	VMOVSD      X4, 8(R11)
+	VMOVSD      X5, 16(R11)
+	VMOVSD      X6, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l366
+	JMP         l362
+
+l365:
+	CMPQ 48(AX), $0x03
+	JNE  l367
+
+l368:
+	VXORPD      X3, X3, X3
+	VXORPD      X4, X4, X4
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X2, X3
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X2, X3
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X2, X3
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X2, X4
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X2, X4
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X2, X4
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X2, X5
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X2, X5
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X2, X5
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X2, X6
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X2, X6
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X2, X6
+	VMOVSD      X3, (R11)
+	VMOVSD      X4, 8(R11)
+	VMOVSD      X5, 16(R11)
+	VMOVSD      X6, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l368
+	JMP         l362
+
+l367:
+	CMPQ 48(AX), $0x04
+	JNE  l369
+
+l370:
+	VXORPD      X3, X3, X3
+	VXORPD      X4, X4, X4
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X2, X3
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X2, X3
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X2, X3
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X2, X3
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X2, X4
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X2, X4
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X2, X4
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X2, X4
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X2, X5
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X2, X5
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X2, X5
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X2, X5
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X2, X6
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X2, X6
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X2, X6
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X2, X6
+	VMOVSD      X3, (R11)
+	VMOVSD      X4, 8(R11)
+	VMOVSD      X5, 16(R11)
+	VMOVSD      X6, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l370
+	JMP         l362
+
+l369:
+l361:
+	MOVQ 80(AX), R13
+	LEAQ (R13)(R12*8), R13
+	MOVQ R10, 16(SP)
+	MOVQ R13, 24(SP)
+
+l371:
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	VXORPD X4, X4, X4
+	VXORPD X5, X5, X5
+	MOVQ   16(SP), R10
+	MOVQ   24(SP), R13
+	MOVQ   48(AX), R12
+	MOVQ   R12, 32(SP)
+
+l372:
+	MOVL        (R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X6, X2
+	MOVL        8(R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X6, X3
+	MOVL        16(R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X6, X4
+	MOVL        24(R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X6, X5
+	ADDQ        $0x04, R10
+	ADDQ        $0x08, R13
+	DECQ        32(SP)
+	JNZ         l372
+	VMOVSD      X2, (R11)
+	VMOVSD      X3, 8(R11)
+	VMOVSD      X4, 16(R11)
+	VMOVSD      X5, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l371
+
+l362:
+	JMP l326
+
+l360:
+	MOVL        4(DX), R8
+	LEAQ        (CX)(R8*8), R8
+	MOVL        8(DX), R9
+	LEAQ        (CX)(R9*8), R9
+	MOVL        20(DX), R10
+	LEAQ        (R9)(R10*4), R9
+	MOVQ        56(AX), R10
+	XORL        R12, R12
+	MOVL        12(DX), R11
+	MOVL        16(DX), R13
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z2
+	VMOVUPD     (CX)(R11*8), Z3
+	VANDPD      Z2, Z0, Z4
+	VFMADD231PD (CX)(R13*8), Z4, Z3
+	VMOVUPD     Z3, (CX)(R11*8)
+	VMOVUPD     64(CX)(R11*8), Z3
+	VANDPD      Z2, Z1, Z2
+	VFMADD231PD 64(CX)(R13*8), Z2, Z3
+	VMOVUPD     Z3, 64(CX)(R11*8)
+	VMOVUPD     Z0, 128(CX)
+	VMOVUPD     Z1, 192(CX)
+	LEAQ        128(CX), R11
+	MOVQ        32(AX), R13
+	MOVQ        R13, 40(SP)
+	CMPQ        104(AX), $0x00
+	JEQ         l373
+	VMOVSD      104(AX), X2
+	CMPQ        48(AX), $0x01
+	JNE         l375
+
+l376:
+	VMOVSD      (R11), X3
+	VMOVSD      8(R11), X4
+	VMOVSD      16(R11), X5
+	VMOVSD      24(R11), X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l376
+	JMP         l374
+
+l375:
+	CMPQ 48(AX), $0x02
+	JNE  l377
+
+l378:
+	VMOVSD      (R11), X3
+	VMOVSD      8(R11), X4
+	VMOVSD      16(R11), X5
+	VMOVSD      24(R11), X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l378
+	JMP         l374
+
+l377:
+	CMPQ 48(AX), $0x03
+	JNE  l379
+
+l380:
+	VMOVSD      (R11), X3
+	VMOVSD      8(R11), X4
+	VMOVSD      16(R11), X5
+	VMOVSD      24(R11), X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l380
+	JMP         l374
+
+l379:
+	CMPQ 48(AX), $0x04
+	JNE  l381
+
+l382:
+	VMOVSD      (R11), X3
+	VMOVSD      8(R11), X4
+	VMOVSD      16(R11), X5
+	VMOVSD      24(R11), X6
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X2, X3, X7
+	VMOVSD      X7, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X3
+	VFMADD231SD X2, X4, X3
+	VMOVSD      X3, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X3
+	VFMADD231SD X2, X5, X3
+	VMOVSD      X3, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X3
+	VFMADD231SD X2, X6, X3
+	VMOVSD      X3, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l382
+	JMP         l374
+
+l381:
+l373:
+	MOVQ 80(AX), R13
+	LEAQ (R13)(R12*8), R13
+	MOVQ R10, 48(SP)
+	MOVQ R13, 56(SP)
+
+l383:
+	VMOVSD (R11), X2
+	VMOVSD 8(R11), X3
+	VMOVSD 16(R11), X4
+	VMOVSD 24(R11), X5
+	MOVQ   48(SP), R10
+	MOVQ   56(SP), R13
+	MOVQ   48(AX), R12
+	MOVQ   R12, 64(SP)
+
+l384:
+	MOVL        (R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X6, X2, X7
+	VMOVSD      X7, (R8)(R12*8)
+	MOVL        8(R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X7
+	VFMADD231SD X6, X3, X7
+	VMOVSD      X7, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X7
+	VFMADD231SD X6, X4, X7
+	VMOVSD      X7, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	VMOVSD      (R13)(R12*8), X6
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X7
+	VFMADD231SD X6, X5, X7
+	VMOVSD      X7, 24(R8)(R12*8)
+	ADDQ        $0x04, R10
+	ADDQ        $0x08, R13
+	DECQ        64(SP)
+	JNZ         l384
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l383
+
+l374:
+	JMP l326
+
+l323:
+	MOVB $0x01, guarded+72(FP)
+
+l324:
+	VMOVUPD Z0, 128(CX)
+	VMOVUPD Z1, 192(CX)
+	MOVQ    DI, made+64(FP)
 	VZEROUPPER
 	RET
 
-// func learn2xAVX512(l *Lanes, w []float64, moves []Move, events []Event) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·learn2xAVX512(SB), NOSPLIT, $0-88
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Z0
-	VXORPD       Z1, Z1, Z1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Z2
-	XORL         AX, AX
-	CMPQ         DX, $-16
-	JNE          l215
-	MOVQ         w_base+8(FP), DX
-	MOVQ         moves_base+32(FP), BX
-	MOVQ         events_base+56(FP), SI
-	MOVQ         l+0(FP), DI
-	MOVQ         8(DI), DI
-	SHLQ         $0x03, DI
+// func machine32AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·machine32AVX512(SB), NOSPLIT, $72-73
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   m+0(FP), AX
+	MOVQ   memory_base+8(FP), CX
+	MOVQ   events_base+32(FP), BX
+	XORL   DI, DI
+	MOVB   $0x00, guarded+72(FP)
 
-l216:
-	MOVL         (SI)(AX*8), R8
-	MOVWQZX      4(SI)(AX*8), R9
-	SHLQ         $0x05, R8
-	IMULQ        DI, R9
-	ADDQ         DX, R9
-	MOVL         (BX)(R8*1), R10
-	SHLQ         $0x04, R10
-	ADDQ         CX, R10
-	MOVL         4(BX)(R8*1), R11
-	SHLQ         $0x04, R11
-	ADDQ         CX, R11
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	MOVQ         -16(R11), R12
-	VBROADCASTSD -8(R11), Z7
-	VFMADD231PD  (R9)(R12*8), Z7, Z5
-	VFMADD231PD  64(R9)(R12*8), Z7, Z6
-	MOVQ         -16(R10), R11
-	VBROADCASTSD -8(R10), Z7
-	VMOVUPD      (R9)(R11*8), Z8
-	VFMADD231PD  Z8, Z7, Z3
-	VMOVUPD      64(R9)(R11*8), Z9
-	VFMADD231PD  Z9, Z7, Z4
-	VANDPD       Z2, Z3, Z10
-	VPMAXUD      Z10, Z1, Z1
-	VANDPD       Z2, Z4, Z10
-	VPMAXUD      Z10, Z1, Z1
-	VANDPD       Z2, Z5, Z10
-	VPMAXUD      Z10, Z1, Z1
-	VANDPD       Z2, Z6, Z10
-	VPMAXUD      Z10, Z1, Z1
-	VBROADCASTSD 8(BX)(R8*1), Z10
-	VBROADCASTSD 16(BX)(R8*1), Z11
-	VFMADD213PD  Z10, Z11, Z5
-	VSUBPD       Z3, Z5, Z5
-	VFMADD213PD  Z10, Z11, Z6
-	VSUBPD       Z4, Z6, Z6
-	VBROADCASTSD 24(BX)(R8*1), Z3
-	VMULPD       (R9), Z3, Z4
-	VMULPD       Z5, Z4, Z4
-	VMULPD       64(R9), Z3, Z3
-	VMULPD       Z6, Z3, Z3
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l214
-	VXORPD       Z1, Z1, Z1
-	VFMADD231PD  Z7, Z4, Z8
-	VMOVUPD      Z8, (R9)(R11*8)
-	VANDPD       Z2, Z8, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z7, Z3, Z9
-	VMOVUPD      Z9, 64(R9)(R11*8)
-	VANDPD       Z2, Z9, Z3
-	VPMAXUD      Z3, Z1, Z1
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l216
-	JMP          l214
+l387:
+	MOVQ  (AX), DX
+	SUBQ  $0x18, DX
+	MOVL  (BX), SI
+	IMULQ 160(AX), SI
+	MOVQ  136(AX), R8
+	LEAQ  (R8)(SI*8), SI
 
-l215:
-	CMPQ DX, $-32
-	JNE  l217
-	MOVQ w_base+8(FP), DX
-	MOVQ moves_base+32(FP), BX
-	MOVQ events_base+56(FP), SI
-	MOVQ l+0(FP), DI
-	MOVQ 8(DI), DI
-	SHLQ $0x03, DI
+l388:
+	ADDQ    $0x18, DX
+	MOVL    (DX), R8
+	CMPQ    R8, $0x0c
+	JGE     l389
+	CMPQ    R8, $0x06
+	JGE     l390
+	CMPQ    R8, $0x03
+	JGE     l391
+	CMPQ    R8, $0x01
+	JGE     l392
+	MOVL    4(DX), R8
+	VMOVUPD (CX)(R8*8), Z0
+	VMOVUPD 64(CX)(R8*8), Z1
+	VMOVUPD 128(CX)(R8*8), Z2
+	VMOVUPD 192(CX)(R8*8), Z3
+	JMP     l388
 
-l218:
-	MOVL         (SI)(AX*8), R8
-	MOVWQZX      4(SI)(AX*8), R9
-	SHLQ         $0x05, R8
-	IMULQ        DI, R9
-	ADDQ         DX, R9
-	MOVL         (BX)(R8*1), R10
-	SHLQ         $0x04, R10
-	ADDQ         CX, R10
-	MOVL         4(BX)(R8*1), R11
-	SHLQ         $0x04, R11
-	ADDQ         CX, R11
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	MOVQ         -32(R11), R12
-	VBROADCASTSD -24(R11), Z7
-	VFMADD231PD  (R9)(R12*8), Z7, Z5
-	VFMADD231PD  64(R9)(R12*8), Z7, Z6
-	MOVQ         -32(R10), R12
-	VBROADCASTSD -24(R10), Z7
-	VMOVUPD      (R9)(R12*8), Z8
-	VFMADD231PD  Z8, Z7, Z3
-	VMOVUPD      64(R9)(R12*8), Z9
-	VFMADD231PD  Z9, Z7, Z4
-	MOVQ         -16(R11), R13
-	VBROADCASTSD -8(R11), Z10
-	VFMADD231PD  (R9)(R13*8), Z10, Z5
-	VFMADD231PD  64(R9)(R13*8), Z10, Z6
-	MOVQ         -16(R10), R11
-	VBROADCASTSD -8(R10), Z10
-	VMOVUPD      (R9)(R11*8), Z11
-	VFMADD231PD  Z11, Z10, Z3
-	VMOVUPD      64(R9)(R11*8), Z12
-	VFMADD231PD  Z12, Z10, Z4
-	VANDPD       Z2, Z3, Z13
-	VPMAXUD      Z13, Z1, Z1
-	VANDPD       Z2, Z4, Z13
-	VPMAXUD      Z13, Z1, Z1
-	VANDPD       Z2, Z5, Z13
-	VPMAXUD      Z13, Z1, Z1
-	VANDPD       Z2, Z6, Z13
-	VPMAXUD      Z13, Z1, Z1
-	VBROADCASTSD 8(BX)(R8*1), Z13
-	VBROADCASTSD 16(BX)(R8*1), Z14
-	VFMADD213PD  Z13, Z14, Z5
-	VSUBPD       Z3, Z5, Z5
-	VFMADD213PD  Z13, Z14, Z6
-	VSUBPD       Z4, Z6, Z6
-	VBROADCASTSD 24(BX)(R8*1), Z3
-	VMULPD       (R9), Z3, Z4
-	VMULPD       Z5, Z4, Z4
-	VMULPD       64(R9), Z3, Z3
-	VMULPD       Z6, Z3, Z3
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l214
-	VXORPD       Z1, Z1, Z1
-	VFMADD231PD  Z7, Z4, Z8
-	VMOVUPD      Z8, (R9)(R12*8)
-	VANDPD       Z2, Z8, Z5
-	VPMAXUD      Z5, Z1, Z1
-	VFMADD231PD  Z7, Z3, Z9
-	VMOVUPD      Z9, 64(R9)(R12*8)
-	VANDPD       Z2, Z9, Z5
-	VPMAXUD      Z5, Z1, Z1
-	VFMADD231PD  Z10, Z4, Z11
-	VMOVUPD      Z11, (R9)(R11*8)
-	VANDPD       Z2, Z11, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z10, Z3, Z12
-	VMOVUPD      Z12, 64(R9)(R11*8)
-	VANDPD       Z2, Z12, Z3
-	VPMAXUD      Z3, Z1, Z1
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l218
-	JMP          l214
+l392:
+	CMPQ    R8, $0x02
+	JGE     l393
+	MOVL    4(DX), R8
+	VMOVUPD Z0, (CX)(R8*8)
+	VMOVUPD Z1, 64(CX)(R8*8)
+	VMOVUPD Z2, 128(CX)(R8*8)
+	VMOVUPD Z3, 192(CX)(R8*8)
+	JMP     l388
 
-l217:
-	CMPQ DX, $-48
-	JNE  l219
-	MOVQ w_base+8(FP), DX
-	MOVQ moves_base+32(FP), BX
-	MOVQ events_base+56(FP), SI
-	MOVQ l+0(FP), DI
-	MOVQ 8(DI), DI
-	SHLQ $0x03, DI
+l393:
+	MOVL   4(DX), R8
+	VADDPD (CX)(R8*8), Z0, Z0
+	VADDPD 64(CX)(R8*8), Z1, Z1
+	VADDPD 128(CX)(R8*8), Z2, Z2
+	VADDPD 192(CX)(R8*8), Z3, Z3
+	JMP    l388
 
-l220:
-	MOVL         (SI)(AX*8), R8
-	MOVWQZX      4(SI)(AX*8), R9
-	SHLQ         $0x05, R8
-	IMULQ        DI, R9
-	ADDQ         DX, R9
-	MOVL         (BX)(R8*1), R10
-	SHLQ         $0x04, R10
-	ADDQ         CX, R10
-	MOVL         4(BX)(R8*1), R11
-	SHLQ         $0x04, R11
-	ADDQ         CX, R11
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	MOVQ         -48(R11), R12
-	VBROADCASTSD -40(R11), Z7
-	VFMADD231PD  (R9)(R12*8), Z7, Z5
-	VFMADD231PD  64(R9)(R12*8), Z7, Z6
-	MOVQ         -48(R10), R12
-	VBROADCASTSD -40(R10), Z7
-	VMOVUPD      (R9)(R12*8), Z8
-	VFMADD231PD  Z8, Z7, Z3
-	VMOVUPD      64(R9)(R12*8), Z9
-	VFMADD231PD  Z9, Z7, Z4
-	MOVQ         -32(R11), R13
-	VBROADCASTSD -24(R11), Z10
-	VFMADD231PD  (R9)(R13*8), Z10, Z5
-	VFMADD231PD  64(R9)(R13*8), Z10, Z6
-	MOVQ         -32(R10), R13
-	VBROADCASTSD -24(R10), Z10
-	VMOVUPD      (R9)(R13*8), Z11
-	VFMADD231PD  Z11, Z10, Z3
-	VMOVUPD      64(R9)(R13*8), Z12
-	VFMADD231PD  Z12, Z10, Z4
-	MOVQ         -16(R11), R14
-	VBROADCASTSD -8(R11), Z13
-	VFMADD231PD  (R9)(R14*8), Z13, Z5
-	VFMADD231PD  64(R9)(R14*8), Z13, Z6
-	MOVQ         -16(R10), R11
-	VBROADCASTSD -8(R10), Z13
-	VMOVUPD      (R9)(R11*8), Z14
-	VFMADD231PD  Z14, Z13, Z3
-	VMOVUPD      64(R9)(R11*8), Z15
-	VFMADD231PD  Z15, Z13, Z4
-	VANDPD       Z2, Z3, Z16
-	VPMAXUD      Z16, Z1, Z1
-	VANDPD       Z2, Z4, Z16
-	VPMAXUD      Z16, Z1, Z1
-	VANDPD       Z2, Z5, Z16
-	VPMAXUD      Z16, Z1, Z1
-	VANDPD       Z2, Z6, Z16
-	VPMAXUD      Z16, Z1, Z1
-	VBROADCASTSD 8(BX)(R8*1), Z16
-	VBROADCASTSD 16(BX)(R8*1), Z17
-	VFMADD213PD  Z16, Z17, Z5
-	VSUBPD       Z3, Z5, Z5
-	VFMADD213PD  Z16, Z17, Z6
-	VSUBPD       Z4, Z6, Z6
-	VBROADCASTSD 24(BX)(R8*1), Z3
-	VMULPD       (R9), Z3, Z4
-	VMULPD       Z5, Z4, Z4
-	VMULPD       64(R9), Z3, Z3
-	VMULPD       Z6, Z3, Z3
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l214
-	VXORPD       Z1, Z1, Z1
-	VFMADD231PD  Z7, Z4, Z8
-	VMOVUPD      Z8, (R9)(R12*8)
-	VANDPD       Z2, Z8, Z5
-	VPMAXUD      Z5, Z1, Z1
-	VFMADD231PD  Z7, Z3, Z9
-	VMOVUPD      Z9, 64(R9)(R12*8)
-	VANDPD       Z2, Z9, Z5
-	VPMAXUD      Z5, Z1, Z1
-	VFMADD231PD  Z10, Z4, Z11
-	VMOVUPD      Z11, (R9)(R13*8)
-	VANDPD       Z2, Z11, Z5
-	VPMAXUD      Z5, Z1, Z1
-	VFMADD231PD  Z10, Z3, Z12
-	VMOVUPD      Z12, 64(R9)(R13*8)
-	VANDPD       Z2, Z12, Z5
-	VPMAXUD      Z5, Z1, Z1
-	VFMADD231PD  Z13, Z4, Z14
-	VMOVUPD      Z14, (R9)(R11*8)
-	VANDPD       Z2, Z14, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z13, Z3, Z15
-	VMOVUPD      Z15, 64(R9)(R11*8)
-	VANDPD       Z2, Z15, Z3
-	VPMAXUD      Z3, Z1, Z1
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l220
-	JMP          l214
+l391:
+	CMPQ   R8, $0x04
+	JGE    l394
+	MOVL   4(DX), R8
+	VSUBPD (CX)(R8*8), Z0, Z0
+	VSUBPD 64(CX)(R8*8), Z1, Z1
+	VSUBPD 128(CX)(R8*8), Z2, Z2
+	VSUBPD 192(CX)(R8*8), Z3, Z3
+	JMP    l388
 
-l219:
-	MOVQ w_base+8(FP), BX
-	MOVQ moves_base+32(FP), SI
-	MOVQ events_base+56(FP), DI
-	MOVQ l+0(FP), R8
-	MOVQ 8(R8), R8
-	SHLQ $0x03, R8
+l394:
+	CMPQ   R8, $0x05
+	JGE    l395
+	MOVL   4(DX), R8
+	VMULPD (CX)(R8*8), Z0, Z0
+	VMULPD 64(CX)(R8*8), Z1, Z1
+	VMULPD 128(CX)(R8*8), Z2, Z2
+	VMULPD 192(CX)(R8*8), Z3, Z3
+	JMP    l388
 
-l221:
-	MOVL    (DI)(AX*8), R9
-	MOVWQZX 4(DI)(AX*8), R10
-	SHLQ    $0x05, R9
-	IMULQ   R8, R10
-	ADDQ    BX, R10
-	MOVL    (SI)(R9*1), R11
-	SHLQ    $0x04, R11
-	ADDQ    CX, R11
-	MOVL    4(SI)(R9*1), R12
-	SHLQ    $0x04, R12
-	ADDQ    CX, R12
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	MOVQ    DX, R13
+l395:
+	MOVL   4(DX), R8
+	VDIVPD (CX)(R8*8), Z0, Z0
+	VDIVPD 64(CX)(R8*8), Z1, Z1
+	VDIVPD 128(CX)(R8*8), Z2, Z2
+	VDIVPD 192(CX)(R8*8), Z3, Z3
+	JMP    l388
 
-l222:
-	MOVQ         (R12)(R13*1), R14
-	VBROADCASTSD 8(R12)(R13*1), Z7
-	VFMADD231PD  (R10)(R14*8), Z7, Z5
-	VFMADD231PD  64(R10)(R14*8), Z7, Z6
-	MOVQ         (R11)(R13*1), R14
-	VBROADCASTSD 8(R11)(R13*1), Z7
-	VFMADD231PD  (R10)(R14*8), Z7, Z3
-	VFMADD231PD  64(R10)(R14*8), Z7, Z4
-	ADDQ         $0x10, R13
-	JNZ          l222
-	VANDPD       Z2, Z3, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VANDPD       Z2, Z4, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VANDPD       Z2, Z5, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VANDPD       Z2, Z6, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VBROADCASTSD 8(SI)(R9*1), Z7
-	VBROADCASTSD 16(SI)(R9*1), Z8
-	VFMADD213PD  Z7, Z8, Z5
-	VSUBPD       Z3, Z5, Z5
-	VFMADD213PD  Z7, Z8, Z6
-	VSUBPD       Z4, Z6, Z6
-	VBROADCASTSD 24(SI)(R9*1), Z3
-	VMULPD       (R10), Z3, Z4
-	VMULPD       Z5, Z4, Z4
-	VMULPD       64(R10), Z3, Z3
-	VMULPD       Z6, Z3, Z3
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l214
-	VXORPD       Z1, Z1, Z1
-	MOVQ         DX, R9
+l390:
+	CMPQ   R8, $0x09
+	JGE    l396
+	CMPQ   R8, $0x07
+	JGE    l397
+	MOVL   4(DX), R8
+	VMINPD (CX)(R8*8), Z0, Z0
+	VMINPD 64(CX)(R8*8), Z1, Z1
+	VMINPD 128(CX)(R8*8), Z2, Z2
+	VMINPD 192(CX)(R8*8), Z3, Z3
+	JMP    l388
 
-l223:
-	MOVQ         (R11)(R9*1), R12
-	VBROADCASTSD 8(R11)(R9*1), Z5
-	VMOVUPD      (R10)(R12*8), Z6
-	VFMADD231PD  Z5, Z4, Z6
-	VMOVUPD      Z6, (R10)(R12*8)
-	VANDPD       Z2, Z6, Z6
-	VPMAXUD      Z6, Z1, Z1
-	VMOVUPD      64(R10)(R12*8), Z6
-	VFMADD231PD  Z5, Z3, Z6
-	VMOVUPD      Z6, 64(R10)(R12*8)
-	VANDPD       Z2, Z6, Z5
-	VPMAXUD      Z5, Z1, Z1
-	ADDQ         $0x10, R9
-	JNZ          l223
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l221
+l397:
+	CMPQ   R8, $0x08
+	JGE    l398
+	MOVL   4(DX), R8
+	VMAXPD (CX)(R8*8), Z0, Z0
+	VMAXPD 64(CX)(R8*8), Z1, Z1
+	VMAXPD 128(CX)(R8*8), Z2, Z2
+	VMAXPD 192(CX)(R8*8), Z3, Z3
+	JMP    l388
 
-l214:
-	MOVQ AX, ret+80(FP)
-	VZEROUPPER
-	RET
+l398:
+	VMOVUPD x7fffffffffffffff<>+0(SB), Z4
+	VANDPD  Z4, Z0, Z0
+	VANDPD  Z4, Z1, Z1
+	VANDPD  Z4, Z2, Z2
+	VANDPD  Z4, Z3, Z3
+	JMP     l388
 
-// func measure2xAVX512(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·measure2xAVX512(SB), NOSPLIT, $0-120
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Z0
-	VXORPD       Z1, Z1, Z1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Z2
-	MOVQ         w_base+8(FP), AX
-	MOVQ         truth_base+32(FP), BX
-	MOVQ         visits_base+56(FP), SI
-	MOVQ         errors_base+88(FP), DI
-	VBROADCASTSD scale+80(FP), Z3
-	XORL         R8, R8
-	VXORPD       Z4, Z4, Z4
-	VXORPD       Z5, Z5, Z5
+l396:
+	CMPQ    R8, $0x0a
+	JGE     l399
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
+	VSQRTPD Z2, Z2
+	VSQRTPD Z3, Z3
+	JMP     l388
 
-l224:
+l399:
+	CMPQ     R8, $0x0b
+	JGE      l400
+	MOVL     4(DX), R8
+	VMOVUPD  (CX)(R8*8), Z0
+	VMOVUPD  64(CX)(R8*8), Z1
+	VMOVUPD  128(CX)(R8*8), Z2
+	VMOVUPD  192(CX)(R8*8), Z3
+	VMOVUPD  x7fffffffffffffff<>+0(SB), Z4
+	VMOVUPD  (CX), Z5
+	VANDPD   Z4, Z0, Z6
+	VPSUBQ   Z6, Z5, Z5
+	VMOVUPD  64(CX), Z6
+	VANDPD   Z4, Z1, Z7
+	VPSUBQ   Z7, Z6, Z6
+	VORPD    Z5, Z6, Z6
+	VMOVUPD  128(CX), Z5
+	VANDPD   Z4, Z2, Z7
+	VPSUBQ   Z7, Z5, Z5
+	VORPD    Z6, Z5, Z5
+	VMOVUPD  192(CX), Z6
+	VANDPD   Z4, Z3, Z4
+	VPSUBQ   Z4, Z6, Z6
+	VORPD    Z5, Z6, Z6
+	VPMOVQ2M Z6, K1
+	KORTESTB K1, K1
+	JNZ      l385
+	JMP      l388
+
+l400:
+	INCQ     DI
+	MOVL     4(DX), DX
+	VMOVUPD  (CX)(DX*8), Z0
+	VMOVUPD  64(CX)(DX*8), Z1
+	VMOVUPD  128(CX)(DX*8), Z2
+	VMOVUPD  192(CX)(DX*8), Z3
+	VMOVUPD  x7fffffffffffffff<>+0(SB), Z4
+	VMOVUPD  (CX), Z5
+	VANDPD   Z4, Z0, Z6
+	VPSUBQ   Z6, Z5, Z5
+	VMOVUPD  64(CX), Z6
+	VANDPD   Z4, Z1, Z7
+	VPSUBQ   Z7, Z6, Z6
+	VORPD    Z5, Z6, Z6
+	VMOVUPD  128(CX), Z5
+	VANDPD   Z4, Z2, Z7
+	VPSUBQ   Z7, Z5, Z5
+	VORPD    Z6, Z5, Z5
+	VMOVUPD  192(CX), Z6
+	VANDPD   Z4, Z3, Z4
+	VPSUBQ   Z4, Z6, Z6
+	VORPD    Z5, Z6, Z6
+	VPMOVQ2M Z6, K1
+	KORTESTB K1, K1
+	JNZ      l386
+	MOVQ     168(AX), DX
+	LEAQ     (BX)(DX*8), BX
+	CMPQ     DI, steps+56(FP)
+	JLT      l387
+	JMP      l386
+
+l389:
+	CMPQ   R8, $0x12
+	JGE    l401
+	CMPQ   R8, $0x0f
+	JGE    l402
+	CMPQ   R8, $0x0d
+	JGE    l403
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   40(AX), R10
+
+l404:
+	VMOVUPD     (R8), Z4
+	VFMADD231PD (R9), Z4, Z0
+	VMOVUPD     64(R8), Z4
+	VFMADD231PD 64(R9), Z4, Z1
+	VMOVUPD     128(R8), Z4
+	VFMADD231PD 128(R9), Z4, Z2
+	VMOVUPD     192(R8), Z4
+	VFMADD231PD 192(R9), Z4, Z3
+	ADDQ        $0x00000100, R8
+	ADDQ        $0x00000100, R9
+	SUBQ        $0x01, R10
+	JGT         l404
+	JMP         l388
+
+l403:
+	CMPQ R8, $0x0e
+	JGE  l405
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVQ 40(AX), R10
+
+l406:
+	VMOVUPD     (R8), Z4
+	VFMADD231PD (R9), Z0, Z4
+	VMOVUPD     Z4, (R8)
+	VMOVUPD     64(R8), Z4
+	VFMADD231PD 64(R9), Z1, Z4
+	VMOVUPD     Z4, 64(R8)
+	VMOVUPD     128(R8), Z4
+	VFMADD231PD 128(R9), Z2, Z4
+	VMOVUPD     Z4, 128(R8)
+	VMOVUPD     192(R8), Z4
+	VFMADD231PD 192(R9), Z3, Z4
+	VMOVUPD     Z4, 192(R8)
+	ADDQ        $0x00000100, R8
+	ADDQ        $0x00000100, R9
+	SUBQ        $0x01, R10
+	JGT         l406
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z4
+	VMOVUPD     (CX)(R8*8), Z5
+	VANDPD      Z4, Z0, Z6
+	VFMADD231PD (CX)(R9*8), Z6, Z5
+	VMOVUPD     Z5, (CX)(R8*8)
+	VMOVUPD     64(CX)(R8*8), Z5
+	VANDPD      Z4, Z1, Z6
+	VFMADD231PD 64(CX)(R9*8), Z6, Z5
+	VMOVUPD     Z5, 64(CX)(R8*8)
+	VMOVUPD     128(CX)(R8*8), Z5
+	VANDPD      Z4, Z2, Z6
+	VFMADD231PD 128(CX)(R9*8), Z6, Z5
+	VMOVUPD     Z5, 128(CX)(R8*8)
+	VMOVUPD     192(CX)(R8*8), Z5
+	VANDPD      Z4, Z3, Z4
+	VFMADD231PD 192(CX)(R9*8), Z4, Z5
+	VMOVUPD     Z5, 192(CX)(R8*8)
+	JMP         l388
+
+l405:
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVQ 40(AX), R10
+
+l407:
+	VMOVUPD (R8), Z4
+	VMULPD  Z0, Z4, Z4
+	VMOVUPD Z4, (R8)
+	VMOVUPD 64(R8), Z4
+	VMULPD  Z1, Z4, Z4
+	VMOVUPD Z4, 64(R8)
+	VMOVUPD 128(R8), Z4
+	VMULPD  Z2, Z4, Z4
+	VMOVUPD Z4, 128(R8)
+	VMOVUPD 192(R8), Z4
+	VMULPD  Z3, Z4, Z4
+	VMOVUPD Z4, 192(R8)
+	ADDQ    $0x00000100, R8
+	ADDQ    $0x00000100, R9
+	SUBQ    $0x01, R10
+	JGT     l407
+	MOVL    12(DX), R8
+	VANDPD  x7fffffffffffffff<>+0(SB), Z0, Z4
+	VMULPD  (CX)(R8*8), Z4, Z4
+	VANDPD  x7fffffffffffffff<>+0(SB), Z1, Z5
+	VMULPD  64(CX)(R8*8), Z5, Z5
+	VANDPD  x7fffffffffffffff<>+0(SB), Z2, Z6
+	VMULPD  128(CX)(R8*8), Z6, Z6
+	VANDPD  x7fffffffffffffff<>+0(SB), Z3, Z7
+	VMULPD  192(CX)(R8*8), Z7, Z7
+	VMOVUPD Z4, (CX)(R8*8)
+	VMOVUPD Z5, 64(CX)(R8*8)
+	VMOVUPD Z6, 128(CX)(R8*8)
+	VMOVUPD Z7, 192(CX)(R8*8)
+	JMP     l388
+
+l402:
+	CMPQ   R8, $0x10
+	JGE    l408
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	XORL   R9, R9
+	MOVQ   176(AX), R10
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
-	MOVQ   DX, R9
+	MOVQ   184(AX), R11
+	MOVQ   R11, (SP)
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
 
-l225:
-	MOVQ         (CX)(R9*1), R10
-	VBROADCASTSD 8(CX)(R9*1), Z8
-	VFMADD231PD  (AX)(R10*8), Z8, Z6
-	VFMADD231PD  64(AX)(R10*8), Z8, Z7
-	ADDQ         $0x10, R9
-	JNZ          l225
-	VANDPD       Z2, Z6, Z8
-	VPMAXUD      Z8, Z1, Z1
-	VANDPD       Z2, Z7, Z8
-	VPMAXUD      Z8, Z1, Z1
-	VBROADCASTSD (BX)(R8*8), Z8
-	VSUBPD       Z8, Z6, Z6
-	VDIVPD       Z3, Z6, Z6
-	VMULPD       Z6, Z6, Z6
-	VBROADCASTSD (SI)(R8*8), Z8
-	VFMADD231PD  Z8, Z6, Z4
-	VBROADCASTSD (BX)(R8*8), Z6
-	VSUBPD       Z6, Z7, Z7
-	VDIVPD       Z3, Z7, Z7
-	VMULPD       Z7, Z7, Z7
-	VBROADCASTSD (SI)(R8*8), Z6
-	VFMADD231PD  Z6, Z7, Z5
-	SUBQ         DX, CX
-	INCQ         R8
-	CMPQ         R8, truth_len+40(FP)
-	JLT          l224
-	VSQRTPD      Z4, Z4
-	VMULPD       Z4, Z3, Z2
-	VMOVUPD      Z2, (DI)
-	VSQRTPD      Z5, Z5
-	VMULPD       Z5, Z3, Z2
-	VMOVUPD      Z2, 64(DI)
-	XORL         AX, AX
-	INCQ         AX
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l226
-	VXORPD       Z1, Z1, Z1
-	DECQ         AX
-
-l226:
-	MOVQ AX, ret+112(FP)
-	VZEROUPPER
-	RET
-
-// func learn4xAVX512(l *Lanes, w []float64, moves []Move, events []Event) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·learn4xAVX512(SB), NOSPLIT, $0-88
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Z0
-	VXORPD       Z1, Z1, Z1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Z2
-	XORL         AX, AX
-	CMPQ         DX, $-16
-	JNE          l228
-	MOVQ         w_base+8(FP), DX
-	MOVQ         moves_base+32(FP), BX
-	MOVQ         events_base+56(FP), SI
-	MOVQ         l+0(FP), DI
-	MOVQ         8(DI), DI
-	SHLQ         $0x03, DI
-
-l229:
-	MOVL         (SI)(AX*8), R8
-	MOVWQZX      4(SI)(AX*8), R9
-	SHLQ         $0x05, R8
-	IMULQ        DI, R9
-	ADDQ         DX, R9
-	MOVL         (BX)(R8*1), R10
-	SHLQ         $0x04, R10
-	ADDQ         CX, R10
-	MOVL         4(BX)(R8*1), R11
-	SHLQ         $0x04, R11
-	ADDQ         CX, R11
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	VXORPD       Z7, Z7, Z7
-	VXORPD       Z8, Z8, Z8
-	VXORPD       Z9, Z9, Z9
-	VXORPD       Z10, Z10, Z10
-	MOVQ         -16(R11), R12
-	VBROADCASTSD -8(R11), Z11
-	VFMADD231PD  (R9)(R12*8), Z11, Z7
-	VFMADD231PD  64(R9)(R12*8), Z11, Z8
-	VFMADD231PD  128(R9)(R12*8), Z11, Z9
-	VFMADD231PD  192(R9)(R12*8), Z11, Z10
-	MOVQ         -16(R10), R11
-	VBROADCASTSD -8(R10), Z11
-	VMOVUPD      (R9)(R11*8), Z12
-	VFMADD231PD  Z12, Z11, Z3
-	VMOVUPD      64(R9)(R11*8), Z13
-	VFMADD231PD  Z13, Z11, Z4
-	VMOVUPD      128(R9)(R11*8), Z14
-	VFMADD231PD  Z14, Z11, Z5
-	VMOVUPD      192(R9)(R11*8), Z15
-	VFMADD231PD  Z15, Z11, Z6
-	VANDPD       Z2, Z3, Z16
-	VPMAXUD      Z16, Z1, Z1
-	VANDPD       Z2, Z4, Z16
-	VPMAXUD      Z16, Z1, Z1
-	VANDPD       Z2, Z5, Z16
-	VPMAXUD      Z16, Z1, Z1
-	VANDPD       Z2, Z6, Z16
-	VPMAXUD      Z16, Z1, Z1
-	VANDPD       Z2, Z7, Z16
-	VPMAXUD      Z16, Z1, Z1
-	VANDPD       Z2, Z8, Z16
-	VPMAXUD      Z16, Z1, Z1
-	VANDPD       Z2, Z9, Z16
-	VPMAXUD      Z16, Z1, Z1
-	VANDPD       Z2, Z10, Z16
-	VPMAXUD      Z16, Z1, Z1
-	VBROADCASTSD 8(BX)(R8*1), Z16
-	VBROADCASTSD 16(BX)(R8*1), Z17
-	VFMADD213PD  Z16, Z17, Z7
-	VSUBPD       Z3, Z7, Z7
-	VFMADD213PD  Z16, Z17, Z8
-	VSUBPD       Z4, Z8, Z8
-	VFMADD213PD  Z16, Z17, Z9
-	VSUBPD       Z5, Z9, Z9
-	VFMADD213PD  Z16, Z17, Z10
-	VSUBPD       Z6, Z10, Z10
-	VBROADCASTSD 24(BX)(R8*1), Z3
-	VMULPD       (R9), Z3, Z4
-	VMULPD       Z7, Z4, Z4
-	VMULPD       64(R9), Z3, Z5
-	VMULPD       Z8, Z5, Z5
-	VMULPD       128(R9), Z3, Z6
-	VMULPD       Z9, Z6, Z6
-	VMULPD       192(R9), Z3, Z3
-	VMULPD       Z10, Z3, Z3
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l227
-	VXORPD       Z1, Z1, Z1
-	VFMADD231PD  Z11, Z4, Z12
-	VMOVUPD      Z12, (R9)(R11*8)
-	VANDPD       Z2, Z12, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z11, Z5, Z13
-	VMOVUPD      Z13, 64(R9)(R11*8)
-	VANDPD       Z2, Z13, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z11, Z6, Z14
-	VMOVUPD      Z14, 128(R9)(R11*8)
-	VANDPD       Z2, Z14, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z11, Z3, Z15
-	VMOVUPD      Z15, 192(R9)(R11*8)
-	VANDPD       Z2, Z15, Z3
-	VPMAXUD      Z3, Z1, Z1
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l229
-	JMP          l227
-
-l228:
-	CMPQ DX, $-32
-	JNE  l230
-	MOVQ w_base+8(FP), DX
-	MOVQ moves_base+32(FP), BX
-	MOVQ events_base+56(FP), SI
-	MOVQ l+0(FP), DI
-	MOVQ 8(DI), DI
-	SHLQ $0x03, DI
-
-l231:
-	MOVL         (SI)(AX*8), R8
-	MOVWQZX      4(SI)(AX*8), R9
-	SHLQ         $0x05, R8
-	IMULQ        DI, R9
-	ADDQ         DX, R9
-	MOVL         (BX)(R8*1), R10
-	SHLQ         $0x04, R10
-	ADDQ         CX, R10
-	MOVL         4(BX)(R8*1), R11
-	SHLQ         $0x04, R11
-	ADDQ         CX, R11
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	VXORPD       Z7, Z7, Z7
-	VXORPD       Z8, Z8, Z8
-	VXORPD       Z9, Z9, Z9
-	VXORPD       Z10, Z10, Z10
-	MOVQ         -32(R11), R12
-	VBROADCASTSD -24(R11), Z11
-	VFMADD231PD  (R9)(R12*8), Z11, Z7
-	VFMADD231PD  64(R9)(R12*8), Z11, Z8
-	VFMADD231PD  128(R9)(R12*8), Z11, Z9
-	VFMADD231PD  192(R9)(R12*8), Z11, Z10
-	MOVQ         -32(R10), R12
-	VBROADCASTSD -24(R10), Z11
-	VMOVUPD      (R9)(R12*8), Z12
-	VFMADD231PD  Z12, Z11, Z3
-	VMOVUPD      64(R9)(R12*8), Z13
-	VFMADD231PD  Z13, Z11, Z4
-	VMOVUPD      128(R9)(R12*8), Z14
-	VFMADD231PD  Z14, Z11, Z5
-	VMOVUPD      192(R9)(R12*8), Z15
-	VFMADD231PD  Z15, Z11, Z6
-	MOVQ         -16(R11), R13
-	VBROADCASTSD -8(R11), Z16
-	VFMADD231PD  (R9)(R13*8), Z16, Z7
-	VFMADD231PD  64(R9)(R13*8), Z16, Z8
-	VFMADD231PD  128(R9)(R13*8), Z16, Z9
-	VFMADD231PD  192(R9)(R13*8), Z16, Z10
-	MOVQ         -16(R10), R11
-	VBROADCASTSD -8(R10), Z16
-	VMOVUPD      (R9)(R11*8), Z17
-	VFMADD231PD  Z17, Z16, Z3
-	VMOVUPD      64(R9)(R11*8), Z18
-	VFMADD231PD  Z18, Z16, Z4
-	VMOVUPD      128(R9)(R11*8), Z19
-	VFMADD231PD  Z19, Z16, Z5
-	VMOVUPD      192(R9)(R11*8), Z20
-	VFMADD231PD  Z20, Z16, Z6
-	VANDPD       Z2, Z3, Z21
-	VPMAXUD      Z21, Z1, Z1
-	VANDPD       Z2, Z4, Z21
-	VPMAXUD      Z21, Z1, Z1
-	VANDPD       Z2, Z5, Z21
-	VPMAXUD      Z21, Z1, Z1
-	VANDPD       Z2, Z6, Z21
-	VPMAXUD      Z21, Z1, Z1
-	VANDPD       Z2, Z7, Z21
-	VPMAXUD      Z21, Z1, Z1
-	VANDPD       Z2, Z8, Z21
-	VPMAXUD      Z21, Z1, Z1
-	VANDPD       Z2, Z9, Z21
-	VPMAXUD      Z21, Z1, Z1
-	VANDPD       Z2, Z10, Z21
-	VPMAXUD      Z21, Z1, Z1
-	VBROADCASTSD 8(BX)(R8*1), Z21
-	VBROADCASTSD 16(BX)(R8*1), Z22
-	VFMADD213PD  Z21, Z22, Z7
-	VSUBPD       Z3, Z7, Z7
-	VFMADD213PD  Z21, Z22, Z8
-	VSUBPD       Z4, Z8, Z8
-	VFMADD213PD  Z21, Z22, Z9
-	VSUBPD       Z5, Z9, Z9
-	VFMADD213PD  Z21, Z22, Z10
-	VSUBPD       Z6, Z10, Z10
-	VBROADCASTSD 24(BX)(R8*1), Z3
-	VMULPD       (R9), Z3, Z4
-	VMULPD       Z7, Z4, Z4
-	VMULPD       64(R9), Z3, Z5
-	VMULPD       Z8, Z5, Z5
-	VMULPD       128(R9), Z3, Z6
-	VMULPD       Z9, Z6, Z6
-	VMULPD       192(R9), Z3, Z3
-	VMULPD       Z10, Z3, Z3
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l227
-	VXORPD       Z1, Z1, Z1
-	VFMADD231PD  Z11, Z4, Z12
-	VMOVUPD      Z12, (R9)(R12*8)
-	VANDPD       Z2, Z12, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VFMADD231PD  Z11, Z5, Z13
-	VMOVUPD      Z13, 64(R9)(R12*8)
-	VANDPD       Z2, Z13, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VFMADD231PD  Z11, Z6, Z14
-	VMOVUPD      Z14, 128(R9)(R12*8)
-	VANDPD       Z2, Z14, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VFMADD231PD  Z11, Z3, Z15
-	VMOVUPD      Z15, 192(R9)(R12*8)
-	VANDPD       Z2, Z15, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VFMADD231PD  Z16, Z4, Z17
-	VMOVUPD      Z17, (R9)(R11*8)
-	VANDPD       Z2, Z17, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z16, Z5, Z18
-	VMOVUPD      Z18, 64(R9)(R11*8)
-	VANDPD       Z2, Z18, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z16, Z6, Z19
-	VMOVUPD      Z19, 128(R9)(R11*8)
-	VANDPD       Z2, Z19, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z16, Z3, Z20
-	VMOVUPD      Z20, 192(R9)(R11*8)
-	VANDPD       Z2, Z20, Z3
-	VPMAXUD      Z3, Z1, Z1
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l231
-	JMP          l227
-
-l230:
-	CMPQ DX, $-48
-	JNE  l232
-	MOVQ w_base+8(FP), DX
-	MOVQ moves_base+32(FP), BX
-	MOVQ events_base+56(FP), SI
-	MOVQ l+0(FP), DI
-	MOVQ 8(DI), DI
-	SHLQ $0x03, DI
-
-l233:
-	MOVL         (SI)(AX*8), R8
-	MOVWQZX      4(SI)(AX*8), R9
-	SHLQ         $0x05, R8
-	IMULQ        DI, R9
-	ADDQ         DX, R9
-	MOVL         (BX)(R8*1), R10
-	SHLQ         $0x04, R10
-	ADDQ         CX, R10
-	MOVL         4(BX)(R8*1), R11
-	SHLQ         $0x04, R11
-	ADDQ         CX, R11
-	VXORPD       Z3, Z3, Z3
-	VXORPD       Z4, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	VXORPD       Z7, Z7, Z7
-	VXORPD       Z8, Z8, Z8
-	VXORPD       Z9, Z9, Z9
-	VXORPD       Z10, Z10, Z10
-	MOVQ         -48(R11), R12
-	VBROADCASTSD -40(R11), Z11
-	VFMADD231PD  (R9)(R12*8), Z11, Z7
-	VFMADD231PD  64(R9)(R12*8), Z11, Z8
-	VFMADD231PD  128(R9)(R12*8), Z11, Z9
-	VFMADD231PD  192(R9)(R12*8), Z11, Z10
-	MOVQ         -48(R10), R12
-	VBROADCASTSD -40(R10), Z11
-	VMOVUPD      (R9)(R12*8), Z12
-	VFMADD231PD  Z12, Z11, Z3
-	VMOVUPD      64(R9)(R12*8), Z13
-	VFMADD231PD  Z13, Z11, Z4
-	VMOVUPD      128(R9)(R12*8), Z14
-	VFMADD231PD  Z14, Z11, Z5
-	VMOVUPD      192(R9)(R12*8), Z15
-	VFMADD231PD  Z15, Z11, Z6
-	MOVQ         -32(R11), R13
-	VBROADCASTSD -24(R11), Z16
-	VFMADD231PD  (R9)(R13*8), Z16, Z7
-	VFMADD231PD  64(R9)(R13*8), Z16, Z8
-	VFMADD231PD  128(R9)(R13*8), Z16, Z9
-	VFMADD231PD  192(R9)(R13*8), Z16, Z10
-	MOVQ         -32(R10), R13
-	VBROADCASTSD -24(R10), Z16
-	VMOVUPD      (R9)(R13*8), Z17
-	VFMADD231PD  Z17, Z16, Z3
-	VMOVUPD      64(R9)(R13*8), Z18
-	VFMADD231PD  Z18, Z16, Z4
-	VMOVUPD      128(R9)(R13*8), Z19
-	VFMADD231PD  Z19, Z16, Z5
-	VMOVUPD      192(R9)(R13*8), Z20
-	VFMADD231PD  Z20, Z16, Z6
-	MOVQ         -16(R11), R14
-	VBROADCASTSD -8(R11), Z21
-	VFMADD231PD  (R9)(R14*8), Z21, Z7
-	VFMADD231PD  64(R9)(R14*8), Z21, Z8
-	VFMADD231PD  128(R9)(R14*8), Z21, Z9
-	VFMADD231PD  192(R9)(R14*8), Z21, Z10
-	MOVQ         -16(R10), R11
-	VBROADCASTSD -8(R10), Z21
-	VMOVUPD      (R9)(R11*8), Z22
-	VFMADD231PD  Z22, Z21, Z3
-	VMOVUPD      64(R9)(R11*8), Z23
-	VFMADD231PD  Z23, Z21, Z4
-	VMOVUPD      128(R9)(R11*8), Z24
-	VFMADD231PD  Z24, Z21, Z5
-	VMOVUPD      192(R9)(R11*8), Z25
-	VFMADD231PD  Z25, Z21, Z6
-	VANDPD       Z2, Z3, Z26
-	VPMAXUD      Z26, Z1, Z1
-	VANDPD       Z2, Z4, Z26
-	VPMAXUD      Z26, Z1, Z1
-	VANDPD       Z2, Z5, Z26
-	VPMAXUD      Z26, Z1, Z1
-	VANDPD       Z2, Z6, Z26
-	VPMAXUD      Z26, Z1, Z1
-	VANDPD       Z2, Z7, Z26
-	VPMAXUD      Z26, Z1, Z1
-	VANDPD       Z2, Z8, Z26
-	VPMAXUD      Z26, Z1, Z1
-	VANDPD       Z2, Z9, Z26
-	VPMAXUD      Z26, Z1, Z1
-	VANDPD       Z2, Z10, Z26
-	VPMAXUD      Z26, Z1, Z1
-	VBROADCASTSD 8(BX)(R8*1), Z26
-	VBROADCASTSD 16(BX)(R8*1), Z27
-	VFMADD213PD  Z26, Z27, Z7
-	VSUBPD       Z3, Z7, Z7
-	VFMADD213PD  Z26, Z27, Z8
-	VSUBPD       Z4, Z8, Z8
-	VFMADD213PD  Z26, Z27, Z9
-	VSUBPD       Z5, Z9, Z9
-	VFMADD213PD  Z26, Z27, Z10
-	VSUBPD       Z6, Z10, Z10
-	VBROADCASTSD 24(BX)(R8*1), Z3
-	VMULPD       (R9), Z3, Z4
-	VMULPD       Z7, Z4, Z4
-	VMULPD       64(R9), Z3, Z5
-	VMULPD       Z8, Z5, Z5
-	VMULPD       128(R9), Z3, Z6
-	VMULPD       Z9, Z6, Z6
-	VMULPD       192(R9), Z3, Z3
-	VMULPD       Z10, Z3, Z3
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l227
-	VXORPD       Z1, Z1, Z1
-	VFMADD231PD  Z11, Z4, Z12
-	VMOVUPD      Z12, (R9)(R12*8)
-	VANDPD       Z2, Z12, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VFMADD231PD  Z11, Z5, Z13
-	VMOVUPD      Z13, 64(R9)(R12*8)
-	VANDPD       Z2, Z13, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VFMADD231PD  Z11, Z6, Z14
-	VMOVUPD      Z14, 128(R9)(R12*8)
-	VANDPD       Z2, Z14, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VFMADD231PD  Z11, Z3, Z15
-	VMOVUPD      Z15, 192(R9)(R12*8)
-	VANDPD       Z2, Z15, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VFMADD231PD  Z16, Z4, Z17
-	VMOVUPD      Z17, (R9)(R13*8)
-	VANDPD       Z2, Z17, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VFMADD231PD  Z16, Z5, Z18
-	VMOVUPD      Z18, 64(R9)(R13*8)
-	VANDPD       Z2, Z18, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VFMADD231PD  Z16, Z6, Z19
-	VMOVUPD      Z19, 128(R9)(R13*8)
-	VANDPD       Z2, Z19, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VFMADD231PD  Z16, Z3, Z20
-	VMOVUPD      Z20, 192(R9)(R13*8)
-	VANDPD       Z2, Z20, Z7
-	VPMAXUD      Z7, Z1, Z1
-	VFMADD231PD  Z21, Z4, Z22
-	VMOVUPD      Z22, (R9)(R11*8)
-	VANDPD       Z2, Z22, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z21, Z5, Z23
-	VMOVUPD      Z23, 64(R9)(R11*8)
-	VANDPD       Z2, Z23, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z21, Z6, Z24
-	VMOVUPD      Z24, 128(R9)(R11*8)
-	VANDPD       Z2, Z24, Z4
-	VPMAXUD      Z4, Z1, Z1
-	VFMADD231PD  Z21, Z3, Z25
-	VMOVUPD      Z25, 192(R9)(R11*8)
-	VANDPD       Z2, Z25, Z3
-	VPMAXUD      Z3, Z1, Z1
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l233
-	JMP          l227
-
-l232:
-	MOVQ w_base+8(FP), BX
-	MOVQ moves_base+32(FP), SI
-	MOVQ events_base+56(FP), DI
-	MOVQ l+0(FP), R8
-	MOVQ 8(R8), R8
-	SHLQ $0x03, R8
-
-l234:
-	MOVL    (DI)(AX*8), R9
-	MOVWQZX 4(DI)(AX*8), R10
-	SHLQ    $0x05, R9
-	IMULQ   R8, R10
-	ADDQ    BX, R10
-	MOVL    (SI)(R9*1), R11
-	SHLQ    $0x04, R11
-	ADDQ    CX, R11
-	MOVL    4(SI)(R9*1), R12
-	SHLQ    $0x04, R12
-	ADDQ    CX, R12
-	VXORPD  Z3, Z3, Z3
-	VXORPD  Z4, Z4, Z4
-	VXORPD  Z5, Z5, Z5
-	VXORPD  Z6, Z6, Z6
-	VXORPD  Z7, Z7, Z7
-	VXORPD  Z8, Z8, Z8
-	VXORPD  Z9, Z9, Z9
-	VXORPD  Z10, Z10, Z10
-	MOVQ    DX, R13
-
-l235:
-	MOVQ         (R12)(R13*1), R14
-	VBROADCASTSD 8(R12)(R13*1), Z11
-	VFMADD231PD  (R10)(R14*8), Z11, Z7
-	VFMADD231PD  64(R10)(R14*8), Z11, Z8
-	VFMADD231PD  128(R10)(R14*8), Z11, Z9
-	VFMADD231PD  192(R10)(R14*8), Z11, Z10
-	MOVQ         (R11)(R13*1), R14
-	VBROADCASTSD 8(R11)(R13*1), Z11
-	VFMADD231PD  (R10)(R14*8), Z11, Z3
-	VFMADD231PD  64(R10)(R14*8), Z11, Z4
-	VFMADD231PD  128(R10)(R14*8), Z11, Z5
-	VFMADD231PD  192(R10)(R14*8), Z11, Z6
-	ADDQ         $0x10, R13
-	JNZ          l235
-	VANDPD       Z2, Z3, Z11
-	VPMAXUD      Z11, Z1, Z1
-	VANDPD       Z2, Z4, Z11
-	VPMAXUD      Z11, Z1, Z1
-	VANDPD       Z2, Z5, Z11
-	VPMAXUD      Z11, Z1, Z1
-	VANDPD       Z2, Z6, Z11
-	VPMAXUD      Z11, Z1, Z1
-	VANDPD       Z2, Z7, Z11
-	VPMAXUD      Z11, Z1, Z1
-	VANDPD       Z2, Z8, Z11
-	VPMAXUD      Z11, Z1, Z1
-	VANDPD       Z2, Z9, Z11
-	VPMAXUD      Z11, Z1, Z1
-	VANDPD       Z2, Z10, Z11
-	VPMAXUD      Z11, Z1, Z1
-	VBROADCASTSD 8(SI)(R9*1), Z11
-	VBROADCASTSD 16(SI)(R9*1), Z12
-	VFMADD213PD  Z11, Z12, Z7
-	VSUBPD       Z3, Z7, Z7
-	VFMADD213PD  Z11, Z12, Z8
-	VSUBPD       Z4, Z8, Z8
-	VFMADD213PD  Z11, Z12, Z9
-	VSUBPD       Z5, Z9, Z9
-	VFMADD213PD  Z11, Z12, Z10
-	VSUBPD       Z6, Z10, Z10
-	VBROADCASTSD 24(SI)(R9*1), Z3
-	VMULPD       (R10), Z3, Z4
-	VMULPD       Z7, Z4, Z4
-	VMULPD       64(R10), Z3, Z5
-	VMULPD       Z8, Z5, Z5
-	VMULPD       128(R10), Z3, Z6
-	VMULPD       Z9, Z6, Z6
-	VMULPD       192(R10), Z3, Z3
-	VMULPD       Z10, Z3, Z3
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l227
-	VXORPD       Z1, Z1, Z1
-	MOVQ         DX, R9
-
-l236:
-	MOVQ         (R11)(R9*1), R12
-	VBROADCASTSD 8(R11)(R9*1), Z7
-	VMOVUPD      (R10)(R12*8), Z8
-	VFMADD231PD  Z7, Z4, Z8
-	VMOVUPD      Z8, (R10)(R12*8)
-	VANDPD       Z2, Z8, Z8
-	VPMAXUD      Z8, Z1, Z1
-	VMOVUPD      64(R10)(R12*8), Z8
-	VFMADD231PD  Z7, Z5, Z8
-	VMOVUPD      Z8, 64(R10)(R12*8)
-	VANDPD       Z2, Z8, Z8
-	VPMAXUD      Z8, Z1, Z1
-	VMOVUPD      128(R10)(R12*8), Z8
-	VFMADD231PD  Z7, Z6, Z8
-	VMOVUPD      Z8, 128(R10)(R12*8)
-	VANDPD       Z2, Z8, Z8
-	VPMAXUD      Z8, Z1, Z1
-	VMOVUPD      192(R10)(R12*8), Z8
-	VFMADD231PD  Z7, Z3, Z8
-	VMOVUPD      Z8, 192(R10)(R12*8)
-	VANDPD       Z2, Z8, Z7
-	VPMAXUD      Z7, Z1, Z1
-	ADDQ         $0x10, R9
-	JNZ          l236
-	INCQ         AX
-	CMPQ         AX, events_len+64(FP)
-	JLT          l234
-
-l227:
-	MOVQ AX, ret+80(FP)
-	VZEROUPPER
-	RET
-
-// func measure4xAVX512(l *Lanes, w []float64, truth []float64, visits []float64, scale float64, errors []float64) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·measure4xAVX512(SB), NOSPLIT, $0-120
-	MOVQ         l+0(FP), AX
-	MOVQ         24(AX), CX
-	MOVQ         16(AX), DX
-	IMUL3Q       $0x10, DX, DX
-	ADDQ         DX, CX
-	NEGQ         DX
-	VBROADCASTSD 56(AX), Z0
-	VXORPD       Z1, Z1, Z1
-	VMOVUPD      x7fffffffffffffff<>+0(SB), Z2
-	MOVQ         w_base+8(FP), AX
-	MOVQ         truth_base+32(FP), BX
-	MOVQ         visits_base+56(FP), SI
-	MOVQ         errors_base+88(FP), DI
-	VBROADCASTSD scale+80(FP), Z3
-	XORL         R8, R8
-	VXORPD       Z4, Z4, Z4
-	VXORPD       Z5, Z5, Z5
-	VXORPD       Z6, Z6, Z6
-	VXORPD       Z7, Z7, Z7
-
-l237:
+l409:
 	VXORPD Z8, Z8, Z8
 	VXORPD Z9, Z9, Z9
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
-	MOVQ   DX, R9
+	MOVQ   56(AX), R11
+	MOVQ   80(AX), R12
+	MOVQ   48(AX), R13
 
-l238:
-	MOVQ         (CX)(R9*1), R10
-	VBROADCASTSD 8(CX)(R9*1), Z12
-	VFMADD231PD  (AX)(R10*8), Z12, Z8
-	VFMADD231PD  64(AX)(R10*8), Z12, Z9
-	VFMADD231PD  128(AX)(R10*8), Z12, Z10
-	VFMADD231PD  192(AX)(R10*8), Z12, Z11
-	ADDQ         $0x10, R9
-	JNZ          l238
-	VANDPD       Z2, Z8, Z12
-	VPMAXUD      Z12, Z1, Z1
-	VANDPD       Z2, Z9, Z12
-	VPMAXUD      Z12, Z1, Z1
-	VANDPD       Z2, Z10, Z12
-	VPMAXUD      Z12, Z1, Z1
-	VANDPD       Z2, Z11, Z12
-	VPMAXUD      Z12, Z1, Z1
-	VBROADCASTSD (BX)(R8*8), Z12
+l410:
+	MOVL         (R11)(R9*4), R14
+	VBROADCASTSD (R12)(R9*8), Z12
+	VFMADD231PD  (R8)(R14*8), Z12, Z8
+	VFMADD231PD  64(R8)(R14*8), Z12, Z9
+	VFMADD231PD  128(R8)(R14*8), Z12, Z10
+	VFMADD231PD  192(R8)(R14*8), Z12, Z11
+	INCQ         R9
+	SUBQ         $0x01, R13
+	JGT          l410
+	VBROADCASTSD (R10), Z12
+	VBROADCASTSD 8(R10), Z13
+	VRANGEPD     $0x0b, Z4, Z8, Z4
 	VSUBPD       Z12, Z8, Z8
-	VDIVPD       Z3, Z8, Z8
-	VMULPD       Z8, Z8, Z8
-	VBROADCASTSD (SI)(R8*8), Z12
-	VFMADD231PD  Z12, Z8, Z4
-	VBROADCASTSD (BX)(R8*8), Z8
-	VSUBPD       Z8, Z9, Z9
-	VDIVPD       Z3, Z9, Z9
-	VMULPD       Z9, Z9, Z9
-	VBROADCASTSD (SI)(R8*8), Z8
-	VFMADD231PD  Z8, Z9, Z5
-	VBROADCASTSD (BX)(R8*8), Z8
-	VSUBPD       Z8, Z10, Z10
-	VDIVPD       Z3, Z10, Z10
-	VMULPD       Z10, Z10, Z10
-	VBROADCASTSD (SI)(R8*8), Z8
-	VFMADD231PD  Z8, Z10, Z6
-	VBROADCASTSD (BX)(R8*8), Z8
-	VSUBPD       Z8, Z11, Z11
-	VDIVPD       Z3, Z11, Z11
-	VMULPD       Z11, Z11, Z11
-	VBROADCASTSD (SI)(R8*8), Z8
-	VFMADD231PD  Z8, Z11, Z7
-	SUBQ         DX, CX
-	INCQ         R8
-	CMPQ         R8, truth_len+40(FP)
-	JLT          l237
-	VSQRTPD      Z4, Z4
-	VMULPD       Z4, Z3, Z2
-	VMOVUPD      Z2, (DI)
-	VSQRTPD      Z5, Z5
-	VMULPD       Z5, Z3, Z2
-	VMOVUPD      Z2, 64(DI)
-	VSQRTPD      Z6, Z6
-	VMULPD       Z6, Z3, Z2
-	VMOVUPD      Z2, 128(DI)
-	VSQRTPD      Z7, Z7
-	VMULPD       Z7, Z3, Z2
-	VMOVUPD      Z2, 192(DI)
-	XORL         AX, AX
-	INCQ         AX
-	VCMPPD       $0x15, Z0, Z1, K1
-	KORTESTB     K1, K1
-	JNZ          l239
-	VXORPD       Z1, Z1, Z1
-	DECQ         AX
+	VMULPD       Z13, Z8, Z8
+	VFMADD231PD  Z8, Z8, Z0
+	VRANGEPD     $0x0b, Z5, Z9, Z5
+	VSUBPD       Z12, Z9, Z9
+	VMULPD       Z13, Z9, Z9
+	VFMADD231PD  Z9, Z9, Z1
+	VRANGEPD     $0x0b, Z6, Z10, Z6
+	VSUBPD       Z12, Z10, Z10
+	VMULPD       Z13, Z10, Z10
+	VFMADD231PD  Z10, Z10, Z2
+	VRANGEPD     $0x0b, Z7, Z11, Z7
+	VSUBPD       Z12, Z11, Z11
+	VMULPD       Z13, Z11, Z11
+	VFMADD231PD  Z11, Z11, Z3
+	ADDQ         $0x10, R10
+	DECQ         (SP)
+	JNZ          l409
+	MOVL         12(DX), R8
+	VMOVUPD      Z4, (CX)(R8*8)
+	VMOVUPD      Z5, 64(CX)(R8*8)
+	VMOVUPD      Z6, 128(CX)(R8*8)
+	VMOVUPD      Z7, 192(CX)(R8*8)
+	JMP          l388
 
-l239:
-	MOVQ AX, ret+112(FP)
+l408:
+	CMPQ         R8, $0x11
+	JGE          l411
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Z3
+	VMOVAPD      Z3, Z0
+	VMOVAPD      Z3, Z1
+	VMOVAPD      Z3, Z2
+	VMOVAPD      Z3, Z3
+	JMP          l388
+
+l411:
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Z4
+	VMULPD       Z4, Z0, Z0
+	VMULPD       Z4, Z1, Z1
+	VMULPD       Z4, Z2, Z2
+	VMULPD       Z4, Z3, Z3
+	JMP          l388
+
+l401:
+	CMPQ   R8, $0x15
+	JGE    l412
+	CMPQ   R8, $0x13
+	JGE    l413
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   20(DX), R9
+	MOVL   (SI)(R9*4), R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   56(AX), R10
+	MOVQ   80(AX), R11
+	MOVQ   48(AX), R12
+
+l414:
+	MOVL         (R10)(R9*4), R13
+	VBROADCASTSD (R11)(R9*8), Z4
+	VFMADD231PD  (R8)(R13*8), Z4, Z0
+	VFMADD231PD  64(R8)(R13*8), Z4, Z1
+	VFMADD231PD  128(R8)(R13*8), Z4, Z2
+	VFMADD231PD  192(R8)(R13*8), Z4, Z3
+	INCQ         R9
+	SUBQ         $0x01, R12
+	JGT          l414
+	JMP          l388
+
+l413:
+	CMPQ R8, $0x14
+	JGE  l415
+	MOVL 4(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 20(DX), R9
+	MOVL (SI)(R9*4), R9
+	MOVQ 56(AX), R10
+	MOVQ 80(AX), R11
+	MOVQ 48(AX), R12
+
+l416:
+	MOVL         (R10)(R9*4), R13
+	VBROADCASTSD (R11)(R9*8), Z4
+	VMOVUPD      (R8)(R13*8), Z5
+	VFMADD231PD  Z4, Z0, Z5
+	VMOVUPD      Z5, (R8)(R13*8)
+	VMOVUPD      64(R8)(R13*8), Z5
+	VFMADD231PD  Z4, Z1, Z5
+	VMOVUPD      Z5, 64(R8)(R13*8)
+	VMOVUPD      128(R8)(R13*8), Z5
+	VFMADD231PD  Z4, Z2, Z5
+	VMOVUPD      Z5, 128(R8)(R13*8)
+	VMOVUPD      192(R8)(R13*8), Z5
+	VFMADD231PD  Z4, Z3, Z5
+	VMOVUPD      Z5, 192(R8)(R13*8)
+	INCQ         R9
+	SUBQ         $0x01, R12
+	JGT          l416
+	MOVL         12(DX), R8
+	MOVL         16(DX), R9
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Z4
+	VMOVUPD      (CX)(R8*8), Z5
+	VANDPD       Z4, Z0, Z6
+	VFMADD231PD  (CX)(R9*8), Z6, Z5
+	VMOVUPD      Z5, (CX)(R8*8)
+	VMOVUPD      64(CX)(R8*8), Z5
+	VANDPD       Z4, Z1, Z6
+	VFMADD231PD  64(CX)(R9*8), Z6, Z5
+	VMOVUPD      Z5, 64(CX)(R8*8)
+	VMOVUPD      128(CX)(R8*8), Z5
+	VANDPD       Z4, Z2, Z6
+	VFMADD231PD  128(CX)(R9*8), Z6, Z5
+	VMOVUPD      Z5, 128(CX)(R8*8)
+	VMOVUPD      192(CX)(R8*8), Z5
+	VANDPD       Z4, Z3, Z4
+	VFMADD231PD  192(CX)(R9*8), Z4, Z5
+	VMOVUPD      Z5, 192(CX)(R8*8)
+	JMP          l388
+
+l415:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   (SI), R9
+	MOVL   4(SI), R10
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	VXORPD Z11, Z11, Z11
+	MOVQ   56(AX), R11
+	MOVQ   80(AX), R12
+	MOVQ   48(AX), R13
+
+l417:
+	MOVL         (R11)(R9*4), R14
+	VBROADCASTSD (R12)(R9*8), Z0
+	VFMADD231PD  (R8)(R14*8), Z0, Z4
+	VFMADD231PD  64(R8)(R14*8), Z0, Z5
+	VFMADD231PD  128(R8)(R14*8), Z0, Z6
+	VFMADD231PD  192(R8)(R14*8), Z0, Z7
+	INCQ         R9
+	MOVL         (R11)(R10*4), R14
+	VBROADCASTSD (R12)(R10*8), Z0
+	VFMADD231PD  (R8)(R14*8), Z0, Z8
+	VFMADD231PD  64(R8)(R14*8), Z0, Z9
+	VFMADD231PD  128(R8)(R14*8), Z0, Z10
+	VFMADD231PD  192(R8)(R14*8), Z0, Z11
+	INCQ         R10
+	SUBQ         $0x01, R13
+	JGT          l417
+	VRANGEPD     $0x0b, Z4, Z8, Z0
+	VRANGEPD     $0x0b, Z5, Z9, Z1
+	VRANGEPD     $0x0b, Z6, Z10, Z2
+	VRANGEPD     $0x0b, Z7, Z11, Z3
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Z12
+	VMOVUPD      (CX), Z13
+	VANDPD       Z12, Z0, Z14
+	VPSUBQ       Z14, Z13, Z13
+	VMOVUPD      64(CX), Z14
+	VANDPD       Z12, Z1, Z15
+	VPSUBQ       Z15, Z14, Z14
+	VORPD        Z13, Z14, Z14
+	VMOVUPD      128(CX), Z13
+	VANDPD       Z12, Z2, Z15
+	VPSUBQ       Z15, Z13, Z13
+	VORPD        Z14, Z13, Z13
+	VMOVUPD      192(CX), Z14
+	VANDPD       Z12, Z3, Z12
+	VPSUBQ       Z12, Z14, Z14
+	VORPD        Z13, Z14, Z14
+	VPMOVQ2M     Z14, K1
+	KORTESTB     K1, K1
+	JNZ          l385
+	VBROADCASTSD 8(SI), Z12
+	VBROADCASTSD 16(SI), Z3
+	VMULPD       Z3, Z8, Z0
+	VADDPD       Z12, Z0, Z0
+	VSUBPD       Z4, Z0, Z0
+	VMULPD       Z3, Z9, Z1
+	VADDPD       Z12, Z1, Z1
+	VSUBPD       Z5, Z1, Z1
+	VMULPD       Z3, Z10, Z2
+	VADDPD       Z12, Z2, Z2
+	VSUBPD       Z6, Z2, Z2
+	VMULPD       Z3, Z11, Z3
+	VADDPD       Z12, Z3, Z3
+	VSUBPD       Z7, Z3, Z3
+	JMP          l388
+
+l412:
+	CMPQ R8, $0x17
+	JGE  l418
+	CMPQ R8, $0x16
+	JGE  l419
+	MOVQ 136(AX), R8
+	MOVQ 160(AX), R9
+	MOVL 4(DX), R10
+	LEAQ (CX)(R10*8), R10
+
+l420:
+	MOVL            (BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z4
+	MOVL            16(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
+	MOVL            8(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z5
+	MOVL            24(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z5, Z5
+	MOVL            32(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z6
+	MOVL            48(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z6, Z6
+	MOVL            40(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z7
+	MOVL            56(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z7, Z7
+	VUNPCKLPD       Z5, Z4, Z8
+	VUNPCKLPD       Z7, Z6, Z9
+	VSHUFF64X2      $0x88, Z9, Z8, Z10
+	VSHUFF64X2      $0xdd, Z9, Z8, Z8
+	VUNPCKHPD       Z5, Z4, Z4
+	VUNPCKHPD       Z7, Z6, Z5
+	VSHUFF64X2      $0x88, Z5, Z4, Z6
+	VSHUFF64X2      $0xdd, Z5, Z4, Z4
+	VMOVUPD         Z10, (R10)
+	VMOVUPD         Z6, 256(R10)
+	VMOVUPD         Z8, 512(R10)
+	VMOVUPD         Z4, 768(R10)
+	MOVL            64(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z4
+	MOVL            80(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
+	MOVL            72(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z5
+	MOVL            88(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z5, Z5
+	MOVL            96(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z6
+	MOVL            112(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z6, Z6
+	MOVL            104(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z7
+	MOVL            120(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z7, Z7
+	VUNPCKLPD       Z5, Z4, Z8
+	VUNPCKLPD       Z7, Z6, Z9
+	VSHUFF64X2      $0x88, Z9, Z8, Z10
+	VSHUFF64X2      $0xdd, Z9, Z8, Z8
+	VUNPCKHPD       Z5, Z4, Z4
+	VUNPCKHPD       Z7, Z6, Z5
+	VSHUFF64X2      $0x88, Z5, Z4, Z6
+	VSHUFF64X2      $0xdd, Z5, Z4, Z4
+	VMOVUPD         Z10, 64(R10)
+	VMOVUPD         Z6, 320(R10)
+	VMOVUPD         Z8, 576(R10)
+	VMOVUPD         Z4, 832(R10)
+	MOVL            128(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z4
+	MOVL            144(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
+	MOVL            136(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z5
+	MOVL            152(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z5, Z5
+	MOVL            160(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z6
+	MOVL            176(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z6, Z6
+	MOVL            168(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z7
+	MOVL            184(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z7, Z7
+	VUNPCKLPD       Z5, Z4, Z8
+	VUNPCKLPD       Z7, Z6, Z9
+	VSHUFF64X2      $0x88, Z9, Z8, Z10
+	VSHUFF64X2      $0xdd, Z9, Z8, Z8
+	VUNPCKHPD       Z5, Z4, Z4
+	VUNPCKHPD       Z7, Z6, Z5
+	VSHUFF64X2      $0x88, Z5, Z4, Z6
+	VSHUFF64X2      $0xdd, Z5, Z4, Z4
+	VMOVUPD         Z10, 128(R10)
+	VMOVUPD         Z6, 384(R10)
+	VMOVUPD         Z8, 640(R10)
+	VMOVUPD         Z4, 896(R10)
+	MOVL            192(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z4
+	MOVL            208(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
+	MOVL            200(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z5
+	MOVL            216(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z5, Z5
+	MOVL            224(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z6
+	MOVL            240(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z6, Z6
+	MOVL            232(BX), R11
+	IMULQ           160(AX), R11
+	VBROADCASTF64X4 (R8)(R11*8), Z7
+	MOVL            248(BX), R11
+	IMULQ           160(AX), R11
+	VINSERTF64X4    $0x01, (R8)(R11*8), Z7, Z7
+	VUNPCKLPD       Z5, Z4, Z8
+	VUNPCKLPD       Z7, Z6, Z9
+	VSHUFF64X2      $0x88, Z9, Z8, Z10
+	VSHUFF64X2      $0xdd, Z9, Z8, Z8
+	VUNPCKHPD       Z5, Z4, Z4
+	VUNPCKHPD       Z7, Z6, Z5
+	VSHUFF64X2      $0x88, Z5, Z4, Z6
+	VSHUFF64X2      $0xdd, Z5, Z4, Z4
+	VMOVUPD         Z10, 192(R10)
+	VMOVUPD         Z6, 448(R10)
+	VMOVUPD         Z8, 704(R10)
+	VMOVUPD         Z4, 960(R10)
+	ADDQ            $0x20, R8
+	ADDQ            $0x00000400, R10
+	SUBQ            $0x04, R9
+	JGT             l420
+	JMP             l388
+
+l419:
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 20(DX), R9
+	LEAQ (R8)(R9*4), R8
+	MOVQ 112(AX), R9
+	MOVL 16(DX), R10
+	MOVL 4(DX), R11
+	LEAQ (CX)(R11*8), R11
+
+l421:
+	MOVL            (R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z4
+	MOVL            16(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z4, Z4
+	MOVL            8(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z5
+	MOVL            24(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z5, Z5
+	MOVL            32(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z6
+	MOVL            48(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z6, Z6
+	MOVL            40(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z7
+	MOVL            56(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z7, Z7
+	VUNPCKLPD       Z5, Z4, Z8
+	VUNPCKLPD       Z7, Z6, Z9
+	VSHUFF64X2      $0x88, Z9, Z8, Z10
+	VSHUFF64X2      $0xdd, Z9, Z8, Z8
+	VUNPCKHPD       Z5, Z4, Z4
+	VUNPCKHPD       Z7, Z6, Z5
+	VSHUFF64X2      $0x88, Z5, Z4, Z6
+	VSHUFF64X2      $0xdd, Z5, Z4, Z4
+	VMOVUPD         Z10, (R11)
+	VMOVUPD         Z6, 256(R11)
+	VMOVUPD         Z8, 512(R11)
+	VMOVUPD         Z4, 768(R11)
+	MOVL            64(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z4
+	MOVL            80(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z4, Z4
+	MOVL            72(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z5
+	MOVL            88(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z5, Z5
+	MOVL            96(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z6
+	MOVL            112(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z6, Z6
+	MOVL            104(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z7
+	MOVL            120(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z7, Z7
+	VUNPCKLPD       Z5, Z4, Z8
+	VUNPCKLPD       Z7, Z6, Z9
+	VSHUFF64X2      $0x88, Z9, Z8, Z10
+	VSHUFF64X2      $0xdd, Z9, Z8, Z8
+	VUNPCKHPD       Z5, Z4, Z4
+	VUNPCKHPD       Z7, Z6, Z5
+	VSHUFF64X2      $0x88, Z5, Z4, Z6
+	VSHUFF64X2      $0xdd, Z5, Z4, Z4
+	VMOVUPD         Z10, 64(R11)
+	VMOVUPD         Z6, 320(R11)
+	VMOVUPD         Z8, 576(R11)
+	VMOVUPD         Z4, 832(R11)
+	MOVL            128(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z4
+	MOVL            144(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z4, Z4
+	MOVL            136(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z5
+	MOVL            152(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z5, Z5
+	MOVL            160(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z6
+	MOVL            176(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z6, Z6
+	MOVL            168(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z7
+	MOVL            184(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z7, Z7
+	VUNPCKLPD       Z5, Z4, Z8
+	VUNPCKLPD       Z7, Z6, Z9
+	VSHUFF64X2      $0x88, Z9, Z8, Z10
+	VSHUFF64X2      $0xdd, Z9, Z8, Z8
+	VUNPCKHPD       Z5, Z4, Z4
+	VUNPCKHPD       Z7, Z6, Z5
+	VSHUFF64X2      $0x88, Z5, Z4, Z6
+	VSHUFF64X2      $0xdd, Z5, Z4, Z4
+	VMOVUPD         Z10, 128(R11)
+	VMOVUPD         Z6, 384(R11)
+	VMOVUPD         Z8, 640(R11)
+	VMOVUPD         Z4, 896(R11)
+	MOVL            192(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z4
+	MOVL            208(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z4, Z4
+	MOVL            200(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z5
+	MOVL            216(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z5, Z5
+	MOVL            224(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z6
+	MOVL            240(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z6, Z6
+	MOVL            232(R8), R12
+	VBROADCASTF64X4 (R9)(R12*8), Z7
+	MOVL            248(R8), R12
+	VINSERTF64X4    $0x01, (R9)(R12*8), Z7, Z7
+	VUNPCKLPD       Z5, Z4, Z8
+	VUNPCKLPD       Z7, Z6, Z9
+	VSHUFF64X2      $0x88, Z9, Z8, Z10
+	VSHUFF64X2      $0xdd, Z9, Z8, Z8
+	VUNPCKHPD       Z5, Z4, Z4
+	VUNPCKHPD       Z7, Z6, Z5
+	VSHUFF64X2      $0x88, Z5, Z4, Z6
+	VSHUFF64X2      $0xdd, Z5, Z4, Z4
+	VMOVUPD         Z10, 192(R11)
+	VMOVUPD         Z6, 448(R11)
+	VMOVUPD         Z8, 704(R11)
+	VMOVUPD         Z4, 960(R11)
+	ADDQ            $0x20, R9
+	ADDQ            $0x00000400, R11
+	SUBQ            $0x04, R10
+	JGT             l421
+	JMP             l388
+
+l418:
+	CMPQ   R8, $0x18
+	JGE    l422
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVL   20(DX), R10
+	LEAQ   (R9)(R10*4), R9
+	MOVQ   56(AX), R10
+	XORL   R11, R11
+	MOVL   12(DX), R11
+	LEAQ   (CX)(R11*8), R11
+	MOVL   16(DX), R12
+	LEAQ   (R10)(R12*4), R10
+	MOVQ   32(AX), R13
+	MOVQ   R13, 8(SP)
+	CMPQ   104(AX), $0x00
+	JEQ    l423
+	VMOVSD 104(AX), X4
+	CMPQ   48(AX), $0x01
+	JNE    l425
+
+l426:
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	VXORPD      X7, X7, X7
+	VXORPD      X8, X8, X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X4, X5
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X4, X6
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X4, X7
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X4, X8
+	VMOVSD      X5, (R11)
+	VMOVSD      X6, 8(R11)
+	VMOVSD      X7, 16(R11)
+	VMOVSD      X8, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l426
+	JMP         l424
+
+l425:
+	CMPQ 48(AX), $0x02
+	JNE  l427
+
+l428:
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	VXORPD      X7, X7, X7
+	VXORPD      X8, X8, X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X4, X5
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X4, X5
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X4, X6
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X4, X6
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X4, X7
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X4, X7
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X4, X8
+	MOVL        4(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X4, X8
+	VMOVSD      X5, (R11)
+	VMOVSD      X6, 8(R11)
+	VMOVSD      X7, 16(R11)
+	VMOVSD      X8, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l428
+	JMP         l424
+
+l427:
+	CMPQ 48(AX), $0x03
+	JNE  l429
+
+l430:
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	VXORPD      X7, X7, X7
+	VXORPD      X8, X8, X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X4, X5
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X4, X5
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X4, X5
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X4, X6
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X4, X6
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X4, X6
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X4, X7
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X4, X7
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X4, X7
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X4, X8
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X4, X8
+	MOVL        8(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X4, X8
+	VMOVSD      X5, (R11)
+	VMOVSD      X6, 8(R11)
+	VMOVSD      X7, 16(R11)
+	VMOVSD      X8, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l430
+	JMP         l424
+
+l429:
+	CMPQ 48(AX), $0x04
+	JNE  l431
+
+l432:
+	VXORPD      X5, X5, X5
+	VXORPD      X6, X6, X6
+	VXORPD      X7, X7, X7
+	VXORPD      X8, X8, X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X4, X5
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X4, X5
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD (R8)(R13*8), X4, X5
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X4, X5
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X4, X6
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X4, X6
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 8(R8)(R13*8), X4, X6
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X4, X6
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X4, X7
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X4, X7
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 16(R8)(R13*8), X4, X7
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X4, X7
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X4, X8
+	MOVL        4(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X4, X8
+	MOVL        8(R10)(R12*4), R13
+	VFMADD231SD 24(R8)(R13*8), X4, X8
+	MOVL        12(R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X4, X8
+	VMOVSD      X5, (R11)
+	VMOVSD      X6, 8(R11)
+	VMOVSD      X7, 16(R11)
+	VMOVSD      X8, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l432
+	JMP         l424
+
+l431:
+l423:
+	MOVQ 80(AX), R13
+	LEAQ (R13)(R12*8), R13
+	MOVQ R10, 16(SP)
+	MOVQ R13, 24(SP)
+
+l433:
+	VXORPD X4, X4, X4
+	VXORPD X5, X5, X5
+	VXORPD X6, X6, X6
+	VXORPD X7, X7, X7
+	MOVQ   16(SP), R10
+	MOVQ   24(SP), R13
+	MOVQ   48(AX), R12
+	MOVQ   R12, 32(SP)
+
+l434:
+	MOVL        (R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD (R8)(R12*8), X8, X4
+	MOVL        8(R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 8(R8)(R12*8), X8, X5
+	MOVL        16(R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 16(R8)(R12*8), X8, X6
+	MOVL        24(R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VFMADD231SD 24(R8)(R12*8), X8, X7
+	ADDQ        $0x04, R10
+	ADDQ        $0x08, R13
+	DECQ        32(SP)
+	JNZ         l434
+	VMOVSD      X4, (R11)
+	VMOVSD      X5, 8(R11)
+	VMOVSD      X6, 16(R11)
+	VMOVSD      X7, 24(R11)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 8(SP)
+	JGT         l433
+
+l424:
+	JMP l388
+
+l422:
+	MOVL        4(DX), R8
+	LEAQ        (CX)(R8*8), R8
+	MOVL        8(DX), R9
+	LEAQ        (CX)(R9*8), R9
+	MOVL        20(DX), R10
+	LEAQ        (R9)(R10*4), R9
+	MOVQ        56(AX), R10
+	XORL        R12, R12
+	MOVL        12(DX), R11
+	MOVL        16(DX), R13
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z4
+	VMOVUPD     (CX)(R11*8), Z5
+	VANDPD      Z4, Z0, Z6
+	VFMADD231PD (CX)(R13*8), Z6, Z5
+	VMOVUPD     Z5, (CX)(R11*8)
+	VMOVUPD     64(CX)(R11*8), Z5
+	VANDPD      Z4, Z1, Z6
+	VFMADD231PD 64(CX)(R13*8), Z6, Z5
+	VMOVUPD     Z5, 64(CX)(R11*8)
+	VMOVUPD     128(CX)(R11*8), Z5
+	VANDPD      Z4, Z2, Z6
+	VFMADD231PD 128(CX)(R13*8), Z6, Z5
+	VMOVUPD     Z5, 128(CX)(R11*8)
+	VMOVUPD     192(CX)(R11*8), Z5
+	VANDPD      Z4, Z3, Z4
+	VFMADD231PD 192(CX)(R13*8), Z4, Z5
+	VMOVUPD     Z5, 192(CX)(R11*8)
+	VMOVUPD     Z0, 256(CX)
+	VMOVUPD     Z1, 320(CX)
+	VMOVUPD     Z2, 384(CX)
+	VMOVUPD     Z3, 448(CX)
+	LEAQ        256(CX), R11
+	MOVQ        32(AX), R13
+	MOVQ        R13, 40(SP)
+	CMPQ        104(AX), $0x00
+	JEQ         l435
+	VMOVSD      104(AX), X4
+	CMPQ        48(AX), $0x01
+	JNE         l437
+
+l438:
+	VMOVSD      (R11), X5
+	VMOVSD      8(R11), X6
+	VMOVSD      16(R11), X7
+	VMOVSD      24(R11), X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l438
+	JMP         l436
+
+l437:
+	CMPQ 48(AX), $0x02
+	JNE  l439
+
+l440:
+	VMOVSD      (R11), X5
+	VMOVSD      8(R11), X6
+	VMOVSD      16(R11), X7
+	VMOVSD      24(R11), X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l440
+	JMP         l436
+
+l439:
+	CMPQ 48(AX), $0x03
+	JNE  l441
+
+l442:
+	VMOVSD      (R11), X5
+	VMOVSD      8(R11), X6
+	VMOVSD      16(R11), X7
+	VMOVSD      24(R11), X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l442
+	JMP         l436
+
+l441:
+	CMPQ 48(AX), $0x04
+	JNE  l443
+
+l444:
+	VMOVSD      (R11), X5
+	VMOVSD      8(R11), X6
+	VMOVSD      16(R11), X7
+	VMOVSD      24(R11), X8
+	MOVL        (R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X4, X5, X9
+	VMOVSD      X9, (R8)(R12*8)
+	MOVL        8(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      8(R8)(R13*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X5
+	VFMADD231SD X4, X6, X5
+	VMOVSD      X5, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      16(R8)(R13*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X5
+	VFMADD231SD X4, X7, X5
+	VMOVSD      X5, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	MOVL        (R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R13*8)
+	MOVL        4(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R13*8)
+	MOVL        8(R10)(R12*4), R13
+	VMOVSD      24(R8)(R13*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R13*8)
+	MOVL        12(R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X5
+	VFMADD231SD X4, X8, X5
+	VMOVSD      X5, 24(R8)(R12*8)
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l444
+	JMP         l436
+
+l443:
+l435:
+	MOVQ 80(AX), R13
+	LEAQ (R13)(R12*8), R13
+	MOVQ R10, 48(SP)
+	MOVQ R13, 56(SP)
+
+l445:
+	VMOVSD (R11), X4
+	VMOVSD 8(R11), X5
+	VMOVSD 16(R11), X6
+	VMOVSD 24(R11), X7
+	MOVQ   48(SP), R10
+	MOVQ   56(SP), R13
+	MOVQ   48(AX), R12
+	MOVQ   R12, 64(SP)
+
+l446:
+	MOVL        (R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X8, X4, X9
+	VMOVSD      X9, (R8)(R12*8)
+	MOVL        8(R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      8(R8)(R12*8), X9
+	VFMADD231SD X8, X5, X9
+	VMOVSD      X9, 8(R8)(R12*8)
+	MOVL        16(R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      16(R8)(R12*8), X9
+	VFMADD231SD X8, X6, X9
+	VMOVSD      X9, 16(R8)(R12*8)
+	MOVL        24(R9), R12
+	VMOVSD      (R13)(R12*8), X8
+	MOVL        (R10)(R12*4), R12
+	VMOVSD      24(R8)(R12*8), X9
+	VFMADD231SD X8, X7, X9
+	VMOVSD      X9, 24(R8)(R12*8)
+	ADDQ        $0x04, R10
+	ADDQ        $0x08, R13
+	DECQ        64(SP)
+	JNZ         l446
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R11
+	SUBQ        $0x04, 40(SP)
+	JGT         l445
+
+l436:
+	JMP l388
+
+l385:
+	MOVB $0x01, guarded+72(FP)
+
+l386:
+	VMOVUPD Z0, 256(CX)
+	VMOVUPD Z1, 320(CX)
+	VMOVUPD Z2, 384(CX)
+	VMOVUPD Z3, 448(CX)
+	MOVQ    DI, made+64(FP)
 	VZEROUPPER
 	RET
 
@@ -5844,9 +8712,9 @@ TEXT ·dotAVX512(SB), NOSPLIT, $0-56
 	XORL   BX, BX
 	LEAQ   -256(DX), SI
 	CMPQ   BX, SI
-	JGT    l241
+	JGT    l448
 
-l240:
+l447:
 	VMOVUPD     (AX)(BX*1), Z4
 	VFMADD231PD (CX)(BX*1), Z4, Z0
 	VMOVUPD     64(AX)(BX*1), Z4
@@ -5857,23 +8725,23 @@ l240:
 	VFMADD231PD 192(CX)(BX*1), Z4, Z3
 	ADDQ        $0x00000100, BX
 	CMPQ        BX, SI
-	JLE         l240
+	JLE         l447
 
-l241:
+l448:
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l243
+	JGT  l450
 
-l242:
+l449:
 	VMOVUPD     (AX)(BX*1), Z4
 	VFMADD231PD (CX)(BX*1), Z4, Z0
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         l242
+	JLE         l449
 
-l243:
+l450:
 	SUBQ        BX, DX
-	JLE         l244
+	JLE         l451
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Z4
@@ -5882,7 +8750,7 @@ l243:
 	VMOVUPD.Z   (AX)(BX*1), K1, Z5
 	VFMADD231PD Z4, Z5, Z0
 
-l244:
+l451:
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -5911,9 +8779,9 @@ TEXT ·axpySquaresAVX512(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -256(DX), SI
 	CMPQ         BX, SI
-	JGT          l246
+	JGT          l453
 
-l245:
+l452:
 	VMOVUPD     (CX)(BX*1), Z5
 	VFMADD231PD (AX)(BX*1), Z0, Z5
 	VMOVUPD     Z5, (CX)(BX*1)
@@ -5932,25 +8800,25 @@ l245:
 	VFMADD231PD Z5, Z5, Z4
 	ADDQ        $0x00000100, BX
 	CMPQ        BX, SI
-	JLE         l245
+	JLE         l452
 
-l246:
+l453:
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l248
+	JGT  l455
 
-l247:
+l454:
 	VMOVUPD     (CX)(BX*1), Z5
 	VFMADD231PD (AX)(BX*1), Z0, Z5
 	VMOVUPD     Z5, (CX)(BX*1)
 	VFMADD231PD Z5, Z5, Z1
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         l247
+	JLE         l454
 
-l248:
+l455:
 	SUBQ        BX, DX
-	JLE         l249
+	JLE         l456
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Z5
@@ -5961,7 +8829,7 @@ l248:
 	VMOVUPD     Z5, K1, (CX)(BX*1)
 	VFMADD231PD Z5, Z5, Z1
 
-l249:
+l456:
 	VADDPD        Z2, Z1, Z0
 	VADDPD        Z4, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -5987,9 +8855,9 @@ TEXT ·axpbyAVX512(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -256(DX), SI
 	CMPQ         BX, SI
-	JGT          l251
+	JGT          l458
 
-l250:
+l457:
 	VMULPD      (CX)(BX*1), Z1, Z2
 	VFMADD231PD (AX)(BX*1), Z0, Z2
 	VMOVUPD     Z2, (CX)(BX*1)
@@ -6004,24 +8872,24 @@ l250:
 	VMOVUPD     Z2, 192(CX)(BX*1)
 	ADDQ        $0x00000100, BX
 	CMPQ        BX, SI
-	JLE         l250
+	JLE         l457
 
-l251:
+l458:
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l253
+	JGT  l460
 
-l252:
+l459:
 	VMULPD      (CX)(BX*1), Z1, Z2
 	VFMADD231PD (AX)(BX*1), Z0, Z2
 	VMOVUPD     Z2, (CX)(BX*1)
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         l252
+	JLE         l459
 
-l253:
+l460:
 	SUBQ        BX, DX
-	JLE         l254
+	JLE         l461
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Z2
@@ -6032,7 +8900,7 @@ l253:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (CX)(BX*1)
 
-l254:
+l461:
 	VZEROUPPER
 	RET
 
@@ -6046,9 +8914,9 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-32
 	XORL         DX, DX
 	LEAQ         -256(CX), BX
 	CMPQ         DX, BX
-	JGT          l256
+	JGT          l463
 
-l255:
+l462:
 	VMULPD  (AX)(DX*1), Z0, Z1
 	VMOVUPD Z1, (AX)(DX*1)
 	VMULPD  64(AX)(DX*1), Z0, Z1
@@ -6059,23 +8927,23 @@ l255:
 	VMOVUPD Z1, 192(AX)(DX*1)
 	ADDQ    $0x00000100, DX
 	CMPQ    DX, BX
-	JLE     l255
+	JLE     l462
 
-l256:
+l463:
 	LEAQ -64(CX), BX
 	CMPQ DX, BX
-	JGT  l258
+	JGT  l465
 
-l257:
+l464:
 	VMULPD  (AX)(DX*1), Z0, Z1
 	VMOVUPD Z1, (AX)(DX*1)
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, BX
-	JLE     l257
+	JLE     l464
 
-l258:
+l465:
 	SUBQ      DX, CX
-	JLE       l259
+	JLE       l466
 	LEAQ      window<>+64(SB), BX
 	SUBQ      CX, BX
 	VMOVUPD   (BX), Z1
@@ -6084,7 +8952,7 @@ l258:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (AX)(DX*1)
 
-l259:
+l466:
 	VZEROUPPER
 	RET
 
@@ -6105,9 +8973,9 @@ TEXT ·maxAbsAVX512(SB), NOSPLIT, $0-32
 	XORL   DX, DX
 	LEAQ   -256(CX), BX
 	CMPQ   DX, BX
-	JGT    l261
+	JGT    l468
 
-l260:
+l467:
 	VMOVUPD (AX)(DX*1), Z8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z8, Z8
 	VMAXPD  Z8, Z0, Z0
@@ -6126,25 +8994,25 @@ l260:
 	VADDPD  Z8, Z7, Z7
 	ADDQ    $0x00000100, DX
 	CMPQ    DX, BX
-	JLE     l260
+	JLE     l467
 
-l261:
+l468:
 	LEAQ -64(CX), BX
 	CMPQ DX, BX
-	JGT  l263
+	JGT  l470
 
-l262:
+l469:
 	VMOVUPD (AX)(DX*1), Z8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z8, Z8
 	VMAXPD  Z8, Z0, Z0
 	VADDPD  Z8, Z4, Z4
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, BX
-	JLE     l262
+	JLE     l469
 
-l263:
+l470:
 	SUBQ      DX, CX
-	JLE       l264
+	JLE       l471
 	LEAQ      window<>+64(SB), BX
 	SUBQ      CX, BX
 	VMOVUPD   (BX), Z8
@@ -6154,7 +9022,7 @@ l263:
 	VMAXPD    Z8, Z0, Z0
 	VADDPD    Z8, Z4, Z4
 
-l264:
+l471:
 	VMAXPD        Z1, Z0, Z0
 	VMAXPD        Z3, Z2, Z1
 	VMAXPD        Z1, Z0, Z0
@@ -6189,9 +9057,9 @@ TEXT ·orderAVX512(SB), NOSPLIT, $0-48
 	XORL BX, BX
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l266
+	JGT  l473
 
-l265:
+l472:
 	VMOVUPD (AX)(BX*1), Z0
 	VMOVUPD (CX)(BX*1), Z1
 	VMINPD  Z0, Z1, Z2
@@ -6200,11 +9068,11 @@ l265:
 	VMOVUPD Z0, (CX)(BX*1)
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
-	JLE     l265
+	JLE     l472
 
-l266:
+l473:
 	SUBQ      BX, DX
-	JLE       l267
+	JLE       l474
 	LEAQ      window<>+64(SB), SI
 	SUBQ      DX, SI
 	VMOVUPD   (SI), Z0
@@ -6216,7 +9084,7 @@ l266:
 	VMAXPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(BX*1)
 
-l267:
+l474:
 	VZEROUPPER
 	RET
 
@@ -6240,9 +9108,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-136
 	XORL         DI, DI
 	LEAQ         -64(SI), R8
 	CMPQ         DI, R8
-	JGT          l269
+	JGT          l476
 
-l268:
+l475:
 	VMOVUPD     (DX)(DI*1), Z7
 	VMULPD      (AX)(DI*1), Z0, Z8
 	VFMADD231PD Z7, Z6, Z8
@@ -6259,11 +9127,11 @@ l268:
 	VMOVUPD     Z7, (BX)(DI*1)
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
-	JLE         l268
+	JLE         l475
 
-l269:
+l476:
 	SUBQ        DI, SI
-	JLE         l270
+	JLE         l477
 	LEAQ        window<>+64(SB), R8
 	SUBQ        SI, R8
 	VMOVUPD     (R8), Z7
@@ -6285,7 +9153,7 @@ l269:
 	VDIVPD      Z1, Z0, Z0
 	VMOVUPD     Z0, K1, (BX)(DI*1)
 
-l270:
+l477:
 	VZEROUPPER
 	RET
 
@@ -6302,9 +9170,9 @@ TEXT ·sumRowsAVX512(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -256(DX), R9
 	CMPQ R8, R9
-	JGT  l272
+	JGT  l479
 
-l271:
+l478:
 	XORL    R10, R10
 	MOVQ    72(AX), R11
 	VMOVUPD (R11)(R8*1), Z0
@@ -6317,9 +9185,9 @@ l271:
 	VXORPD  Z7, Z7, Z7
 	LEAQ    -2(DI), R11
 	CMPQ    R10, R11
-	JGT     l274
+	JGT     l481
 
-l273:
+l480:
 	MOVLQSX      (SI)(R10*4), R12
 	IMULQ        DX, R12
 	ADDQ         CX, R12
@@ -6338,12 +9206,12 @@ l273:
 	VFMADD231PD  192(R12)(R8*1), Z8, Z7
 	ADDQ         $0x00000002, R10
 	CMPQ         R10, R11
-	JLE          l273
+	JLE          l480
 
-l274:
+l481:
 	MOVQ         DI, R11
 	SUBQ         R10, R11
-	JLE          l275
+	JLE          l482
 	MOVLQSX      (SI)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -6353,7 +9221,7 @@ l274:
 	VFMADD231PD  128(R11)(R8*1), Z8, Z2
 	VFMADD231PD  192(R11)(R8*1), Z8, Z3
 
-l275:
+l482:
 	MOVQ    (AX), R10
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD Z0, (R10)(R8*1)
@@ -6365,14 +9233,14 @@ l275:
 	VMOVUPD Z0, 192(R10)(R8*1)
 	ADDQ    $0x00000100, R8
 	CMPQ    R8, R9
-	JLE     l271
+	JLE     l478
 
-l272:
+l479:
 	MOVQ      DX, R9
 	SUBQ      R8, R9
-	JLE       l276
+	JLE       l483
 	CMPQ      R9, $0x00000040
-	JGT       l278
+	JGT       l485
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -6383,9 +9251,9 @@ l272:
 	VXORPD    Z1, Z1, Z1
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l280
+	JGT       l487
 
-l279:
+l486:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -6400,11 +9268,11 @@ l279:
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l279
+	JLE          l486
 
-l280:
+l487:
 	SUBQ         R9, DI
-	JLE          l281
+	JLE          l488
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -6412,16 +9280,16 @@ l280:
 	VMOVUPD.Z    (SI)(R8*1), K1, Z3
 	VFMADD231PD  Z3, Z2, Z0
 
-l281:
+l488:
 	MOVQ    (AX), AX
 	VADDPD  Z1, Z0, Z0
 	VMOVUPD Z0, K1, (AX)(R8*1)
-	JMP     l277
+	JMP     l484
 
-l278:
+l485:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l282
+	JGT       l489
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -6434,9 +9302,9 @@ l278:
 	VXORPD    Z3, Z3, Z3
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l284
+	JGT       l491
 
-l283:
+l490:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -6453,11 +9321,11 @@ l283:
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l283
+	JLE          l490
 
-l284:
+l491:
 	SUBQ         R9, DI
-	JLE          l285
+	JLE          l492
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -6466,18 +9334,18 @@ l284:
 	VMOVUPD.Z    64(SI)(R8*1), K1, Z5
 	VFMADD231PD  Z5, Z4, Z1
 
-l285:
+l492:
 	MOVQ    (AX), AX
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD Z0, (AX)(R8*1)
 	VADDPD  Z3, Z1, Z0
 	VMOVUPD Z0, K1, 64(AX)(R8*1)
-	JMP     l277
+	JMP     l484
 
-l282:
+l489:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l286
+	JGT       l493
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -6492,9 +9360,9 @@ l282:
 	VXORPD    Z5, Z5, Z5
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l288
+	JGT       l495
 
-l287:
+l494:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -6513,11 +9381,11 @@ l287:
 	VFMADD231PD  Z7, Z6, Z5
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l287
+	JLE          l494
 
-l288:
+l495:
 	SUBQ         R9, DI
-	JLE          l289
+	JLE          l496
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -6527,7 +9395,7 @@ l288:
 	VMOVUPD.Z    128(SI)(R8*1), K1, Z7
 	VFMADD231PD  Z7, Z6, Z2
 
-l289:
+l496:
 	MOVQ    (AX), AX
 	VADDPD  Z3, Z0, Z0
 	VMOVUPD Z0, (AX)(R8*1)
@@ -6535,12 +9403,12 @@ l289:
 	VMOVUPD Z0, 64(AX)(R8*1)
 	VADDPD  Z5, Z2, Z0
 	VMOVUPD Z0, K1, 128(AX)(R8*1)
-	JMP     l277
+	JMP     l484
 
-l286:
+l493:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l290
+	JGT       l497
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -6557,9 +9425,9 @@ l286:
 	VXORPD    Z7, Z7, Z7
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l292
+	JGT       l499
 
-l291:
+l498:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -6580,11 +9448,11 @@ l291:
 	VFMADD231PD  Z9, Z8, Z7
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l291
+	JLE          l498
 
-l292:
+l499:
 	SUBQ         R9, DI
-	JLE          l293
+	JLE          l500
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -6595,7 +9463,7 @@ l292:
 	VMOVUPD.Z    192(SI)(R8*1), K1, Z9
 	VFMADD231PD  Z9, Z8, Z3
 
-l293:
+l500:
 	MOVQ    (AX), AX
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD Z0, (AX)(R8*1)
@@ -6605,13 +9473,13 @@ l293:
 	VMOVUPD Z0, 128(AX)(R8*1)
 	VADDPD  Z7, Z3, Z0
 	VMOVUPD Z0, K1, 192(AX)(R8*1)
-	JMP     l277
+	JMP     l484
 
-l290:
+l497:
 	SUBQ $0x00000040, R9
 
-l277:
-l276:
+l484:
+l483:
 	VZEROUPPER
 	RET
 
@@ -6630,9 +9498,9 @@ TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -64(AX), R9
 	CMPQ R8, R9
-	JGT  l295
+	JGT  l502
 
-l294:
+l501:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -6644,9 +9512,9 @@ l294:
 	XORL   R10, R10
 	LEAQ   -64(BX), R11
 	CMPQ   R10, R11
-	JGT    l297
+	JGT    l504
 
-l296:
+l503:
 	VMOVUPD     (DX)(R10*1), Z8
 	MOVQ        CX, R12
 	VFMADD231PD (R12)(R10*1), Z8, Z0
@@ -6667,12 +9535,12 @@ l296:
 	ADDQ        BX, R12
 	ADDQ        $0x00000040, R10
 	CMPQ        R10, R11
-	JLE         l296
+	JLE         l503
 
-l297:
+l504:
 	MOVQ        BX, R11
 	SUBQ        R10, R11
-	JLE         l298
+	JLE         l505
 	LEAQ        window<>+64(SB), R12
 	SUBQ        R11, R12
 	VMOVUPD     (R12), Z8
@@ -6704,7 +9572,7 @@ l297:
 	VFMADD231PD Z9, Z8, Z7
 	ADDQ        BX, R11
 
-l298:
+l505:
 	LEAQ       (CX)(BX*8), CX
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
@@ -6731,33 +9599,33 @@ l298:
 	VMOVUPD    Z0, (SI)(R8*1)
 	ADDQ       $0x00000040, R8
 	CMPQ       R8, R9
-	JLE        l294
+	JLE        l501
 
-l295:
+l502:
 	LEAQ -8(AX), AX
 	CMPQ R8, AX
-	JGT  l300
+	JGT  l507
 
-l299:
+l506:
 	VXORPD Z0, Z0, Z0
 	XORL   R9, R9
 	LEAQ   -64(BX), R10
 	CMPQ   R9, R10
-	JGT    l302
+	JGT    l509
 
-l301:
+l508:
 	VMOVUPD     (DX)(R9*1), Z1
 	MOVQ        CX, R11
 	VFMADD231PD (R11)(R9*1), Z1, Z0
 	ADDQ        BX, R11
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R10
-	JLE         l301
+	JLE         l508
 
-l302:
+l509:
 	MOVQ        BX, R10
 	SUBQ        R9, R10
-	JLE         l303
+	JLE         l510
 	LEAQ        window<>+64(SB), R11
 	SUBQ        R10, R11
 	VMOVUPD     (R11), Z1
@@ -6768,7 +9636,7 @@ l302:
 	VFMADD231PD Z2, Z1, Z0
 	ADDQ        BX, R10
 
-l303:
+l510:
 	LEAQ          (CX)(BX*1), CX
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
@@ -6780,9 +9648,9 @@ l303:
 	VMOVSD        X0, (SI)(R8*1)
 	ADDQ          $0x00000008, R8
 	CMPQ          R8, AX
-	JLE           l299
+	JLE           l506
 
-l300:
+l507:
 	VZEROUPPER
 	RET
 
@@ -6795,7 +9663,7 @@ TEXT ·addOuterAVX512(SB), NOSPLIT, $0-16
 	VXORPD Z3, Z3, Z3
 	MOVQ   op+0(FP), AX
 
-l304:
+l511:
 	MOVQ (AX), CX
 	MOVQ 32(AX), DX
 	SHLQ $0x03, DX
@@ -6805,9 +9673,9 @@ l304:
 	XORL R8, R8
 	LEAQ -256(DX), R9
 	CMPQ R8, R9
-	JGT  l306
+	JGT  l513
 
-l305:
+l512:
 	XORL    R10, R10
 	MOVQ    24(AX), R11
 	VMOVUPD (R11)(R8*1), Z4
@@ -6816,9 +9684,9 @@ l305:
 	VMOVUPD 192(R11)(R8*1), Z7
 	LEAQ    -1(DI), R11
 	CMPQ    R10, R11
-	JGT     l308
+	JGT     l515
 
-l307:
+l514:
 	MOVLQSX      (SI)(R10*4), R12
 	IMULQ        DX, R12
 	ADDQ         CX, R12
@@ -6833,9 +9701,9 @@ l307:
 	VFMADD231PD  Z7, Z8, Z12
 	MOVQ         120(AX), R13
 	TESTQ        R13, R13
-	JZ           l310
+	JZ           l517
 
-l309:
+l516:
 	MOVQ         48(R13), R14
 	VBROADCASTSD (R14)(R10*8), Z8
 	MOVQ         24(R13), R14
@@ -6845,9 +9713,9 @@ l309:
 	VFMADD231PD  192(R14)(R8*1), Z8, Z12
 	MOVQ         120(R13), R13
 	TESTQ        R13, R13
-	JNZ          l309
+	JNZ          l516
 
-l310:
+l517:
 	VMOVUPD     Z9, (R12)(R8*1)
 	VFMADD231PD Z9, Z9, Z0
 	VMOVUPD     Z10, 64(R12)(R8*1)
@@ -6858,19 +9726,19 @@ l310:
 	VFMADD231PD Z12, Z12, Z3
 	ADDQ        $0x00000001, R10
 	CMPQ        R10, R11
-	JLE         l307
+	JLE         l514
 
-l308:
+l515:
 	ADDQ $0x00000100, R8
 	CMPQ R8, R9
-	JLE  l305
+	JLE  l512
 
-l306:
+l513:
 	MOVQ      DX, R9
 	SUBQ      R8, R9
-	JLE       l311
+	JLE       l518
 	CMPQ      R9, $0x00000040
-	JGT       l313
+	JGT       l520
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z4
@@ -6880,9 +9748,9 @@ l306:
 	VMOVUPD.Z (R10)(R8*1), K1, Z4
 	LEAQ      -1(DI), DI
 	CMPQ      R9, DI
-	JGT       l315
+	JGT       l522
 
-l314:
+l521:
 	MOVLQSX      (SI)(R9*4), R10
 	IMULQ        DX, R10
 	ADDQ         CX, R10
@@ -6891,9 +9759,9 @@ l314:
 	VFMADD231PD  Z4, Z5, Z6
 	MOVQ         120(AX), R11
 	TESTQ        R11, R11
-	JZ           l317
+	JZ           l524
 
-l316:
+l523:
 	MOVQ         48(R11), R12
 	VBROADCASTSD (R12)(R9*8), Z5
 	MOVQ         24(R11), R12
@@ -6901,22 +9769,22 @@ l316:
 	VFMADD231PD  Z7, Z5, Z6
 	MOVQ         120(R11), R11
 	TESTQ        R11, R11
-	JNZ          l316
+	JNZ          l523
 
-l317:
+l524:
 	VMOVUPD     Z6, K1, (R10)(R8*1)
 	VFMADD231PD Z6, Z6, Z0
 	ADDQ        $0x00000001, R9
 	CMPQ        R9, DI
-	JLE         l314
+	JLE         l521
 
-l315:
-	JMP l312
+l522:
+	JMP l519
 
-l313:
+l520:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l318
+	JGT       l525
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z4
@@ -6927,9 +9795,9 @@ l313:
 	VMOVUPD.Z 64(R10)(R8*1), K1, Z5
 	LEAQ      -1(DI), DI
 	CMPQ      R9, DI
-	JGT       l320
+	JGT       l527
 
-l319:
+l526:
 	MOVLQSX      (SI)(R9*4), R10
 	IMULQ        DX, R10
 	ADDQ         CX, R10
@@ -6940,9 +9808,9 @@ l319:
 	VFMADD231PD  Z5, Z6, Z8
 	MOVQ         120(AX), R11
 	TESTQ        R11, R11
-	JZ           l322
+	JZ           l529
 
-l321:
+l528:
 	MOVQ         48(R11), R12
 	VBROADCASTSD (R12)(R9*8), Z6
 	MOVQ         24(R11), R12
@@ -6951,24 +9819,24 @@ l321:
 	VFMADD231PD  Z9, Z6, Z8
 	MOVQ         120(R11), R11
 	TESTQ        R11, R11
-	JNZ          l321
+	JNZ          l528
 
-l322:
+l529:
 	VMOVUPD     Z7, (R10)(R8*1)
 	VFMADD231PD Z7, Z7, Z0
 	VMOVUPD     Z8, K1, 64(R10)(R8*1)
 	VFMADD231PD Z8, Z8, Z1
 	ADDQ        $0x00000001, R9
 	CMPQ        R9, DI
-	JLE         l319
+	JLE         l526
 
-l320:
-	JMP l312
+l527:
+	JMP l519
 
-l318:
+l525:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l323
+	JGT       l530
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z4
@@ -6980,9 +9848,9 @@ l318:
 	VMOVUPD.Z 128(R10)(R8*1), K1, Z6
 	LEAQ      -1(DI), DI
 	CMPQ      R9, DI
-	JGT       l325
+	JGT       l532
 
-l324:
+l531:
 	MOVLQSX      (SI)(R9*4), R10
 	IMULQ        DX, R10
 	ADDQ         CX, R10
@@ -6995,9 +9863,9 @@ l324:
 	VFMADD231PD  Z6, Z7, Z10
 	MOVQ         120(AX), R11
 	TESTQ        R11, R11
-	JZ           l327
+	JZ           l534
 
-l326:
+l533:
 	MOVQ         48(R11), R12
 	VBROADCASTSD (R12)(R9*8), Z7
 	MOVQ         24(R11), R12
@@ -7007,9 +9875,9 @@ l326:
 	VFMADD231PD  Z11, Z7, Z10
 	MOVQ         120(R11), R11
 	TESTQ        R11, R11
-	JNZ          l326
+	JNZ          l533
 
-l327:
+l534:
 	VMOVUPD     Z8, (R10)(R8*1)
 	VFMADD231PD Z8, Z8, Z0
 	VMOVUPD     Z9, 64(R10)(R8*1)
@@ -7018,15 +9886,15 @@ l327:
 	VFMADD231PD Z10, Z10, Z2
 	ADDQ        $0x00000001, R9
 	CMPQ        R9, DI
-	JLE         l324
+	JLE         l531
 
-l325:
-	JMP l312
+l532:
+	JMP l519
 
-l323:
+l530:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l328
+	JGT       l535
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z4
@@ -7039,9 +9907,9 @@ l323:
 	VMOVUPD.Z 192(R10)(R8*1), K1, Z7
 	LEAQ      -1(DI), DI
 	CMPQ      R9, DI
-	JGT       l330
+	JGT       l537
 
-l329:
+l536:
 	MOVLQSX      (SI)(R9*4), R10
 	IMULQ        DX, R10
 	ADDQ         CX, R10
@@ -7056,9 +9924,9 @@ l329:
 	VFMADD231PD  Z7, Z8, Z12
 	MOVQ         120(AX), R11
 	TESTQ        R11, R11
-	JZ           l332
+	JZ           l539
 
-l331:
+l538:
 	MOVQ         48(R11), R12
 	VBROADCASTSD (R12)(R9*8), Z8
 	MOVQ         24(R11), R12
@@ -7069,9 +9937,9 @@ l331:
 	VFMADD231PD  Z13, Z8, Z12
 	MOVQ         120(R11), R11
 	TESTQ        R11, R11
-	JNZ          l331
+	JNZ          l538
 
-l332:
+l539:
 	VMOVUPD     Z9, (R10)(R8*1)
 	VFMADD231PD Z9, Z9, Z0
 	VMOVUPD     Z10, 64(R10)(R8*1)
@@ -7082,19 +9950,19 @@ l332:
 	VFMADD231PD Z12, Z12, Z3
 	ADDQ        $0x00000001, R9
 	CMPQ        R9, DI
-	JLE         l329
+	JLE         l536
 
-l330:
-	JMP l312
+l537:
+	JMP l519
 
-l328:
+l535:
 	SUBQ $0x00000040, R9
 
-l312:
-l311:
+l519:
+l518:
 	MOVQ          128(AX), AX
 	TESTQ         AX, AX
-	JNZ           l304
+	JNZ           l511
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -7120,9 +9988,9 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l334
+	JGT  l541
 
-l333:
+l540:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VADDPD  Z1, Z0, Z0
@@ -7141,25 +10009,25 @@ l333:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l333
+	JLE     l540
 
-l334:
+l541:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l336
+	JGT  l543
 
-l335:
+l542:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VADDPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l335
+	JLE     l542
 
-l336:
+l543:
 	SUBQ      SI, AX
-	JLE       l337
+	JLE       l544
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -7169,7 +10037,7 @@ l336:
 	VADDPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l337:
+l544:
 	VZEROUPPER
 	RET
 
@@ -7185,9 +10053,9 @@ TEXT ·subAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l339
+	JGT  l546
 
-l338:
+l545:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VSUBPD  Z1, Z0, Z0
@@ -7206,25 +10074,25 @@ l338:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l338
+	JLE     l545
 
-l339:
+l546:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l341
+	JGT  l548
 
-l340:
+l547:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VSUBPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l340
+	JLE     l547
 
-l341:
+l548:
 	SUBQ      SI, AX
-	JLE       l342
+	JLE       l549
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -7234,7 +10102,7 @@ l341:
 	VSUBPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l342:
+l549:
 	VZEROUPPER
 	RET
 
@@ -7250,9 +10118,9 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l344
+	JGT  l551
 
-l343:
+l550:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VMULPD  Z1, Z0, Z0
@@ -7271,25 +10139,25 @@ l343:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l343
+	JLE     l550
 
-l344:
+l551:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l346
+	JGT  l553
 
-l345:
+l552:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VMULPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l345
+	JLE     l552
 
-l346:
+l553:
 	SUBQ      SI, AX
-	JLE       l347
+	JLE       l554
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -7299,7 +10167,7 @@ l346:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l347:
+l554:
 	VZEROUPPER
 	RET
 
@@ -7315,9 +10183,9 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l349
+	JGT  l556
 
-l348:
+l555:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VDIVPD  Z1, Z0, Z0
@@ -7336,25 +10204,25 @@ l348:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l348
+	JLE     l555
 
-l349:
+l556:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l351
+	JGT  l558
 
-l350:
+l557:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VDIVPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l350
+	JLE     l557
 
-l351:
+l558:
 	SUBQ      SI, AX
-	JLE       l352
+	JLE       l559
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -7364,7 +10232,7 @@ l351:
 	VDIVPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l352:
+l559:
 	VZEROUPPER
 	RET
 
@@ -7380,9 +10248,9 @@ TEXT ·gateAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l354
+	JGT  l561
 
-l353:
+l560:
 	VMOVUPD   (DX)(SI*1), Z0
 	VMOVUPD   (BX)(SI*1), Z1
 	VCMPPD    $0x1d, x0000000000000000<>+0(SB), Z1, K1
@@ -7409,14 +10277,14 @@ l353:
 	VMOVUPD   Z0, 192(CX)(SI*1)
 	ADDQ      $0x00000100, SI
 	CMPQ      SI, DI
-	JLE       l353
+	JLE       l560
 
-l354:
+l561:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l356
+	JGT  l563
 
-l355:
+l562:
 	VMOVUPD   (DX)(SI*1), Z0
 	VMOVUPD   (BX)(SI*1), Z1
 	VCMPPD    $0x1d, x0000000000000000<>+0(SB), Z1, K1
@@ -7425,11 +10293,11 @@ l355:
 	VMOVUPD   Z0, (CX)(SI*1)
 	ADDQ      $0x00000040, SI
 	CMPQ      SI, DI
-	JLE       l355
+	JLE       l562
 
-l356:
+l563:
 	SUBQ      SI, AX
-	JLE       l357
+	JLE       l564
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -7441,7 +10309,7 @@ l356:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l357:
+l564:
 	VZEROUPPER
 	RET
 
@@ -7457,9 +10325,9 @@ TEXT ·coSquareAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l359
+	JGT  l566
 
-l358:
+l565:
 	VMOVUPD      (DX)(SI*1), Z0
 	VMOVUPD      (BX)(SI*1), Z1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Z1, Z1
@@ -7482,14 +10350,14 @@ l358:
 	VMOVUPD      Z0, 192(CX)(SI*1)
 	ADDQ         $0x00000100, SI
 	CMPQ         SI, DI
-	JLE          l358
+	JLE          l565
 
-l359:
+l566:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l361
+	JGT  l568
 
-l360:
+l567:
 	VMOVUPD      (DX)(SI*1), Z0
 	VMOVUPD      (BX)(SI*1), Z1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Z1, Z1
@@ -7497,11 +10365,11 @@ l360:
 	VMOVUPD      Z0, (CX)(SI*1)
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
-	JLE          l360
+	JLE          l567
 
-l361:
+l568:
 	SUBQ         SI, AX
-	JLE          l362
+	JLE          l569
 	LEAQ         window<>+64(SB), DI
 	SUBQ         AX, DI
 	VMOVUPD      (DI), Z0
@@ -7512,7 +10380,7 @@ l361:
 	VMULPD       Z1, Z0, Z0
 	VMOVUPD      Z0, K1, (CX)(SI*1)
 
-l362:
+l569:
 	VZEROUPPER
 	RET
 
@@ -7527,9 +10395,9 @@ TEXT ·tanhAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	LEAQ -256(AX), SI
 	CMPQ BX, SI
-	JGT  l364
+	JGT  l571
 
-l363:
+l570:
 	VMOVUPD      (DX)(BX*1), Z0
 	VMOVUPD      64(DX)(BX*1), Z1
 	VMOVUPD      128(DX)(BX*1), Z2
@@ -7658,13 +10526,13 @@ l363:
 	VMOVUPD      Z0, 192(CX)(BX*1)
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, SI
-	JLE          l363
+	JLE          l570
 
-l364:
+l571:
 	SUBQ         BX, AX
-	JLE          l365
+	JLE          l572
 	CMPQ         AX, $0x00000040
-	JGT          l367
+	JGT          l574
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -7712,12 +10580,12 @@ l364:
 	VORPD        Z0, Z4, Z0
 	VDIVPD       Z3, Z0, Z0
 	VMOVUPD      Z0, K1, (CX)(BX*1)
-	JMP          l366
+	JMP          l573
 
-l367:
+l574:
 	SUBQ         $0x00000040, AX
 	CMPQ         AX, $0x00000040
-	JGT          l368
+	JGT          l575
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -7793,12 +10661,12 @@ l367:
 	VORPD        Z0, Z3, Z0
 	VDIVPD       Z4, Z0, Z0
 	VMOVUPD      Z0, K1, 64(CX)(BX*1)
-	JMP          l366
+	JMP          l573
 
-l368:
+l575:
 	SUBQ         $0x00000040, AX
 	CMPQ         AX, $0x00000040
-	JGT          l369
+	JGT          l576
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -7902,12 +10770,12 @@ l368:
 	VORPD        Z0, Z3, Z0
 	VDIVPD       Z4, Z0, Z0
 	VMOVUPD      Z0, K1, 128(CX)(BX*1)
-	JMP          l366
+	JMP          l573
 
-l369:
+l576:
 	SUBQ         $0x00000040, AX
 	CMPQ         AX, $0x00000040
-	JGT          l370
+	JGT          l577
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -8039,12 +10907,12 @@ l369:
 	VORPD        Z0, Z2, Z0
 	VDIVPD       Z4, Z0, Z0
 	VMOVUPD      Z0, K1, 192(CX)(BX*1)
-	JMP          l366
+	JMP          l573
 
-l370:
+l577:
 	SUBQ $0x00000040, AX
 
-l366:
-l365:
+l573:
+l572:
 	VZEROUPPER
 	RET

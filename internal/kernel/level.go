@@ -51,7 +51,7 @@ type set struct {
 	adam        func(m, v, g, step []float64, beta1, beta2, c1, c2, eps float64)
 	walk        func(c *Chain, events []Event, walkers []Walker, steps int, keep []uint8) int
 	OpSet
-	lanes []laneSet // for widths 1, 4, 8, 16 and 32
+	machines []machineKernel // by rising width; the plain one takes any
 }
 
 var plain = set{dotGo, axpySquaresGo, axpbyGo, scaleGo, maxAbsGo, orderGo, adamGo, walkGo, plainOps, nil}

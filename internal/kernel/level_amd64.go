@@ -19,10 +19,7 @@ var avx2 = set{
 		sumRowsAVX2, dotRowsAVX2, addOuterAVX2,
 		addAVX2, subAVX2, mulAVX2, divAVX2, gateAVX2, coSquareAVX2, tanhAVX2,
 	},
-	[]laneSet{
-		{learn1xScalar, measure1xScalar}, {learn1xAVX2, measure1xAVX2},
-		{learn2xAVX2, measure2xAVX2}, {learn4xAVX2, measure4xAVX2}, {learn8xAVX2, measure8xAVX2},
-	},
+	[]machineKernel{{8, machine8AVX2}, {16, machine16AVX2}},
 }
 
 var avx512 = set{
@@ -31,8 +28,5 @@ var avx512 = set{
 		sumRowsAVX512, dotRowsAVX512, addOuterAVX512,
 		addAVX512, subAVX512, mulAVX512, divAVX512, gateAVX512, coSquareAVX512, tanhAVX512,
 	},
-	[]laneSet{
-		{learn1xScalar, measure1xScalar}, {learn1xAVX2, measure1xAVX2},
-		{learn1xAVX512, measure1xAVX512}, {learn2xAVX512, measure2xAVX512}, {learn4xAVX512, measure4xAVX512},
-	},
+	[]machineKernel{{8, machine8AVX512}, {16, machine16AVX512}, {32, machine32AVX512}},
 }

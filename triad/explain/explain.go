@@ -113,7 +113,7 @@ func Explain(ctx context.Context, e triad.Experiment) (*Explanation, error) {
 func (s *Study) Summary() (x *Explanation, err error) {
 	c, f := s.cell, s.forecast
 	x = &Explanation{
-		Env: s.single.Name, Rule: c.Settings.Rule(), Equation: c.Settings.Method.Equation, Settings: s.planned.Values,
+		Env: s.single.Name, Rule: c.Settings.Rule(), Equation: c.Settings.Method.EquationUnder(c.Settings.Config), Settings: s.planned.Values,
 		Notes: []result.Note{}, States: s.states(), Points: s.points(),
 		Independent: c.Task.Independent, Weights: c.Approximator.Size(), Scale: result.Number(c.Scale()),
 		Theory: predicted(c, f), Direct: direct(f), InfiniteVariance: f.HeavyTails(),

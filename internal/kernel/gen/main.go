@@ -4,20 +4,15 @@
 // Operands follow Go's assembler: sources first, in the reverse of Intel's order, then the destination.
 package main
 
-import (
-	"github.com/mmcloughlin/avo/build"
-
-	"example.com/triadlab.git/internal/kernel"
-)
+import "github.com/mmcloughlin/avo/build"
 
 func main() {
 	build.Package("example.com/triadlab.git/internal/kernel")
 	walk()
 	width{"", 8}.walkLockstep()
-	width{"Scalar", 1}.laneKernels(1)
 	for _, w := range []width{{"AVX2", 4}, {"AVX512", 8}} {
-		for vectors := 1; vectors*w.lanes <= kernel.MaxLanes; vectors *= 2 {
-			w.laneKernels(vectors)
+		for vectors := 8 / w.lanes; vectors <= tile; vectors *= 2 {
+			w.machine(vectors)
 		}
 		w.dot()
 		w.axpySquares()

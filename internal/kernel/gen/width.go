@@ -36,13 +36,10 @@ func (w width) function(name, signature string, body func()) {
 }
 
 func (w width) vector() vector {
-	switch w.lanes {
-	case 1:
-		return build.XMM()
-	case 4:
-		return build.YMM()
+	if w.wide() {
+		return build.ZMM()
 	}
-	return build.ZMM()
+	return build.YMM()
 }
 
 // apply returns a ∘ b in a new register.
@@ -53,57 +50,69 @@ func (w width) apply(instruction binary, a, b operand.Op) vector {
 }
 
 func (w width) copyOf(x operand.Op) vector {
-	if w.lanes == 1 {
-		return w.broadcast(x)
-	}
 	result := w.vector()
 	build.VMOVUPD(x, result)
 	return result
 }
 
-// source returns memory as a last operand, which a single number cannot be.
-func (w width) source(x operand.Mem) operand.Op {
-	if w.lanes == 1 {
-		return w.copyOf(x)
-	}
-	return x
-}
+func (w width) put(x vector, to operand.Mem) { build.VMOVUPD(x, to) }
 
-func (w width) put(x vector, to operand.Mem) {
-	if w.lanes == 1 {
-		build.VMOVSD(x, to)
+// jumpIfNegative jumps if any lane of x has its sign bit set.
+func (w width) jumpIfNegative(x vector, to operand.LabelRef) {
+	if w.wide() {
+		signs := build.K()
+		build.VPMOVQ2M(x, signs)
+		build.KORTESTB(signs, signs)
 	} else {
-		build.VMOVUPD(x, to)
-	}
-}
-
-// addProduct adds a b to sum.
-func (w width) addProduct(a operand.Mem, b, sum vector) {
-	if w.lanes == 1 {
-		build.VFMADD231SD(a, b, sum)
-	} else {
-		build.VFMADD231PD(a, b, sum)
-	}
-}
-
-// jumpUnlessBelow jumps if any lane of x is NaN or at least that of bound.
-func (w width) jumpUnlessBelow(x, bound vector, to operand.LabelRef) {
-	const notLess = operand.U8(0x15)
-	switch w.lanes {
-	case 1:
-		build.VUCOMISD(x, bound)
-		build.JLS(to)
-		return
-	case 4:
-		holds := w.vector()
-		build.VCMPPD(notLess, bound, x, holds)
-		build.VTESTPD(holds, holds)
-	default:
-		holds := build.K()
-		build.VCMPPD(notLess, bound, x, holds)
-		build.KORTESTB(holds, holds)
+		build.VTESTPD(x, x)
 	}
 	build.JNZ(to)
+}
+
+func (w width) magnitudeMask() vector { return w.copyOf(bits(math.MaxInt64)) }
+
+// largerMagnitude sets dst to the larger of |a| and |b|. It may be a, but not b.
+func (w width) largerMagnitude(a, b, dst vector) {
+	if w.wide() {
+		const largerWithoutSign = operand.U8(0b1011)
+		build.VRANGEPD(largerWithoutSign, a, b, dst)
+		return
+	}
+	build.VANDPD(bits(math.MaxInt64), a, dst)
+	build.VMAXPD(w.abs(b), dst, dst)
+}
+
+// transposed returns the four columns of a matrix that has a row of four numbers for each lane.
+func (w width) transposed(row func(lane int) operand.Mem) [4]vector {
+	var rows [4]vector
+	for i := range rows {
+		rows[i] = w.vector()
+		if w.wide() { // rows 0|2, 1|3, 4|6 and 5|7
+			first := i/2*4 + i%2
+			build.VBROADCASTF64X4(row(first), rows[i])
+			build.VINSERTF64X4(operand.U8(1), row(first+2), rows[i], rows[i])
+		} else {
+			build.VMOVUPD(row(i), rows[i])
+		}
+	}
+	var columns [4]vector
+	for i, unpack := range []binary{build.VUNPCKLPD, build.VUNPCKHPD} {
+		columns[i], columns[i+2] = w.pairsOfLanes(w.apply(unpack, rows[0], rows[1]), w.apply(unpack, rows[2], rows[3]))
+	}
+	return columns
+}
+
+// pairsOfLanes returns the even and the odd pairs of lanes of a, followed by those of b.
+func (w width) pairsOfLanes(a, b vector) (even, odd vector) {
+	even, odd = w.vector(), w.vector()
+	if w.wide() {
+		build.VSHUFF64X2(operand.U8(0x88), b, a, even)
+		build.VSHUFF64X2(operand.U8(0xdd), b, a, odd)
+	} else {
+		build.VPERM2F128(operand.U8(0x20), b, a, even)
+		build.VPERM2F128(operand.U8(0x31), b, a, odd)
+	}
+	return even, odd
 }
 
 func (w width) zeros(n int) []vector {
@@ -117,11 +126,7 @@ func (w width) zeros(n int) []vector {
 
 func (w width) broadcast(x operand.Op) vector {
 	result := w.vector()
-	if w.lanes == 1 {
-		build.VMOVSD(x, result)
-	} else {
-		build.VBROADCASTSD(x, result)
-	}
+	build.VBROADCASTSD(x, result)
 	return result
 }
 
@@ -246,17 +251,11 @@ func (w width) totals(all []vector) vector {
 	for round := 0; len(all) > 1; round++ {
 		var halved []vector
 		for i := 0; i < len(all); i += 2 {
-			a, b, even, odd := all[i], all[i+1], w.vector(), w.vector()
-			switch {
-			case round == 0:
-				build.VUNPCKLPD(b, a, even)
-				build.VUNPCKHPD(b, a, odd)
-			case w.wide():
-				build.VSHUFF64X2(operand.U8(0x88), b, a, even)
-				build.VSHUFF64X2(operand.U8(0xdd), b, a, odd)
-			default:
-				build.VPERM2F128(operand.U8(0x20), b, a, even)
-				build.VPERM2F128(operand.U8(0x31), b, a, odd)
+			var even, odd vector
+			if round == 0 {
+				even, odd = w.apply(build.VUNPCKLPD, all[i], all[i+1]), w.apply(build.VUNPCKHPD, all[i], all[i+1])
+			} else {
+				even, odd = w.pairsOfLanes(all[i], all[i+1])
 			}
 			halved = append(halved, w.apply(build.VADDPD, even, odd))
 		}

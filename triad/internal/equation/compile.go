@@ -21,7 +21,7 @@ func (r *Rule) For(settings []float64, control bool) *Step {
 		pattern = strconv.AppendBool(pattern, value == 0)
 	}
 	key := string(strconv.AppendBool(pattern, control))
-	if step, ok := r.steps.Load(key); ok {
+	if step, ok := r.made.Load(key); ok {
 		return step.(*Step)
 	}
 	known := map[string]float64{}
@@ -36,7 +36,7 @@ func (r *Rule) For(settings []float64, control bool) *Step {
 	step := r.Compile(known)
 	known["rho"] = 0
 	step.IgnoresZeroRatio = r.idles(step, known)
-	first, _ := r.steps.LoadOrStore(key, step)
+	first, _ := r.made.LoadOrStore(key, step)
 	return first.(*Step)
 }
 

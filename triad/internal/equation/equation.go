@@ -85,7 +85,7 @@ type Rule struct {
 	isVector   map[string]bool
 	learned    []string // w first
 	memory     []string
-	steps      sync.Map // of For
+	made       sync.Map // what For and Typeset have returned, by their arguments
 	ridged     *Rule
 	ridgeOnce  sync.Once
 }

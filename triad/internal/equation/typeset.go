@@ -7,6 +7,15 @@ import (
 
 // Typeset writes the rule as a paper would, an equation a line, after a line that defines its terms.
 func (r *Rule) Typeset(control bool) string {
+	if text, ok := r.made.Load(control); ok {
+		return text.(string)
+	}
+	text := r.typeset(control)
+	r.made.Store(control, text)
+	return text
+}
+
+func (r *Rule) typeset(control bool) string {
 	here, next := "v(s)", "v(s′)"
 	expected := next
 	if control {

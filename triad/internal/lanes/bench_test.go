@@ -7,40 +7,34 @@ import (
 	"testing"
 
 	"example.com/triadlab.git/triad/internal/lanes"
+	"example.com/triadlab.git/triad/learn"
 )
 
-// BenchmarkWalk times one step of one seed, sampling included.
+// BenchmarkWalk times sampling and learning, for one step size and for 32.
 func BenchmarkWalk(b *testing.B) {
-	for _, s := range []shape{
-		{states: 7, features: 8, terms: 2, skipped: 1},
-		{states: 7, features: 8, terms: 2, skipped: 6.0 / 7},
-		{states: 8, features: 6, terms: 3, skipped: 0.2},
-		{states: 8, features: 6, terms: 3, skipped: 0.2, ones: true},
-		{states: 10_000, features: 10_000, terms: 1, ones: true},
-		{states: 100, features: 20, terms: 16},
-	} {
-		for _, width := range []int{1, 4, 32} {
-			b.Run(fmt.Sprintf("states%d/terms%d/ones=%v/skipped%.2f/lanes%d", s.states, s.terms, s.ones, s.skipped, width), func(b *testing.B) {
-				p := newProblem(rand.New(rand.NewPCG(1, 1)), s)
-				block := lanes.New(p.model, slices.Repeat([]float64{1e-9}, width), 1e6, p.outcomes)
-				block.Start(p.model.Initial(0), block.Seeds())
-				walkers := p.walkers(block.Seeds())
-				b.ResetTimer()
-				block.Walk(p.sampler, walkers, b.N/len(walkers))
-			})
-		}
-	}
-}
-
-func BenchmarkMeasure(b *testing.B) {
-	for _, width := range []int{1, 32} {
-		b.Run(fmt.Sprint("lanes", width), func(b *testing.B) {
-			p := newProblem(rand.New(rand.NewPCG(1, 1)), shape{states: 8, features: 6, terms: 3})
-			block, errors := lanes.New(p.model, make([]float64, width), 1e6, nil), make([]float64, width)
-			block.Start(p.model.Initial(0), 1)
-			for b.Loop() {
-				block.Measure(0, p.truth, p.visits, 1, errors)
+	for _, s := range []shape{{states: 60, features: 16, terms: 16}, {states: 900, features: 128, terms: 4, ones: true}} {
+		p := newProblem(rand.New(rand.NewPCG(1, 1)), s)
+		for _, rule := range []struct {
+			method string
+			lambda float64
+		}{{"td", 0}, {"td", 0.8}, {"tdc", 0}, {"etd", 0}} {
+			step, settings := learn.Lookup(rule.method).Step(learn.Config{Lambda: rule.lambda, Eta: 1})
+			for _, cells := range []int{1, 32} {
+				b.Run(fmt.Sprintf("terms=%d/%s(%v)/cells=%d", s.terms, rule.method, rule.lambda, cells), func(b *testing.B) {
+					const steps = 2048
+					block := lanes.New(lanes.Job{
+						Step: step, Features: p.model.Gradients(), Cells: slices.Repeat([]lanes.Cell{{Alpha: 1e-6, Settings: settings}}, cells),
+						Seeds: 32, Limit: 1e6, Truth: p.truth, Visits: p.visits, Scale: 1,
+					})
+					block.SetOutcomes(p.outcomes)
+					walkers := p.walkers(block.Capacity())
+					block.Start(len(walkers), func(int) []float64 { return p.model.Initial(0) })
+					for b.Loop() {
+						block.Walk(p.sampler, walkers, steps)
+					}
+					b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*steps*cells*len(walkers)), "ns/update")
+				})
 			}
-		})
+		}
 	}
 }

@@ -1,177 +1,232 @@
-// Package lanes trains linear and tabular TD(0) for several seeds and step sizes at once:
+// Package lanes trains many runs of one rule at once, on a table or linear features. It compiles the
+// rule's equations for a kernel.Machine, in which each run is a lane.
 //
-//	δ = r + γ v(s′) − v(s)
-//	w ← w + α ρ δ x(s)
-//
-// The step sizes of one seed learn from one stream, side by side as the lanes of a vector, and
-// the seeds take turns so that the processor overlaps their steps. Each lane gets the same
-// weights, bit for bit, and stops at the same step as the method "td" would on its own.
+// With many cells, such as step sizes, the lanes of a frame are the cells, and they take one seed's
+// steps together. With few, the lanes are the seeds, and each takes its own. A run gets the same
+// weights either way, bit for bit, and they are those of the rule on its own, to rounding.
 package lanes
 
 import (
 	"math"
 	"slices"
 
-	"example.com/triadlab.git/approx"
+	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/internal/kernel"
-	"example.com/triadlab.git/triad/learn"
+	"example.com/triadlab.git/triad/internal/equation"
 )
 
-// MaxLanes is the most step sizes that a Block takes.
+// MaxLanes is the most runs in a frame.
 const MaxLanes = kernel.MaxLanes
 
-// A Block runs MaxSeeds seeds at once, or fewer if they would hold more than maxWeights weights.
 const (
-	MaxSeeds   = kernel.LockstepWalkers
-	maxWeights = 1 << 21
+	// A frame is made narrower, down to fewestLanes, until its weights fit the fastest cache.
+	cachedNumbers, fewestLanes = 4608, 16
+	// A Block takes fewer seeds if it would hold more than maxNumbers.
+	maxNumbers = 1 << 22
+	// Where cells step together, this many seeds are sampled for at once.
+	sampledSeeds = kernel.LockstepWalkers
 )
 
-// A Block holds the weights of Seeds × lanes runs. It is not safe for concurrent use.
-//
-// A seed's numbers lie in rows of one number a lane: the step sizes, a row of zeros that pads
-// short feature vectors, then a row for each weight. A lane that stops is moved to kept, and
-// leaves zeros behind that no update changes.
+// A Job describes the runs of a Block.
+type Job struct {
+	Step     *equation.Step // one that Suits the Features
+	Features *sparse.Matrix
+	Cells    []Cell
+	Seeds    int     // in all, which decides the layout
+	Limit    float64 // a run stops when a weight or value passes ±Limit
+	Ends     bool    // some transitions have a discount of 0
+
+	// The value error is Scale √Σ Visits ((v − Truth) / Scale)².
+	Truth, Visits []float64
+	Scale         float64
+}
+
+// A Cell holds the settings that may differ from lane to lane.
+type Cell struct {
+	Alpha, Decay float64   // the step size is Alpha / (1 + Decay × steps); all or none of the cells decay
+	Settings     []float64 // of the Step
+
+	index int
+}
+
+// A Block holds the runs of all cells, for several seeds. It is not safe for concurrent use.
 type Block struct {
-	alphas      []float64
-	limit       float64
-	size, seeds int
-	shape       kernel.Lanes
-	live, kept  []float64
-	stoppedAt   []int // by seed, then lane
-	anyStopped  [MaxSeeds]bool
-	running     int
-	step        int
-	stream
+	Job
+	step     *equation.Step
+	features *sparse.Matrix
+	points   int
+	machine  kernel.Machine
+	measurer kernel.Machine
+	layout
 
-	scratch [MaxLanes]float64
+	apart          bool // the lanes of a frame are seeds
+	gathers        bool // and they fetch their features in full
+	decays         bool
+	rows           int // of a vector
+	pointSize      int // the distance between two points' positions
+	largestFeature float64
+	capacity       int // seeds
+
+	frames  []*frame
+	runs    []run // by seed, then cell
+	seeds   int
+	steps   int // so far
+	running int
+	events
 }
 
-// The rows of a seed.
-const (
-	alphaRow = iota
-	paddingRow
-	firstWeightRow
-)
-
-// Suits reports whether a Block trains the model faster than its own Functions do. It does so
-// if the gradients are constant and sparse, and padding them to one length wastes little.
-func Suits(model *approx.Model) bool {
-	x := model.Gradients()
-	if x == nil || model.Dense() {
-		return false
-	}
-	points, _ := x.Dims()
-	return longestRow(model)*points <= 4*(x.NonZeros()+points)
+// A frame is the memory of up to Width runs.
+type frame struct {
+	memory  []float64
+	runs    []*run // by lane
+	seed    int    // of the first lane
+	running int
 }
 
-func longestRow(model *approx.Model) int {
-	points, _ := model.Gradients().Dims()
-	longest := 1
-	for p := range points {
-		longest = max(longest, len(model.Gradients().Row(p).Index()))
-	}
-	return longest
+// A run lives in a lane until it stops.
+type run struct {
+	frame     *frame
+	lane      int
+	stoppedAt int
+	weights   []float64 // once it has stopped
+	err       float64   // the value error, as last measured
 }
 
-// New returns a Block with a lane for each of 1 to MaxLanes positive step sizes, for a model that
-// Suits. A lane stops when a weight or value passes ±limit. Walk needs the transition of each
-// outcome that its sampler numbers; Learn needs none.
-func New(model *approx.Model, alphas []float64, limit float64, outcomes []learn.Transition) *Block {
-	b := &Block{alphas: alphas, limit: min(limit, math.MaxFloat64), size: model.Size()}
-	b.shape = kernel.Lanes{Width: kernel.LaneWidth(len(alphas)), Terms: longestRow(model), Near: kernel.NearLimit(b.limit)}
-	b.shape.Stride = (firstWeightRow + b.size) * b.shape.Width
-	b.seeds = max(1, min(MaxSeeds, maxWeights/b.shape.Stride))
-	points, _ := model.Gradients().Dims()
-	b.shape.Entries = make([]kernel.Entry, 0, points*b.shape.Terms)
-	for p := range points {
-		x := model.Gradients().Row(p)
-		for k, i := range x.Index() {
-			b.shape.Entries = append(b.shape.Entries, kernel.Entry{At: (firstWeightRow + int(i)) * b.shape.Width, Value: x.Value()[k]})
-		}
-		for range b.shape.Terms - len(x.Index()) { // adding −0 changes no sum, not even its sign
-			b.shape.Entries = append(b.shape.Entries, kernel.Entry{At: paddingRow * b.shape.Width, Value: math.Copysign(0, -1)})
-		}
+// New returns a Block for the job.
+func New(job Job) *Block {
+	b := &Block{Job: job, step: job.Step, features: job.Features, decays: job.Cells[0].Decay != 0}
+	b.Limit = min(b.Limit, math.MaxFloat64)
+	b.points, b.machine.Size = job.Features.Dims()
+	for i := range b.Cells {
+		b.Cells[i].index = i
 	}
-	b.shape.Ones = !slices.ContainsFunc(b.shape.Entries, func(e kernel.Entry) bool { return e.Value != 1 })
-	b.setOutcomes(outcomes)
+	cells, numbers := len(b.Cells), (len(b.step.Vectors)-equation.W)*b.machine.Size
+	b.apart = cells < 5 && cells <= b.Seeds
+	lanes := cells
+	if b.apart {
+		lanes = b.Seeds
+	}
+	lanes = min(lanes, MaxLanes)
+	if lanes*numbers > cachedNumbers && fewestLanes*numbers <= cachedNumbers {
+		lanes = min(lanes, fewestLanes)
+	}
+	b.machine.Width = kernel.MachineWidth(max(1, min(lanes, maxNumbers/numbers)))
+	b.setFeatures()
+	b.machine.Code = b.compile()
+
+	b.capacity = b.machine.Width
+	if !b.apart {
+		b.capacity = max(1, min(sampledSeeds, maxNumbers/(numbers*cells)))
+	}
+	b.measurer = b.machine
+	b.measurer.Code = []kernel.Instruction{{Op: kernel.SquaredError, A: b.vectors[equation.W], C: b.largest}, {Op: kernel.Store, A: b.sum}, {Op: kernel.Next, A: b.zeros}}
+	b.measurer.Records, b.measurer.RecordSize = make([]float64, 4), 4
+	for p, d := range b.Visits {
+		b.measurer.Targets = append(b.measurer.Targets, kernel.Target{Value: b.Truth[p], Factor: math.Sqrt(d) / b.Scale})
+	}
 	return b
 }
 
-// Seeds returns how many seeds the Block runs at once.
-func (b *Block) Seeds() int { return b.seeds }
+// Capacity returns how many seeds the Block runs at once.
+func (b *Block) Capacity() int { return b.capacity }
 
-// Start begins new runs for the given number of seeds, at most Seeds, all from the weights w.
-func (b *Block) Start(w []float64, seeds int) {
-	if len(b.live) < seeds*b.shape.Stride {
-		b.live, b.kept = kernel.Aligned(seeds*b.shape.Stride), nil
-		b.stoppedAt = make([]int, seeds*len(b.alphas))
-	}
-	first := b.seed(b.live, 0)
-	clear(first)
-	copy(first[alphaRow*b.shape.Width:], b.alphas)
-	for i, x := range w {
-		for lane := range b.alphas {
-			first[(firstWeightRow+i)*b.shape.Width+lane] = x
+// Start begins new runs for so many seeds, at most Capacity. Each starts from the weights that start gives it.
+func (b *Block) Start(seeds int, start func(seed int) []float64) {
+	cells, width := len(b.Cells), b.machine.Width
+	b.runs = slices.Grow(b.runs[:0], seeds*cells)[:seeds*cells]
+	b.frames, b.seeds, b.steps, b.running = b.frames[:0], seeds, 0, seeds*cells
+	var f *frame
+	for seed := range seeds {
+		w := start(seed)
+		for cell := range cells {
+			switch {
+			case b.apart && seed > 0:
+				f = b.frames[cell]
+			case b.apart || cell%width == 0:
+				f = b.newFrame(seed)
+			}
+			r := &b.runs[seed*cells+cell]
+			*r = run{frame: f, lane: len(f.runs)}
+			f.runs, f.running = append(f.runs, r), f.running+1
+			b.startRun(r, b.Cells[cell], w)
 		}
 	}
-	for seed := 1; seed < seeds; seed++ {
-		copy(b.seed(b.live, seed), first)
-	}
-	clear(b.stoppedAt)
-	clear(b.anyStopped[:])
-	b.step, b.running = 0, seeds*len(b.alphas)
 }
 
-// Running reports whether any lane has yet to stop.
+// newFrame reuses the memory of an earlier frame, if there is one.
+func (b *Block) newFrame(seed int) *frame {
+	b.frames = slices.Grow(b.frames, 1)[:len(b.frames)+1]
+	f := &b.frames[len(b.frames)-1]
+	if *f == nil {
+		*f = &frame{memory: kernel.Aligned(b.memorySize)}
+	}
+	clear((*f).memory)
+	**f = frame{memory: (*f).memory, runs: (*f).runs[:0], seed: seed}
+	for lane := range b.machine.Width {
+		(*f).memory[lane] = kernel.NoLimit
+	}
+	return *f
+}
+
+func (b *Block) startRun(r *run, cell Cell, w []float64) {
+	own := r.frame.memory[r.lane:]
+	own[kernel.LimitRow] = b.Limit
+	for _, row := range b.fixed {
+		own[row.at] = row.value(cell)
+	}
+	own[b.vectors[equation.W]] = kernel.MaxAbs(w)
+	for i, x := range w {
+		own[int(b.entries(equation.W))+i*b.machine.Width] = x
+	}
+}
+
+// Running reports whether any run has yet to stop.
 func (b *Block) Running() bool { return b.running > 0 }
 
-// StoppedAt returns the step, from 1, at which a lane passed the limit, or 0 while it runs.
-func (b *Block) StoppedAt(seed, lane int) int { return b.stops(seed)[lane] }
+func (b *Block) run(seed, cell int) *run { return &b.runs[seed*len(b.Cells)+cell] }
 
-// Weights copies a lane's weights to dst.
-func (b *Block) Weights(seed, lane int, dst []float64) {
-	w := b.lane(seed, lane)
-	for i := range dst[:b.size] {
-		dst[i] = w[(firstWeightRow+i)*b.shape.Width]
+// StoppedAt returns the step, from 1, at which a run passed the limit, or 0 while it runs.
+func (b *Block) StoppedAt(seed, cell int) int { return b.run(seed, cell).stoppedAt }
+
+// Error returns a run's value error at the latest Measure.
+func (b *Block) Error(seed, cell int) float64 { return b.run(seed, cell).err }
+
+// Weights copies a run's weights to dst.
+func (b *Block) Weights(seed, cell int, dst []float64) { b.weights(b.run(seed, cell), dst) }
+
+func (b *Block) weights(r *run, dst []float64) {
+	if r.weights != nil {
+		copy(dst, r.weights)
+		return
+	}
+	w := r.frame.memory[int(b.entries(equation.W))+r.lane:]
+	for i := range dst {
+		dst[i] = w[i*b.machine.Width] + 0 // which turns −0, whose sign depends on the layout, into 0
 	}
 }
 
-// lane returns a seed's numbers from the given lane on, wherever that lane now lies.
-func (b *Block) lane(seed, lane int) []float64 {
-	if b.StoppedAt(seed, lane) != 0 {
-		return b.seed(b.kept, seed)[lane:]
-	}
-	return b.seed(b.live, seed)[lane:]
+// use sets a machine up for a frame.
+func use(m *kernel.Machine, f *frame) *kernel.Machine {
+	m.Lanes = len(f.runs)
+	return m
 }
 
-func (b *Block) seed(all []float64, seed int) []float64 {
-	return all[seed*b.shape.Stride:][:b.shape.Stride]
-}
+var noEvents = make([]kernel.Event, MaxLanes)
 
-func (b *Block) stops(seed int) []int { return b.stoppedAt[seed*len(b.alphas):][:len(b.alphas)] }
-
-func (b *Block) stop(seed, lane, step int) {
-	if b.kept == nil {
-		b.kept = kernel.Aligned(len(b.live))
+// Measure finds every run's value error. A run that has a value past the limit stops at the present step.
+func (b *Block) Measure() {
+	for _, f := range b.frames {
+		if f.running == 0 {
+			continue
+		}
+		use(&b.measurer, f).Run(f.memory, noEvents, 1)
+		for lane, r := range f.runs {
+			if r.stoppedAt == 0 {
+				r.err = b.Scale * math.Sqrt(f.memory[int(b.sum)+lane])
+			}
+			if kernel.Exceeds(f.memory[int(b.largest)+lane], f.memory[lane]) {
+				b.stop(r, b.steps, true)
+			}
+		}
 	}
-	live, kept := b.seed(b.live, seed), b.seed(b.kept, seed)
-	for i := lane; i < b.shape.Stride; i += b.shape.Width {
-		kept[i], live[i] = live[i], 0
-	}
-	kept[paddingRow*b.shape.Width+lane] = 0
-	b.stops(seed)[lane], b.anyStopped[seed] = max(1, step), true
-	b.running--
-}
-
-func (b *Block) within(x float64) bool { return math.Abs(x) <= b.limit }
-
-// row returns the entries of the point that starts at the given one.
-func (b *Block) row(first uint32) []kernel.Entry { return b.shape.Entries[first:][:b.shape.Terms] }
-
-// value returns w·x for the lane that w starts with.
-func value(w []float64, x []kernel.Entry) (v float64) {
-	for _, e := range x {
-		v = math.FMA(e.Value, w[e.At], v)
-	}
-	return v
 }

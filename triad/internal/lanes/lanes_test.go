@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/floats/scalar"
 	"pgregory.net/rapid"
 
 	"example.com/triadlab.git/approx"
@@ -51,7 +53,7 @@ func newProblem(random *rand.Rand, s shape) problem {
 		pair := envs.Pair{State: state}
 		for range 7 {
 			o := envs.Outcome{Probability: 1.0 / 7, Next: random.IntN(s.states), Done: random.IntN(8) == 0}
-			t := learn.Transition{From: state, To: o.Next, Reward: random.NormFloat64()}
+			t := learn.Transition{From: state, To: o.Next, Reward: random.NormFloat64(), Target: random.Float64(), Behavior: 0.1 + random.Float64()}
 			if !o.Done {
 				t.Discount = random.Float64()
 			}
@@ -97,146 +99,183 @@ func (p problem) sample(walker []envs.Walker, steps int) []learn.Transition {
 	return transitions
 }
 
-// A solo is the oracle: one run of the method "td", with no lanes.
+// A solo is the oracle: one run of a method, with no lanes.
 type solo struct {
-	f               approx.Function
-	rule            learn.Rule
-	alpha           float64
-	step, stoppedAt int
+	f         approx.Function
+	stoppedAt int
 }
 
-func newSolo(p problem, alpha, limit float64) *solo {
-	f := p.model.New(p.model.Initial(0), limit)
-	return &solo{f: f, rule: learn.Lookup("td").New(&learn.Setup{Values: f}), alpha: alpha}
-}
-
-func (s *solo) learn(transitions []learn.Transition) {
-	for i := 0; i < len(transitions) && s.stoppedAt == 0; i++ {
-		s.step++
-		s.rule.Learn(&transitions[i], s.alpha)
-		switch s.f.Stopped() {
-		case approx.WeightCrossed:
-			s.stoppedAt = s.step
-		case approx.ValueCrossed:
-			s.stoppedAt = max(1, s.step-1)
+// alone looks at both values before each step, and at every weight after it.
+func (r trial) alone(cell int, path []learn.Transition) solo {
+	f, lane, limit := r.model.New(r.model.Initial(0), math.Inf(1)), r.job.Cells[cell], r.job.Limit
+	rule := r.method.New(&learn.Setup{Config: r.configs[cell], Values: f})
+	for i, t := range path {
+		skipped := t.Ratio == 0 && r.job.Step.IgnoresZeroRatio && lane.Decay == 0 && r.walks
+		if !skipped && (math.Abs(f.Value(t.From)) > limit || t.Discount != 0 && math.Abs(f.Value(t.To)) > limit) {
+			return solo{f, max(1, i)}
+		}
+		rule.Learn(&t, lane.Alpha/(1+lane.Decay*float64(i)))
+		if kernel.MaxAbs(f.Weights()) > limit {
+			return solo{f, i + 1}
 		}
 	}
+	return solo{f: f}
 }
 
-func (s *solo) measure(p problem, scale float64) float64 {
-	sum := 0.0
-	for point := range p.truth {
-		d := (s.f.Value(point) - p.truth[point]) / scale
-		sum = math.FMA(p.visits[point], d*d, sum)
+func methods(t *testing.T) (all []*learn.Method) {
+	for _, name := range learn.Names() {
+		if m := learn.Lookup(name); m.Update != "" && m.Serves(learn.Prediction) {
+			all = append(all, m)
+		}
 	}
-	if s.stoppedAt == 0 && s.f.Stopped() != approx.Running {
-		s.stoppedAt = max(1, s.step)
+	for _, update := range []string{
+		"n = n + 1; mean += alpha*(delta - mean); w += alpha*rho*max(-1, min(1, delta - mean))*x/sqrt(n + abs(v))",
+		"w += alpha*(r + 0.5*v_next - v)*(x - 0.3*x_next)/(1 + dot(x, x))",
+		"w += alpha*(delta*x + last - dot(w, last)*x/9); last = pi*x_next; a = c + r; c = 0.5*d; d = a; w -= alpha*a*x",
+	} {
+		m, err := learn.Define(update, "", nil, update)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, &m)
 	}
-	return scale * math.Sqrt(sum)
+	return all
 }
 
-func same(a, b float64) bool {
-	return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
+// A trial is a random job, with the Config of each of its cells.
+type trial struct {
+	problem
+	method  *learn.Method
+	job     lanes.Job
+	configs []learn.Config
+	walks   bool
 }
 
-func TestEachLaneEqualsTheRuleOnItsOwn(t *testing.T) {
-	running, stopped := 0, 0
+const steps = 150
+
+func newTrial(t *rapid.T, methods []*learn.Method) trial {
+	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+	s := shape{
+		states: 2 + random.IntN(12), features: 1 + random.IntN(20), terms: 1 + random.IntN(9),
+		ragged: random.IntN(4) == 0, ones: random.IntN(2) == 0, skipped: 0.6 * float64(random.IntN(2)),
+	}
+	r := trial{problem: newProblem(random, s), method: methods[random.IntN(len(methods))], walks: random.IntN(3) > 0}
+	r.job = lanes.Job{Features: r.model.Gradients(), Seeds: 1 + random.IntN(33), Limit: 40, Ends: true, Truth: r.truth, Visits: r.visits, Scale: 2}
+	traced, ridged, decays := float64(random.IntN(2)), float64(random.IntN(4)/3), float64(random.IntN(4)/3)
+	for range []int{1, 2, 7, 17}[random.IntN(4)] {
+		c := learn.Config{Lambda: traced * random.Float64(), Eta: 1 + random.Float64(), Ridge: ridged * random.Float64(), Own: map[string]any{}}
+		for _, own := range r.method.Own {
+			c.Own[own.Name] = own.Default
+		}
+		cell := lanes.Cell{Alpha: math.Pow(10, -2*random.Float64()-0.5), Decay: decays * random.Float64() / 50}
+		r.job.Step, cell.Settings = r.method.Step(c)
+		r.job.Cells, r.configs = append(r.job.Cells, cell), append(r.configs, c)
+	}
+	if !lanes.Suits(r.job.Step, r.job.Features) {
+		t.Skip()
+	}
+	return r
+}
+
+// train returns a block that has run the job, and how many seeds that was.
+func (r trial) train(job lanes.Job) (*lanes.Block, int) {
+	b := lanes.New(job)
+	seeds := min(job.Seeds, b.Capacity())
+	b.Start(seeds, func(int) []float64 { return r.model.Initial(0) })
+	walkers := r.walkers(seeds)
+	if r.walks {
+		b.SetOutcomes(r.outcomes)
+		b.Walk(r.sampler, walkers, steps/3)
+		b.Walk(r.sampler, walkers, steps-steps/3)
+	} else {
+		var given [][]learn.Transition
+		for seed := range seeds {
+			given = append(given, r.sample(walkers[seed:seed+1], steps))
+		}
+		b.Learn(given)
+	}
+	return b, seeds
+}
+
+func TestLanesAgreeWithTheRuleOnItsOwn(t *testing.T) {
+	methods, stopped, ran := methods(t), 0, 0
 	rapid.Check(t, func(t *rapid.T) {
-		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		p := newProblem(random, shape{
-			states: 1 + random.IntN(9), features: 1 + random.IntN(9), terms: 1 + random.IntN(7),
-			ragged: random.IntN(2) == 0, ones: random.IntN(2) == 0, skipped: random.Float64(),
-		})
-		alphas := make([]float64, 1+random.IntN(1<<random.IntN(6)))
-		for lane := range alphas {
-			alphas[lane] = math.Exp(2 - 7*random.Float64())
+		r := newTrial(t, methods)
+		b, seeds := r.train(r.job)
+		seed, got := seeds-1, make([]float64, r.model.Size())
+		var running []solo
+		for cell := range r.configs {
+			s, at := r.alone(cell, r.sample(r.walkers(seeds)[seed:], steps)), b.StoppedAt(seed, cell)
+			f := s.f
+			b.Weights(seed, cell, got)
+			if at != s.stoppedAt || !floats.EqualApprox(got, f.Weights(), 1e-7) {
+				t.Fatalf("%s, cell %d: stopped at %d with %v, and on its own at %d with %v", r.method.Name, cell, at, got, s.stoppedAt, f.Weights())
+			}
+			running, stopped, ran = append(running, s), stopped+min(at, 1), ran+1
 		}
-		limit := []float64{2, 10, 1e6, math.Inf(1)}[random.IntN(4)]
-		block := lanes.New(p.model, alphas, limit, p.outcomes)
-		for range 2 {
-			for _, s := range compare(t, random, p, block, alphas, limit) {
-				if s.stoppedAt == 0 {
-					running++
-				} else {
-					stopped++
-				}
+		b.Measure()
+		for cell, s := range running {
+			sum := 0.0
+			for point, d := range r.visits {
+				sum += d * math.Pow(s.f.Value(point)-r.truth[point], 2)
+			}
+			if e := b.Error(seed, cell); !scalar.EqualWithinAbsOrRel(e, math.Sqrt(sum), 1e-7, 1e-7) {
+				t.Fatalf("%s, cell %d: error %v, want %v", r.method.Name, cell, e, math.Sqrt(sum))
 			}
 		}
 	})
-	if running == 0 || stopped == 0 {
-		t.Errorf("%d lanes ran on and %d stopped: the test needs both", running, stopped)
+	if stopped < ran/20 || stopped > ran*9/10 {
+		t.Errorf("%d of %d runs stopped: both kinds should be common", stopped, ran)
 	}
 }
 
-// compare starts the block and a solo for each lane, and checks that they agree after each stretch.
-func compare(t *rapid.T, random *rand.Rand, p problem, block *lanes.Block, alphas []float64, limit float64) (solos []*solo) {
-	const scale = 3
-	seeds := 1 + random.IntN(block.Seeds())
-	block.Start(p.model.Initial(0), seeds)
-	for i := range seeds * len(alphas) {
-		solos = append(solos, newSolo(p, alphas[i%len(alphas)], limit))
-	}
-	walk, walkers, twins := random.IntN(2) == 0, p.walkers(seeds), p.walkers(seeds)
-	errors, w := make([]float64, len(alphas)), make([]float64, p.model.Size())
-	for range 4 {
-		steps, bySeed := random.IntN(300), make([][]learn.Transition, seeds)
-		for seed := range bySeed {
-			bySeed[seed] = p.sample(twins[seed:seed+1], steps)
-			if !walk && steps > 0 && random.IntN(10) == 0 {
-				bySeed[seed][random.IntN(steps)].Reward = []float64{math.Inf(-1), math.NaN()}[random.IntN(2)]
+// A cell alone has seeds for lanes. With the others it may be a lane itself, in a frame of another width.
+func TestARunDoesNotDependOnItsCompany(t *testing.T) {
+	methods := methods(t)
+	rapid.Check(t, func(t *rapid.T) {
+		r := newTrial(t, methods)
+		cell, alone := len(r.configs)-1, r.job
+		alone.Cells, alone.Seeds = []lanes.Cell{r.job.Cells[cell]}, 9
+		together, seeds := r.train(r.job)
+		apart, others := r.train(alone)
+		together.Measure()
+		apart.Measure()
+		a, b := make([]float64, r.model.Size()), make([]float64, r.model.Size())
+		for seed := range min(seeds, others) {
+			together.Weights(seed, cell, a)
+			apart.Weights(seed, 0, b)
+			if !floats.Same(append(a, together.Error(seed, cell)), append(b, apart.Error(seed, 0))) || together.StoppedAt(seed, cell) != apart.StoppedAt(seed, 0) {
+				t.Fatalf("%s, seed %d: %v together, and %v apart", r.method.Name, seed, a, b)
 			}
 		}
-		if walk {
-			block.Walk(p.sampler, walkers, steps)
-		} else {
-			block.Learn(bySeed)
-		}
-		for seed := range seeds {
-			block.Measure(seed, p.truth, p.visits, scale, errors)
-			for lane, s := range solos[seed*len(alphas):][:len(alphas)] {
-				s.learn(bySeed[seed])
-				if want := s.measure(p, scale); !same(errors[lane], want) {
-					t.Fatalf("seed %d, lane %d: error %v, want %v", seed, lane, errors[lane], want)
-				}
-				if got := block.StoppedAt(seed, lane); got != s.stoppedAt {
-					t.Fatalf("seed %d, lane %d: stopped at %d, want %d", seed, lane, got, s.stoppedAt)
-				}
-				block.Weights(seed, lane, w)
-				for i, want := range s.f.Weights() {
-					if !same(w[i], want) {
-						t.Fatalf("seed %d, lane %d: weights %v, want %v", seed, lane, w, s.f.Weights())
-					}
-				}
-			}
-		}
-	}
-	return solos
+	})
 }
 
-// The instruction set is chosen at start-up, so each lesser one needs a process of its own.
-func TestLesserInstructionSets(t *testing.T) {
-	for level := range kernel.Level {
-		test := exec.Command(os.Args[0], "-test.run=TestEachLane")
-		test.Env = append(os.Environ(), "TRIAD_KERNELS="+level.String())
-		if output, err := test.CombinedOutput(); err != nil {
-			t.Errorf("%v: %v\n%s", level, err, output)
-		}
-	}
-}
-
-func TestLargeTablesRunFewerSeeds(t *testing.T) {
-	table, err := approx.Build("table", approx.Domain{Features: sparse.Identity(100_000)}, approx.Options{})
+func TestAStepThatIsNoNumberStopsTheRun(t *testing.T) {
+	m, err := learn.Define("root", "", nil, "w += alpha*dot(h, x)*x; h += sqrt(-1 - abs(r))*x")
 	if err != nil {
 		t.Fatal(err)
 	}
-	// One seed of 32 lanes is already 100,000 × 32 × 8 bytes, or 26 MB.
-	if seeds := lanes.New(table, make([]float64, lanes.MaxLanes), 1, nil).Seeds(); !lanes.Suits(table) || seeds != 1 {
-		t.Errorf("suits = %v with %d seeds, want true with 1", lanes.Suits(table), seeds)
+	r := trial{problem: newProblem(rand.New(rand.NewPCG(1, 1)), shape{states: 9, features: 8, terms: 2}), walks: true}
+	step, _ := m.Step(learn.Config{})
+	for _, cells := range []int{1, 8} {
+		b, _ := r.train(lanes.Job{Step: step, Features: r.model.Gradients(), Cells: make([]lanes.Cell, cells), Seeds: 2, Limit: 1e6, Truth: r.truth, Visits: r.visits, Scale: 1})
+		if b.StoppedAt(1, 0) != 1 || !math.IsNaN(b.Error(1, 0)) {
+			t.Errorf("%d cells: stopped at %d with the error %v", cells, b.StoppedAt(1, 0), b.Error(1, 0))
+		}
 	}
 }
 
-func TestDenseFeaturesDoNotSuit(t *testing.T) {
-	if p := newProblem(rand.New(rand.NewPCG(1, 1)), shape{states: 5, features: 50, terms: 200}); lanes.Suits(p.model) {
-		t.Error("50 dense features suit lanes")
+// The kernels are chosen at start-up, so each slower set gets a process of its own.
+func TestSlowerKernels(t *testing.T) {
+	if os.Getenv("TRIAD_KERNELS") != "" {
+		t.Skip("this is such a process")
+	}
+	for level := range kernel.Level {
+		command := exec.Command(os.Args[0])
+		command.Env = append(os.Environ(), "TRIAD_KERNELS="+level.String())
+		if output, err := command.CombinedOutput(); err != nil {
+			t.Errorf("%v: %v\n%s", level, err, output)
+		}
 	}
 }

@@ -135,7 +135,7 @@ func declare(methods []*learn.Method) Specs {
 		Doc:   "share of the way that a target network follows at each step; 0 for none",
 		Field: number(0, 1, func(s *S) *float64 { return &s.Polyak }),
 	}, {
-		Name: "double", Role: Learner, Default: false, used: ruleReads("double"),
+		Name: "double", Role: Learner, Default: false, used: func(s *S) bool { return s.Control && ruleReads("double")(s) },
 		Doc:   "pick the next action with one estimate and value it with another",
 		Field: flag(func(s *S) *bool { return &s.Double }),
 	}, {

@@ -2,6 +2,8 @@ package train
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"example.com/triadlab.git/approx"
 	"example.com/triadlab.git/envs"
@@ -12,49 +14,59 @@ import (
 	"example.com/triadlab.git/triad/learn"
 )
 
-const (
-	maxLanes = lanes.MaxLanes
-	// Lanes are given sampledSteps transitions at a time, few enough to stay in the cache.
-	// Where they sample for themselves, they take walkedSteps between two reports.
-	sampledSteps, walkedSteps = 64, 1 << 14
-)
+// Lanes are given sampledSteps transitions at a time, few enough to stay in the cache.
+// Where they sample for themselves, they take walkedSteps between two reports.
+const sampledSteps, walkedSteps = 64, 1 << 12
 
-// InLanes reports whether the cell is a plain linear rule on a fixed policy, which the vector kernels run.
+// InLanes reports whether the cell's rule is just its equations, on a table or linear features,
+// so that the vector kernels can run it.
 func InLanes(s *setting.Settings, a *cell.Approximator) bool {
 	plain := s.Method.Plain
-	return !s.Control && !s.Expected && plain != nil && plain(s.Config) && s.AlphaDecay == 0 &&
-		s.Engine == approx.Compiled && !a.RandomStart && a.Gradients() != nil && lanes.Suits(a.Model)
+	if s.Control || s.Expected || plain == nil || !plain(s.Config) || s.Engine != approx.Compiled || a.Gradients() == nil {
+		return false
+	}
+	step, _ := s.Method.Step(s.Config)
+	return step != nil && lanes.Suits(step, a.Gradients())
 }
 
-// laneRuns is trainRun for several seeds at once, and for all the Group's cells: each is a lane.
+// lanesKey is equal for cells that differ only in the numbers of one compiled step.
+func lanesKey(s setting.Settings) string {
+	step, _ := s.Method.Step(s.Config)
+	key := fmt.Sprintf("%p %t ", step, s.AlphaDecay != 0)
+	s.Alpha, s.AlphaDecay, s.Lambda, s.Eta, s.Ridge, s.Own = 0, 0, 0, 0, 0, nil
+	return key + s.Key()
+}
+
+// laneRuns is trainRun for several seeds at once, and for all the Group's cells.
 type laneRuns struct {
 	*worker
 	block   *lanes.Block
-	records [][]recorder // by seed, then lane
+	records [][]recorder // by seed, then cell
 
 	walkers []envs.Walker    // by seed, if the block can sample for itself
 	streams []*stream.Stream // otherwise
 	sampled [][]learn.Transition
 
-	errors, weights, values []float64 // working space
+	weights, values []float64 // working space
 }
 
 func (w *worker) trainLanes(ctx context.Context, first, last int) error {
-	approximator := w.cells[0].Approximator
-	var alphas []float64
+	a := w.cells[0].Approximator
+	job := lanes.Job{
+		Features: a.Gradients(), Seeds: last - first, Limit: w.limit, Truth: w.Truth, Visits: w.Visits, Scale: w.scale,
+		Ends: !w.source.Plain() || slices.ContainsFunc(w.source.Outcomes, func(t learn.Transition) bool { return t.Discount == 0 }),
+	}
 	for _, c := range w.cells {
-		alphas = append(alphas, c.Settings.Alpha)
+		lane := lanes.Cell{Alpha: c.Settings.Alpha, Decay: c.Settings.AlphaDecay}
+		job.Step, lane.Settings = c.Settings.Method.Step(c.Settings.Config)
+		job.Cells = append(job.Cells, lane)
 	}
-	var outcomes []learn.Transition
+	l := &laneRuns{worker: w, block: lanes.New(job), weights: make([]float64, a.Size()), values: make([]float64, a.Points)}
 	if w.source.Plain() {
-		outcomes = w.source.Outcomes
-	}
-	l := &laneRuns{
-		worker: w, block: lanes.New(approximator.Model, alphas, w.limit, outcomes),
-		errors: make([]float64, len(alphas)), weights: make([]float64, approximator.Size()), values: make([]float64, approximator.Points),
+		l.block.SetOutcomes(w.source.Outcomes)
 	}
 	for first < last {
-		seeds := min(l.block.Seeds(), last-first)
+		seeds := min(l.block.Capacity(), last-first)
 		if first < CurveRuns { // runs that are made together must have the same checkpoints
 			seeds = min(seeds, CurveRuns-first)
 		}
@@ -69,15 +81,21 @@ func (w *worker) trainLanes(ctx context.Context, first, last int) error {
 
 func (l *laneRuns) start(first, seeds int) {
 	c := l.cells[0]
-	l.block.Start(c.Approximator.Start(0), seeds)
+	weights := c.Approximator.Start(c.Seed(first))
+	l.block.Start(seeds, func(seed int) []float64 {
+		if c.Approximator.RandomStart {
+			return c.Approximator.Start(c.Seed(first + seed))
+		}
+		return weights
+	})
 	l.walkers, l.streams = l.walkers[:0], l.streams[:0]
 	for i, seed := 0, c.Seed(first); i < seeds; i, seed = i+1, seed+1 {
 		if i == len(l.records) {
 			l.records = append(l.records, make([]recorder, len(l.cells)))
 			l.sampled = append(l.sampled, make([]learn.Transition, sampledSteps))
 		}
-		for lane := range l.cells {
-			l.records[i][lane] = l.newRecorder(lane, first+i)
+		for member := range l.cells {
+			l.records[i][member] = l.newRecorder(member, first+i)
 		}
 		if l.source.Plain() {
 			l.walkers = append(l.walkers, l.source.Walker(seed))
@@ -97,13 +115,14 @@ func (l *laneRuns) train(ctx context.Context, seeds int) error {
 				return err
 			}
 		}
+		l.block.Measure()
 		for seed := range seeds {
-			l.measure(seed, k)
+			l.record(seed, k)
 		}
 	}
 	for seed := range seeds {
-		for lane := range l.cells {
-			l.records[seed][lane].finish(l.block.StoppedAt(seed, lane), false, len(l.streams) > 0 && l.streams[seed].Cut)
+		for member := range l.cells {
+			l.records[seed][member].finish(l.block.StoppedAt(seed, member), false, len(l.streams) > 0 && l.streams[seed].Cut)
 		}
 	}
 	return nil
@@ -129,18 +148,17 @@ func (l *laneRuns) advance(steps int) int {
 	return steps
 }
 
-func (l *laneRuns) measure(seed, k int) {
-	records := l.records[seed]
-	l.block.Measure(seed, l.Truth, l.Visits, l.scale, l.errors)
-	for lane, e := range l.errors {
-		records[lane].addError(k, e)
+func (l *laneRuns) record(seed, k int) {
+	records, a := l.records[seed], l.cells[0].Approximator
+	for member := range records {
+		records[member].addError(k, l.block.Error(seed, member))
 	}
-	if !records[0].needsValues(k) {
+	if !records[0].needsValues(k) && (k > 0 || !a.RandomStart) {
 		return
 	}
-	for lane := range records {
-		l.block.Weights(seed, lane, l.weights)
-		l.cells[0].Approximator.Gradients().MulVec(l.values, l.weights)
-		records[lane].addMeasures(k, l.weights, l.values)
+	for member := range records {
+		l.block.Weights(seed, member, l.weights)
+		a.Gradients().MulVec(l.values, l.weights)
+		records[member].addMeasures(k, l.weights, l.values)
 	}
 }

@@ -1,7 +1,7 @@
 // Package train runs cells and measures them. It knows nothing of what theory predicts.
 //
 // The training loop is trainRun, below. Lanes (lanes.go) make many runs of that loop at once, with
-// the same results. A run depends on its own cell and seed only, never on what is trained beside it.
+// the same results to rounding. A run depends on its own cell and seed only, never on what is trained beside it.
 package train
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	"example.com/triadlab.git/approx"
 	"example.com/triadlab.git/triad/internal/cell"
+	"example.com/triadlab.git/triad/internal/lanes"
 	"example.com/triadlab.git/triad/internal/setting"
 	"example.com/triadlab.git/triad/internal/stream"
 	"example.com/triadlab.git/triad/learn"
@@ -68,8 +69,7 @@ type Group struct {
 func GroupKey(s setting.Settings, a *cell.Approximator) (key string, size int) {
 	switch {
 	case InLanes(&s, a):
-		s.Alpha = 0
-		return "lanes " + s.Key(), maxLanes
+		return lanesKey(s), lanes.MaxLanes
 	case s.Control || s.Expected:
 		return "", 1
 	}

@@ -1,0 +1,189 @@
+package kernel
+
+import "math"
+
+// A plainMachine is a Machine at work, in plain Go.
+type plainMachine struct {
+	*Machine
+	memory []float64
+	a      []float64 // the accumulator
+}
+
+func (m *plainMachine) row(at uint32) []float64 { return m.memory[at:][:len(m.a)] }
+
+func (m *plainMachine) entry(vector uint32, i int) []float64 {
+	return m.row(vector + uint32(i*m.Width))
+}
+
+func runGo(machine *Machine, memory []float64, events []Event, steps int) (made int, guarded bool) {
+	var accumulator, spare [MaxLanes]float64
+	m := plainMachine{machine, memory, accumulator[:machine.Lanes]}
+	for step := range steps {
+		events := events[step*m.Stride:]
+		record := m.Records[int(events[0].Outcome)*m.RecordSize:]
+		for i := range m.Code {
+			switch in := &m.Code[i]; {
+			case in.Op == Guard || in.Op == Next:
+				if m.alarms(m.row(in.A)) {
+					return step + Count(in.Op == Next), in.Op == Guard
+				}
+			case in.Op == TDError:
+				now := spare[:len(m.a)]
+				m.dot(now, in.A, half(record[0], 0))
+				m.dot(m.a, in.A, half(record[0], 1))
+				if m.alarms(now) || m.alarms(m.a) {
+					return step, true
+				}
+				for l, next := range m.a {
+					m.a[l] = float64(next*record[2]) + record[1] - now[l] // the conversion keeps the product from being fused
+				}
+			case in.Op < Guard:
+				m.arithmetic(in.Op, m.row(in.A))
+			case in.Op < GatherRecords:
+				m.together(in, record)
+			default:
+				m.apart(in, events)
+			}
+		}
+	}
+	return steps, false
+}
+
+func (m *plainMachine) alarms(row []float64) bool {
+	var excess uint64
+	for l, limit := range m.row(LimitRow) {
+		excess |= math.Float64bits(limit) - math.Float64bits(row[l])&math.MaxInt64
+	}
+	if int64(excess) < 0 {
+		copy(m.entry(0, ScratchRow), row)
+	}
+	return int64(excess) < 0
+}
+
+func (m *plainMachine) arithmetic(op Opcode, row []float64) {
+	lanes := Op{Dst: m.a, A: m.a, B: row}
+	switch op {
+	case Load:
+		copy(m.a, row)
+	case Store:
+		copy(row, m.a)
+	case Add:
+		addGo(&lanes)
+	case Sub:
+		subGo(&lanes)
+	case Mul:
+		mulGo(&lanes)
+	case Div:
+		divGo(&lanes)
+	case Min:
+		zip(&lanes, func(a, b float64) float64 { return min(a, b) })
+	case Max:
+		zip(&lanes, func(a, b float64) float64 { return max(a, b) })
+	case Abs:
+		zip(&lanes, func(a, _ float64) float64 { return math.Abs(a) })
+	case Sqrt:
+		zip(&lanes, func(a, _ float64) float64 { return math.Sqrt(a) })
+	}
+}
+
+// together runs an instruction in which all lanes visit the same rows.
+func (m *plainMachine) together(in *Instruction, record []float64) {
+	switch in.Op {
+	case DotVectors:
+		clear(m.a)
+		for i := range m.Size {
+			addProducts(m.a, m.entry(in.A, i), m.entry(in.B, i))
+		}
+	case AddVector:
+		for i := range m.Size {
+			addProducts(m.entry(in.A, i), m.a, m.entry(in.B, i))
+		}
+		m.grow(in)
+	case ScaleVector:
+		for i := range m.Size {
+			mulGo(&Op{Dst: m.entry(in.A, i), A: m.entry(in.A, i), B: m.a})
+		}
+		zip(&Op{Dst: m.row(in.C), A: m.row(in.C), B: m.a}, func(bound, a float64) float64 { return bound * math.Abs(a) })
+	case SquaredError:
+		m.squaredError(in.A, m.row(in.C))
+	case LoadField:
+		for l := range m.a {
+			m.a[l] = record[in.A]
+		}
+	case MulField:
+		scaleGo(record[in.A], m.a)
+	case DotFeatures:
+		m.dot(m.a, in.A, half(record[0], in.E))
+	case AddFeatures:
+		at := half(record[0], in.E)
+		for k, row := range m.Index[at:][:m.Terms] {
+			axpyGo(m.Value[at+k], m.a, m.row(in.A+row))
+		}
+		m.grow(in)
+	}
+}
+
+// apart runs an instruction in which each lane visits rows of its own.
+func (m *plainMachine) apart(in *Instruction, events []Event) {
+	for l, positions := range m.row(in.B) {
+		at, own := half(positions, in.E), m.memory[int(in.A)+l:]
+		switch in.Op {
+		case GatherRecords:
+			for i, x := range m.Records[int(events[l].Outcome)*m.RecordSize:][:m.RecordSize] {
+				own[i*m.Width] = x
+			}
+		case GatherFeatures:
+			for i, x := range m.Table[at:][:in.D] {
+				own[i*m.Width] = x
+			}
+		case DotEach:
+			sum, value := 0.0, m.Value[at+int(in.D):][:m.Terms]
+			for k, row := range m.Index[at+int(in.D):][:len(value)] {
+				sum += value[k] * own[row]
+			}
+			m.memory[int(in.C)+l] = sum
+		case AddEach:
+			a, value := m.a[l], m.Value[at:][:m.Terms]
+			for k, row := range m.Index[at:][:len(value)] {
+				own[row] += value[k] * a
+			}
+		}
+	}
+	if in.Op == AddEach {
+		m.grow(in)
+	}
+}
+
+func addProducts(sum, a, b []float64) {
+	a, b = a[:len(sum)], b[:len(sum)]
+	for l := range sum {
+		sum[l] += a[l] * b[l]
+	}
+}
+
+func (m *plainMachine) grow(in *Instruction) {
+	bound, largest := m.row(in.C), m.row(in.D)
+	for l, a := range m.a {
+		bound[l] += math.Abs(a) * largest[l]
+	}
+}
+
+func (m *plainMachine) dot(sums []float64, vector uint32, at int) {
+	clear(sums)
+	for k, row := range m.Index[at:][:m.Terms] {
+		axpyGo(m.Value[at+k], m.row(vector+row), sums)
+	}
+}
+
+func (m *plainMachine) squaredError(vector uint32, largest []float64) {
+	var values [MaxLanes]float64
+	clear(m.a)
+	clear(largest)
+	for point, t := range m.Targets {
+		m.dot(values[:len(m.a)], vector, point*m.Terms)
+		for l, v := range values[:len(m.a)] {
+			miss := (v - t.Value) * t.Factor
+			m.a[l], largest[l] = m.a[l]+miss*miss, max(largest[l], math.Abs(v))
+		}
+	}
+}

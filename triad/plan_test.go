@@ -150,7 +150,7 @@ func TestCellsSayWhatTheyDidNotRun(t *testing.T) {
 		{settings{"env": "tsitsiklis-van-roy", "method": "etd"}, "trajectory", result.Quoted},
 		{settings{"env": "baird-q", "method": "sarsa"}, "q-learning", result.Quoted},
 		{settings{"env": "baird", "method": "lstd", "approximator": "mlp"}, "linear", result.Quoted},
-		{settings{"env": "baird", "method": "tdc", "lambda": 0.5, "approximator": "mlp", "updates": "expected"}, "no expected update", result.Quoted},
+		{settings{"env": "baird", "method": "proximal-gtd2", "lambda": 0.5, "approximator": "mlp", "updates": "expected"}, "no expected update", result.Quoted},
 		{settings{"env": "baird", "method": "tdc", "n": 3}, "", result.IgnoredSetting},
 		{settings{"env": "baird", "replay": 9, "off_policy": false}, "", result.OnPolicyIgnoresReplay},
 	} {

@@ -22,20 +22,21 @@ func (s *Sampler) addRow(choices []choice) {
 		total += c.probability
 	}
 	height := make([]float64, len(choices))
-	var short, tall []int
+	stacks := make([]int32, 2*len(choices))
+	short, tall := stacks[:0], stacks[len(choices):len(choices)]
 	for i, c := range choices {
 		a.Columns = append(a.Columns, kernel.Column{Threshold: math.MaxUint64, Hops: [2]kernel.Hop{c.Hop, c.Hop}})
 		if height[i] = c.probability / total * float64(len(choices)); height[i] < 1 {
-			short = append(short, i)
+			short = append(short, int32(i))
 		} else {
-			tall = append(tall, i)
+			tall = append(tall, int32(i))
 		}
 	}
 	for len(short) > 0 && len(tall) > 0 {
 		i, donor := short[len(short)-1], tall[len(tall)-1]
 		short = short[:len(short)-1]
-		a.Columns[first+i].Threshold = uint64(height[i] * 0x1p64)
-		a.Columns[first+i].Hops[1] = choices[donor].Hop
+		a.Columns[first+int(i)].Threshold = uint64(height[i] * 0x1p64)
+		a.Columns[first+int(i)].Hops[1] = choices[donor].Hop
 		if height[donor] -= 1 - height[i]; height[donor] < 1 {
 			tall, short = tall[:len(tall)-1], append(short, donor)
 		}

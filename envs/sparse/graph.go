@@ -1,5 +1,7 @@
 package sparse
 
+import "iter"
+
 // Components returns the strongly connected components of the graph that has an edge i → j for
 // each entry of the square matrix m, and the number of each row's component. Edges lead only to
 // the same or an earlier component (Tarjan's algorithm).
@@ -58,6 +60,30 @@ func (m *Matrix) Spread(marked []bool) {
 		for _, j := range m.Row(int(queue[k])).Index() {
 			if !marked[j] {
 				marked[j], queue = true, append(queue, j)
+			}
+		}
+	}
+}
+
+// Blocks yields the part of the square matrix m within each strongly connected component of its
+// marked rows. The eigenvalues of the marked part of m are those of its blocks.
+func (m *Matrix) Blocks(marked []bool) iter.Seq[*Matrix] {
+	return func(yield func(*Matrix) bool) {
+		c := Chain{Moves: m}
+		var rows []int
+		for i, is := range marked {
+			if is {
+				rows = append(rows, i)
+			}
+		}
+		local := make([]int, m.rows)
+		if len(rows) < m.rows {
+			c = c.within(rows, local)
+		}
+		components, _ := c.Moves.Components()
+		for _, states := range components {
+			if !yield(c.within(states, local).Moves) {
+				return
 			}
 		}
 	}

@@ -27,7 +27,7 @@ func (e *Error) Error() string {
 	if e.File == "" {
 		return Printable(e.Message)
 	}
-	return Printable(e.Place.Where() + ": " + e.Message)
+	return Printable(e.Where() + ": " + e.Message)
 }
 
 // Where returns p as file:line, or only the file if it has no line.

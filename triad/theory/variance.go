@@ -12,23 +12,9 @@ import (
 // Explodes reports whether Σ Sᵏ diverges on the marked states, for a non-negative S. If S holds
 // the second moments of one step's factor on a return or a trace, the variance is then infinite.
 func Explodes(s *sparse.Matrix, marked []bool) bool {
-	// The spectral radius is that of the worst strongly connected component.
-	inside := slices.DeleteFunc(s.Entries(), func(e sparse.Entry) bool { return !marked[e.Row] || !marked[e.Col] })
-	components, of := sparse.New(len(marked), len(marked), inside).Components()
-	local, blocks := make([]int, len(marked)), make([][]sparse.Entry, len(components))
-	for _, states := range components {
-		for i, state := range states {
-			local[state] = i
-		}
-	}
-	for _, e := range inside {
-		if c := of[e.Row]; c == of[e.Col] {
-			blocks[c] = append(blocks[c], sparse.Entry{Row: local[e.Row], Col: local[e.Col], Value: e.Value})
-		}
-	}
-	iterations := min(100_000, 50+50_000_000/(1+len(marked)+len(inside)))
-	for c, block := range blocks {
-		if n := len(components[c]); len(block) > 0 && reachesOne(sparse.New(n, n, block), iterations) {
+	iterations := min(100_000, 50+50_000_000/(1+len(marked)+s.NonZeros()))
+	for block := range s.Blocks(marked) {
+		if block.NonZeros() > 0 && reachesOne(block, iterations) {
 			return true
 		}
 	}

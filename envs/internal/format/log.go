@@ -60,7 +60,7 @@ func ReadLog(path string, m *mdp.MDP) ([]Step, error) {
 				return row.at.Unknown("next state", row.next, m.States)
 			}
 		}
-		if !row.Done && isEnd(m, step.Next) {
+		if !row.Done && m.Terminal != nil && m.Terminal[step.Next] { // so the log need not say that it is done
 			step.Next, step.Done = 0, true
 		}
 		if !row.first && !steps[len(steps)-1].Done {
@@ -71,6 +71,3 @@ func ReadLog(path string, m *mdp.MDP) ([]Step, error) {
 	})
 	return steps, err
 }
-
-// isEnd reports whether state s is terminal, so that a log need not mark the step into it as done.
-func isEnd(m *mdp.MDP, s int) bool { return m.Terminal != nil && m.Terminal[s] }

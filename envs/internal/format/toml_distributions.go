@@ -84,7 +84,8 @@ func (r reader) readList(v *input.Value, key string, known *input.Names, forAllS
 	l := inspect(v, known)
 	inProportion := key == "weighting" || key == "behavior" && l.repeats
 	inOrder := l.fits && (l.sumsToOne() || inProportion && floats.Sum(l.numbers) > 0)
-	names := l.known && !(inOrder && (l.decimal || len(l.names) == 1))
+	surelyInOrder := inOrder && (l.decimal || len(l.names) == 1)
+	names := l.known && !surelyInOrder
 	equal := names && (!l.repeats || l.numbers == nil && known == &r.StateNames)
 	byState := names && forAllStates && len(l.names) == len(r.Details) && len(l.names) > 1 &&
 		(key == "target" || l.repeats || l.numbers != nil) // a behavior explores, so ["left", "right"] means both

@@ -33,7 +33,7 @@ func inspect(v *input.Value, known *input.Names) list {
 		i, isName := known.Find(text)
 		x, err := item.Number()
 		_, quoted := item.Data.(string)
-		numeric = numeric && err == nil && !(quoted && isName)
+		numeric = numeric && err == nil && (!quoted || !isName)
 		l.names, l.numbers = append(l.names, text), append(l.numbers, x)
 		l.known, l.repeats, l.decimal = l.known && isName, l.repeats || isName && seen[i], l.decimal || isDecimal(item)
 		seen[i] = seen[i] || isName

@@ -121,10 +121,12 @@ func (r reader) readMatrixRows(rows []build.Row) []build.Row {
 	}
 	var split []build.Row
 	for k, row := range rows {
-		switch l := lists[k]; {
+		l := lists[k]
+		isMatrixRow := l.fits && l.sumsToOne() && (l.decimal || hasMatrixRows && !hasNames)
+		switch {
 		case l.numbers == nil || r.Stopped() || !l.known && !l.fits && !l.decimal && !l.sumsToOne():
 			split = append(split, row)
-		case l.known && !(l.fits && l.sumsToOne() && (l.decimal || hasMatrixRows && !hasNames)):
+		case l.known && !isMatrixRow:
 			r.ambiguous(row.ToList, "to", l.asNames(), l.asProbabilities(&r.StateNames))
 			split = append(split, row)
 		case !l.fits:

@@ -12,19 +12,21 @@ func (t *Task) Classes(d *Data) [][]int {
 	if t.Independent {
 		return nil
 	}
-	moves := make([]sparse.Entry, 0, t.Outcomes())
-	for i, pair := range t.MDP.Pairs {
-		if d.StateVisits[pair.State] == 0 || d.Acting[i] == 0 {
-			continue
-		}
-		for _, o := range pair.Outcomes {
-			if o.Done {
-				return nil // restarts join all that is visited
+	m, restarts := t.MDP, false
+	moves := sparse.ByRows(len(m.States), len(m.States), t.Outcomes(), func(s int, row []sparse.Entry) []sparse.Entry {
+		for i := m.First[s]; i < m.First[s+1] && d.StateVisits[s] > 0 && !restarts; i++ {
+			for _, o := range m.Pairs[i].Outcomes {
+				if d.Acting[i] > 0 {
+					row, restarts = append(row, sparse.Entry{Col: o.Next, Value: 1}), restarts || o.Done
+				}
 			}
-			moves = append(moves, sparse.Entry{Row: pair.State, Col: o.Next, Value: 1})
 		}
+		return row
+	})
+	if restarts {
+		return nil // they join all that is visited
 	}
-	classes := sparse.Chain{Moves: sparse.New(len(d.StateVisits), len(d.StateVisits), moves)}.Classes()
+	classes := sparse.Chain{Moves: moves}.Classes()
 	classes = slices.DeleteFunc(classes, func(states []int) bool {
 		return !slices.ContainsFunc(states, func(s int) bool { return d.StateVisits[s] > 0 })
 	})

@@ -28,7 +28,7 @@ func (o outline) shortForm(s Style) Document {
 			"off-policy data: the actions come from another policy than the one whose values are learned",
 		},
 		shortListing(first),
-		Paragraph("A run blows up if it passes a million times the problem's scale. The value error is the distance from the true values, " +
+		Paragraph("A run blows up if a weight or a value passes a million times the problem's scale. The value error is the distance from the true values, " +
 			"before → after. The verdict is measured, and theory predicts it from the average update."),
 		Paragraph(first.PlainFinding()),
 		environmentTable(o.switched),

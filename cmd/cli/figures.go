@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/triadlab.git/reports/pages"
+	"example.com/triadlab.git/triad/result"
 )
 
 // addFigureFolder adds the --out of a command whose page has figures.
@@ -22,7 +23,7 @@ func writeFigures(cmd *cobra.Command, folder, env string, page pages.Page) error
 	}
 	figures := page.Figures()
 	if len(figures) == 0 {
-		note(cmd, "%s is too large to draw", env)
+		note(cmd, "nothing is drawn: %s is neither a grid of up to %d cells nor an MDP of up to %d states", env, result.MostGridCells, result.MostDiagramStates)
 	}
 	for _, f := range figures {
 		var files []newFile

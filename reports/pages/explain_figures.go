@@ -3,6 +3,7 @@ package pages
 import (
 	"slices"
 
+	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports/internal/figure"
 	"example.com/triadlab.git/reports/internal/study"
 	"example.com/triadlab.git/triad/result"
@@ -11,9 +12,6 @@ import (
 // figures draws the mean update, the backup with its projection, and the MDP, as far as each is small enough.
 func (x explanation) figures() []*Figure {
 	figures := slices.DeleteFunc([]*Figure{x.flow(), x.projection()}, func(f *Figure) bool { return f == nil })
-	for _, f := range figures {
-		f.Title = cellTitle(x.Env, x.cell)
-	}
 	return append(figures, figure.OfEnvironment(&x.Environment, x.initialEstimates(), "the initial estimates")...)
 }
 
@@ -27,7 +25,11 @@ func (x explanation) flow() *Figure {
 	}
 	u.Names = append(u.Names, "the rule's second weight")
 	f := figure.Flow(u, nil)
-	if f != nil && x.control() {
+	if f == nil {
+		return nil
+	}
+	f.Title = cellTitle(x.Env, x.cell)
+	if x.control() {
 		f.Caption += " The greedy policy is held at the one with which the mean update ends."
 	}
 	return f
@@ -44,7 +46,11 @@ func (x explanation) projection() *Figure {
 			}
 		}
 	}
-	return figure.Projection(b)
+	f := figure.Projection(b)
+	if f != nil { // the picture is the same under every method
+		f.Title = x.Env + ": the Bellman backup and its projection, γ = " + notation.Setting(study.Number(x.cell, "gamma"), 6)
+	}
+	return f
 }
 
 // initialEstimates gives each state its estimate, or in control that of its greedy action.

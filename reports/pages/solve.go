@@ -3,6 +3,7 @@ package pages
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -30,7 +31,7 @@ func Solve(m *envs.MDP, o SolveOptions, style reports.Style) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	s := &solved{MDP: m, best: best, style: style}
+	s := &solved{MDP: m, best: best, style: style, targetPolicy: sync.OnceValues(m.TargetPolicy)}
 	page := Page{Figures: s.figures}
 	if err := s.evaluateTarget(); err != nil {
 		page.Notes = append(page.Notes, "the target policy has no values: "+err.Error())
@@ -66,15 +67,16 @@ type solved struct {
 	*envs.MDP
 	style            reports.Style
 	best             *envs.Solution
-	target           []float64 // the target policy's values; nil if it has none
-	ownTarget        bool      // the target policy is not the greedy one
+	target           []float64                   // the target policy's values; nil if it has none
+	ownTarget        bool                        // the target policy is not the greedy one
+	targetPolicy     func() (envs.Policy, error) // it may have to be solved for
 	qSweeps, vSweeps []sweep
 }
 
 func (s *solved) policy(name string) (envs.Policy, error) {
 	switch name {
 	case "target":
-		return s.TargetPolicy()
+		return s.targetPolicy()
 	case "behavior":
 		return s.Behavior, nil
 	case "uniform":
@@ -100,7 +102,7 @@ func (s *solved) greedyActions() []string {
 }
 
 func (s *solved) evaluateTarget() error {
-	policy, err := s.TargetPolicy()
+	policy, err := s.targetPolicy()
 	if err != nil {
 		s.ownTarget = true
 		return err

@@ -70,13 +70,18 @@ func (s *solved) contraction() float64 {
 	return gamma
 }
 
+// tracesGrid reports whether each sweep is drawn as a grid. Very many are easier to read as lines of a table.
+func (s *solved) tracesGrid(it iteration) bool {
+	return s.drawsGrid() && it.count*len(s.States) <= 20_000
+}
+
 // entries returns how many values a sweep of it has, and how many of them a table shows.
 func (s *solved) entries(it iteration) (all, shown int) {
 	all = len(s.States)
-	if it.byPair && !s.drawsGrid() {
+	if it.byPair && !s.tracesGrid(it) {
 		all = len(s.Pairs)
 	}
-	if s.style.ForReading() && !s.drawsGrid() {
+	if s.style.ForReading() && !s.tracesGrid(it) {
 		return all, min(all, shownColumns)
 	}
 	return all, all
@@ -108,7 +113,7 @@ func (s *solved) run(it iteration) ([]sweep, error) {
 			next.V, next.Q = result.Numbers(v), s.byState(values)
 		case s.style.Format == reports.JSON:
 			next.V = result.Numbers(v)
-		case s.drawsGrid():
+		case s.tracesGrid(it):
 			next.shown = slices.Clone(v)
 		default:
 			next.shown = slices.Clone(values[:shown])
@@ -131,7 +136,7 @@ func (s *solved) maxByState(q []float64) []float64 {
 
 func (s *solved) sweepBlocks(it iteration, sweeps []sweep) reports.Document {
 	var d reports.Document
-	if s.drawsGrid() {
+	if s.tracesGrid(it) {
 		for _, w := range sweeps {
 			d = append(d, s.valueGrid(fmt.Sprintf("%s: V after %s, error %s", it.title, notation.Plural(w.K, "step"), notation.Number(float64(w.Error))), w.shown))
 		}

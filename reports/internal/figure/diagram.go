@@ -78,8 +78,8 @@ func diagram(e *result.Environment, values *result.Estimates, described string) 
 	default:
 		f.Size = vg.Point{X: 270, Y: 220}
 	}
-	if values != nil { // the nodes are taller
-		f.Size.Y += 20
+	if values != nil { // the nodes are larger
+		f.Size = vg.Point{X: max(f.Size.X, vg.Length(36*len(nodes))), Y: max(f.Size.Y+20, vg.Length(28*len(nodes)))}
 	}
 	return f
 }

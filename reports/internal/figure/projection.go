@@ -44,7 +44,10 @@ func Projection(b Backups) *Figure {
 			legend = append(legend, spanKey)
 		}
 	}
-	return grid("projection", caption, panels, legend)
+	f := grid("projection", caption, panels, legend)
+	longest := len(slices.MaxFunc(b.Names, func(a, b string) int { return len(a) - len(b) }))
+	f.Size.X = max(f.Size.X, vg.Length(min(len(b.Names)*(5*longest+14)+50, 1200))) // room to name every value
+	return f
 }
 
 // valuePanel draws each value before the backup, after it and after the projection, left to right.

@@ -135,8 +135,14 @@ func printLines(w io.Writer, text string) {
 
 func programName() string { return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") }
 
+// release is the version of a release build, which sets it through the linker.
+var release string
+
 // version returns the laboratory's version, also when it is part of a user's program.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, module := range append(info.Deps, &info.Main) {
 			if module.Path == "example.com/triadlab.git" && module.Replace == nil && module.Version != "" {

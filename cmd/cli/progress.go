@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"math"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,10 +29,14 @@ const (
 func newProgress(cmd *cobra.Command, label string) *progress {
 	p := &progress{clear: func() {}}
 	p.share.Store(-1)
-	if isTerminal(cmd.ErrOrStderr()) {
+	draw, asLines := p.draw, os.Getenv("TRIAD_PROGRESS") == "lines"
+	if asLines {
+		draw = p.printLines
+	}
+	if asLines || isTerminal(cmd.ErrOrStderr()) {
 		var drawing sync.WaitGroup
 		done := make(chan struct{})
-		drawing.Go(func() { p.draw(cmd.ErrOrStderr(), label, done) })
+		drawing.Go(func() { draw(cmd.ErrOrStderr(), label, done) })
 		p.clear = sync.OnceFunc(func() {
 			close(done)
 			drawing.Wait()
@@ -43,6 +49,22 @@ func newProgress(cmd *cobra.Command, label string) *progress {
 func (p *progress) update(done, total float64) {
 	if total > 0 {
 		p.share.Store(int64(math.Min(done/total, 1) * (progressSteps - 1)))
+	}
+}
+
+// printLines is draw for a program that reads standard error: it writes a line each second.
+func (p *progress) printLines(w io.Writer, label string, done <-chan struct{}) {
+	for seconds := 1; ; seconds++ {
+		select {
+		case <-done:
+			return
+		case <-time.After(time.Second):
+		}
+		percent := ""
+		if share := p.share.Load(); share >= 0 {
+			percent = fmt.Sprintf(" %d%%", share*100/progressSteps)
+		}
+		fmt.Fprintf(w, "progress: %s%s, %d s\n", label, percent, seconds)
 	}
 }
 

@@ -32,6 +32,7 @@ type runner struct {
 	trace   int
 	dryRun  bool
 	details bool
+	records bool
 }
 
 func runCommand() *cobra.Command {
@@ -60,6 +61,7 @@ A setting that is a list or a range is swept.`,
 	r.addFlags(r.cmd)
 	r.output = addFormat(r.cmd)
 	flags.BoolVar(&r.details, "details", false, "print every table and note, in place of the short form of the standard experiments")
+	flags.BoolVar(&r.records, "records", false, "print JSON with each row's runs and curves, as results.json has them")
 	flags.Var(word{&r.out}, "out", "also store results and write the report in `DIR`; a rerun resumes")
 	addWorkers(r.cmd, &r.workers)
 	flags.Var(&r.shard, "shard", "run only part I of N, counting from 1")
@@ -71,6 +73,9 @@ A setting that is a list or a range is swept.`,
 func (r *runner) run() error {
 	if r.trace > 0 && (r.out != "" || r.shard.of > 0 || r.dryRun) {
 		return input.Errorf("--trace only prints one run's first updates, so it cannot go with --out, --shard or --dry-run")
+	}
+	if r.records && (r.trace > 0 || r.dryRun || r.cmd.Flags().Changed("format") && r.output.format != reports.JSON) {
+		return input.Errorf("--records prints results as JSON, so it cannot go with --trace, --dry-run or another --format")
 	}
 	experiments, optional, err := r.experiments()
 	if err != nil {
@@ -126,6 +131,13 @@ func (r *runner) signed(set *result.Set) *result.Set {
 	return set
 }
 
+func (r *runner) print(set *result.Set, report *reports.Report) error {
+	if r.records {
+		return store.Stored{Set: set}.Encode(r.cmd.OutOrStdout())
+	}
+	return r.output.printReport(report)
+}
+
 func (r *runner) runPlain(plan *triad.Plan) error {
 	set, err := r.train(plan, nil)
 	if errors.Is(err, errInterrupted) {
@@ -137,7 +149,7 @@ func (r *runner) runPlain(plan *triad.Plan) error {
 	if r.shard.of > 1 {
 		note(r.cmd, "shard %v was not stored: merging shards needs --out DIR", &r.shard)
 	}
-	return r.output.printReport(reports.New(set))
+	return r.print(set, reports.New(set))
 }
 
 func (r *runner) runStored(plan *triad.Plan) error {
@@ -162,5 +174,5 @@ func (r *runner) runStored(plan *triad.Plan) error {
 		note(r.cmd, "shard %v is stored; once all are, merge them: %s report %s --out %[3]s", &r.shard, programName(), escape.Shell(r.out))
 	}
 	// Printing comes last, because a closed pipe ends the process.
-	return errors.Join(r.output.printReport(report), failure)
+	return errors.Join(r.print(set, report), failure)
 }

@@ -14,8 +14,8 @@ import (
 	"example.com/triadlab.git/triad/result"
 )
 
-// encode writes JSON with a line for each row, and never holds more than one row's text.
-func (r Stored) encode(w io.Writer) error {
+// Encode writes results.json, with a line for each row, and never holds more than one row's text.
+func (r Stored) Encode(w io.Writer) error {
 	outline := *r.Set
 	outline.Results = []result.Row{}
 	text, err := json.Marshal(Stored{r.Run, &outline})
@@ -38,7 +38,7 @@ func (r Stored) encode(w io.Writer) error {
 	return err
 }
 
-// decodeResults reads what encode wrote, a row at a time. Unknown keys are ignored.
+// decodeResults reads what Encode wrote, a row at a time. Unknown keys are ignored.
 // It follows a byte-order mark, since Windows PowerShell redirects output as UTF-16.
 func decodeResults(r io.Reader) (Stored, error) {
 	decoder := json.NewDecoder(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))

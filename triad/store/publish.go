@@ -32,7 +32,7 @@ func Publish(ctx context.Context, dir string, results Stored, report map[string]
 		}
 	}
 	if results.whole() {
-		files[resultsFile] = results.encode
+		files[resultsFile] = results.Encode
 	}
 	return change(ctx, dir, note, func(f *folder) error {
 		if err := f.turnTo(results.Run); err != nil {

@@ -65,7 +65,7 @@ func TestAFailureToStageLeavesEveryOldFile(t *testing.T) {
 	s := planOf(2).finish(t, dir, 1, 1)
 	err := change(t.Context(), dir, nil, func(f *folder) error {
 		return f.replace(map[string]func(io.Writer) error{
-			"report.md": s.encode, "z.svg": func(io.Writer) error { return full },
+			"report.md": s.Encode, "z.svg": func(io.Writer) error { return full },
 		})
 	})
 	if _, pending := os.Stat(filepath.Join(dir, pendingDir)); !errors.Is(err, full) || pending == nil || contents(t, dir, "report.md") != s.Run {

@@ -107,7 +107,7 @@ func (p plan) finish(t checker, dir string, shard, shards int) session {
 func encoded(t checker, r Stored) string {
 	t.Helper()
 	var b bytes.Buffer
-	check(t, r.encode(&b))
+	check(t, r.Encode(&b))
 	return b.String()
 }
 

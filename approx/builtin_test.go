@@ -34,10 +34,10 @@ func TestInitialScaleMultipliesTheDraw(t *testing.T) {
 
 func TestOptionsThatDoNotFitAreRefused(t *testing.T) {
 	for want, o := range map[string]approx.Options{
-		"has 10: blocks of 1×3, 3, 1×3, 1,": {Hidden: []int{3}, Start: []float64{1, 2}},
-		"weight 2 is NaN":                   {Start: []float64{1, math.NaN()}},
-		"one unit":                          {Hidden: []int{4, 1}, Normalization: "layer"},
-		"use none or layer":                 {Hidden: []int{4}, Normalization: "batch"},
+		"needs 10: blocks of 1×3, 3, 1×3, 1,": {Hidden: []int{3}, Start: []float64{1, 2}},
+		"weight 2 is NaN":                     {Start: []float64{1, math.NaN()}},
+		"one unit":                            {Hidden: []int{4, 1}, Normalization: "layer"},
+		"use none or layer":                   {Hidden: []int{4}, Normalization: "batch"},
 	} {
 		if _, err := approx.Build("mlp", oneAndTwo, o); !input.IsError(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got the error %v, want one with %q", err, want)

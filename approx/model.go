@@ -121,8 +121,8 @@ func (g *Graph) checkWeights(name string) error {
 		for _, block := range g.weights {
 			shapes = append(shapes, cmp.Or(strings.ReplaceAll(strings.Trim(fmt.Sprint([]int(block.Shape())), "[]"), " ", "×"), "1"))
 		}
-		return input.Errorf("%d weights are given, and approximator = %q has %d: blocks of %s, in that order and each row by row",
-			len(g.Start), name, int(g.size), strings.Join(shapes, ", "))
+		return input.Errorf("network_weights has %s, and approximator = %q needs %d: blocks of %s, in that order and each row by row",
+			notation.Plural(len(g.Start), "number"), name, int(g.size), strings.Join(shapes, ", "))
 	}
 	if i := slices.IndexFunc(g.Start, func(w float64) bool { return !notation.Finite(w) }); i >= 0 {
 		return input.Errorf("given weight %d is %v: each must be a finite number", i+1, g.Start[i])

@@ -75,6 +75,9 @@ type Step = format.Step
 // ReadLog reads the steps of a CSV log, which must keep to the states and actions of m.
 func ReadLog(path string, m *MDP) ([]Step, error) { return format.ReadLog(path, m) }
 
+// ReadNumbers returns the numbers of a setting that is a list, or that names a .npy or CSV file.
+func ReadNumbers(v *input.Value) ([]float64, error) { return format.ReadNumbers(v) }
+
 // Write writes m as "toml", "csv", "json" or "npz", in a form that Open reads back. The notes say
 // what arrays could not hold.
 func Write(w io.Writer, m *MDP, kind string) ([]note.Note, error) { return format.Write(w, m, kind) }

@@ -146,6 +146,7 @@ func (s *solved) data() any {
 		Env        string                     `json:"env"`
 		Gamma      float64                    `json:"gamma"`
 		States     []string                   `json:"states"`
+		Actions    []string                   `json:"actions"`
 		V          []result.Number            `json:"v"`
 		Q          []map[string]result.Number `json:"q"`
 		Policy     []string                   `json:"policy"`
@@ -156,7 +157,7 @@ func (s *solved) data() any {
 		Trace      []sweep                    `json:"trace,omitempty"`
 		Evaluation []sweep                    `json:"evaluation,omitempty"`
 	}{
-		Env: s.Name, Gamma: s.Gamma, States: s.States, V: result.Numbers(s.best.V), Q: s.byState(s.best.Q), Policy: s.greedyActions(), Ties: s.ties(),
+		Env: s.Name, Gamma: s.Gamma, States: s.States, Actions: s.Actions, V: result.Numbers(s.best.V), Q: s.byState(s.best.Q), Policy: s.greedyActions(), Ties: s.ties(),
 		Start: s.starts(), StartValue: result.Number(floats.Dot(s.Start, s.best.V)), Trace: s.qSweeps, Evaluation: s.vSweeps,
 	}
 	if s.target != nil {

@@ -28,7 +28,7 @@ func (h *hunt) confirm(ctx context.Context, find *Find, greedy []int) error {
 	m := find.MDP
 	m.Defaults, m.DefaultPlaces = map[string]any{}, nil
 	for name, choice := range h.single.Choices {
-		if name != setting.Env && name != "gamma" && !strings.HasPrefix(name, setting.Params) && !slices.Contains(setting.Switches, name) {
+		if name != setting.Env && name != "gamma" && name != "network_weights" && !strings.HasPrefix(name, setting.Params) && !slices.Contains(setting.Switches, name) {
 			m.Defaults[name] = choice.Values[0]
 		}
 	}

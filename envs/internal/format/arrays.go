@@ -75,21 +75,9 @@ func parseJSON(path string, text []byte) (*input.Value, error) {
 
 // array reads a block of numbers, written out or in the file that is named. It is nil after a fault.
 func (r reader) array(key string, v *input.Value) *data.Array {
+	a, err := readArray(key, v, len(r.Details))
 	if !namesArray(v) {
-		a, err := data.ArrayOf(v)
-		if r.Faults.Add(input.Named(key, err)) {
-			return nil
-		}
-		return a
-	}
-	var a *data.Array
-	path, contents, err := named(key, v)
-	if err == nil && extension(path) == ".npy" {
-		a, err = data.ReadNPY(path, contents)
-	} else if err == nil {
-		if contents, err = input.Decode(path, contents); err == nil {
-			a, err = data.ReadMatrix(path, contents, len(r.Details))
-		}
+		err = input.Named(key, err)
 	}
 	if r.Faults.Add(err) {
 		return nil

@@ -59,7 +59,11 @@ func declare(methods []*learn.Method) Specs {
 		Doc:   "layer for LayerNorm before each activation; none if unset",
 		Field: optional(word([]string{"none", "layer"}, func(s *S) *string { return &s.Normalization })),
 	}, {
-		Name: "initial_scale", Role: Learner, used: isNetwork,
+		Name: "network_weights", Role: Learner, used: isNetwork,
+		Doc:   "the weights that a network starts from: a list, or a .npy or CSV file; drawn for each seed if unset",
+		Field: weights(),
+	}, {
+		Name: "initial_scale", Role: Learner, used: func(s *S) bool { return isNetwork(s) && s.Start == nil },
 		Doc:   "multiplies the weights that a network draws at random; 1 if unset",
 		Field: optional(positive(func(s *S) *float64 { return &s.InitialScale })),
 	}, {

@@ -127,6 +127,8 @@ func (s *Spec) items(v *input.Value) ([]*input.Value, error) {
 		return nil, v.Errorf("%s: takes one value; write an experiment for each", v)
 	case s.Name == "hidden" && len(items) > 1 && !slices.ContainsFunc(items, isText):
 		return nil, v.Errorf(`%s: write layers as "32x32", and networks to compare as ["16", "32"]`, v)
+	case s.Name == "network_weights" && !slices.ContainsFunc(items, isText): // one list of numbers, not a sweep
+		return []*input.Value{v}, nil
 	case ranged && !s.Numeric:
 		return nil, v.Errorf("%s: only numbers have ranges; list the values", v)
 	case ranged:

@@ -21,6 +21,7 @@ type Settings struct {
 
 	Approximation, Bootstrapping bool
 	Approximator                 string
+	startLabel                   string        // names Options.Start
 	Method                       *learn.Method // Monte Carlo in a cell that does not bootstrap
 
 	Gamma  float64

@@ -1,10 +1,8 @@
 package theory
 
 import (
-	"cmp"
 	"errors"
 	"math"
-	"math/cmplx"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -86,37 +84,6 @@ func Analyze(s System, start []float64) (*Analysis, error) {
 	return a, nil
 }
 
-// eigenvalues returns those of an invertible m, by rising real part.
-func eigenvalues(m *mat.Dense) ([]complex128, error) {
-	// With the rows in falling order of size, the QR algorithm finds a small eigenvalue to its own
-	// precision, and not only to that of the largest.
-	sizes := rowSizes(m)
-	order := make([]int, len(sizes))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(sizes[j], sizes[i]) })
-	graded := mat.NewDense(len(order), len(order), nil)
-	for i, row := range order {
-		for j, col := range order {
-			graded.Set(i, j, m.At(row, col))
-		}
-	}
-	var eigen mat.Eigen
-	if !finite(graded.RawMatrix().Data) || !eigen.Factorize(graded, mat.EigenNone) {
-		return nil, errors.New("the eigenvalues did not converge")
-	}
-	values := eigen.Values(nil)
-	for i, value := range values {
-		if math.Abs(real(value)) <= 10*rounding*cmplx.Abs(value) { // a pair on the imaginary axis
-			values[i] = complex(0, imag(value))
-		}
-	}
-	values = slices.DeleteFunc(values, func(value complex128) bool { return value == 0 })
-	slices.SortFunc(values, byRealPart)
-	return values, nil
-}
-
 // MinEigenvalue returns the least real part among the non-zero eigenvalues, or NaN if all are zero.
 // The eigenvalue of a drift, which is zero, counts too.
 func (a *Analysis) MinEigenvalue() float64 {
@@ -182,8 +149,4 @@ func (a *Analysis) Runaway() []float64 {
 	}
 	floats.Scale(math.Copysign(1/floats.Norm(direction, 2), largest), direction)
 	return direction
-}
-
-func byRealPart(a, b complex128) int {
-	return cmp.Or(cmp.Compare(real(a), real(b)), cmp.Compare(imag(a), imag(b)))
 }

@@ -66,7 +66,7 @@ type Path struct {
 
 // Follow integrates the mean flow dy/dt = drift(y) until it runs away or settles.
 func Follow(field Field, start []float64, c Course) (Path, error) {
-	flow := &integrator{field: field, slack: leastSlack, y: start}
+	flow := &integrator{field: field, slack: leastSlack, smallest: norm(start) / 100, y: start}
 	var err error
 	if flow.here, err = field(start); err != nil {
 		return Path{End: start}, err
@@ -104,12 +104,13 @@ func Follow(field Field, start []float64, c Course) (Path, error) {
 // Rates often differ by 10⁶, and solving with M lets h grow past the fast ones once they have died
 // down. The order holds for any M, so an old one serves until a step fails.
 type integrator struct {
-	field   Field
-	y       []float64
-	here    Local
-	time, h float64
-	slack   float64
-	steps   int
+	field    Field
+	y        []float64
+	here     Local
+	time, h  float64
+	slack    float64
+	smallest float64 // stands in for ‖y‖ near 0, so that a flow can slide through there
+	steps    int
 
 	implicit Implicit
 	age      int                       // steps since M was taken
@@ -150,7 +151,7 @@ func (r *integrator) try() (moved bool, err error) {
 	miss := r.divide(ahead.Drift)
 	kernel.Axpby(0.5, k1, 0.5, miss)
 	smooth := norm(miss) <= 2*stepTolerance*norm(k1)
-	excess := norm(miss) / (stepTolerance*norm(k1) + r.slack*norm(r.y)/r.h)
+	excess := norm(miss) / (stepTolerance*norm(k1) + r.slack*max(norm(r.y), r.smallest)/r.h)
 
 	if !(excess <= 1) {
 		if r.age == 0 {

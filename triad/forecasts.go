@@ -8,7 +8,7 @@ import (
 	"example.com/triadlab.git/triad/internal/setting"
 )
 
-// forecasts shares one Forecast among the cells that differ only in α, and drops it after the last.
+// forecasts shares one Forecast among the cells that have the same mean flow, and drops it after the last.
 type forecasts struct {
 	mu     sync.Mutex
 	shared map[forecastKey]*sharedForecast
@@ -20,19 +20,25 @@ type forecastKey struct {
 }
 
 type sharedForecast struct {
-	once     sync.Once
-	forecast *predict.Forecast
-	waiting  int // cells that have yet to ask for it
+	brief, thorough lazyForecast
+	waiting         int // cells that have yet to ask for it
+}
+
+type lazyForecast struct {
+	once sync.Once
+	*predict.Forecast
 }
 
 func keyOf(s setting.Settings, a *cell.Approximator) forecastKey {
-	s.Alpha = 0
-	return forecastKey{a, s.Key()}
+	return forecastKey{a, predict.Key(s, a)}
 }
 
 func newForecasts(cells []planned) *forecasts {
 	f := &forecasts{shared: map[forecastKey]*sharedForecast{}}
 	for _, c := range cells {
+		if c.Skip != "" {
+			continue
+		}
 		key := keyOf(c.Settings, c.Approximator)
 		if f.shared[key] == nil {
 			f.shared[key] = &sharedForecast{}
@@ -43,7 +49,7 @@ func newForecasts(cells []planned) *forecasts {
 }
 
 // of returns the Forecast of one of the cells. Ask once for each.
-func (f *forecasts) of(c *cell.Cell) *predict.Forecast {
+func (f *forecasts) of(c *cell.Cell, effort predict.Effort) *predict.Forecast {
 	key := keyOf(c.Settings, c.Approximator)
 	f.mu.Lock()
 	s := f.shared[key]
@@ -53,10 +59,13 @@ func (f *forecasts) of(c *cell.Cell) *predict.Forecast {
 	}
 	f.mu.Unlock()
 
-	own := false
-	s.once.Do(func() { s.forecast, own = predict.New(c), true })
-	if own || s.forecast != nil && !s.forecast.DependsOnAlpha() {
-		return s.forecast
+	lazy, own := &s.brief, false
+	if effort == predict.Thorough {
+		lazy = &s.thorough
 	}
-	return predict.New(c)
+	lazy.once.Do(func() { lazy.Forecast, own = predict.New(c, effort), true })
+	if own || lazy.Forecast != nil && !lazy.DependsOnAlpha() {
+		return lazy.Forecast
+	}
+	return predict.New(c, effort)
 }

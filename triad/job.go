@@ -11,7 +11,9 @@ import (
 	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/internal/judge"
 	"example.com/triadlab.git/triad/internal/lanes"
+	"example.com/triadlab.git/triad/internal/predict"
 	"example.com/triadlab.git/triad/internal/train"
+	"example.com/triadlab.git/triad/result"
 )
 
 // A job is cells that train together. Workers take its runs a chunk at a time, and whoever
@@ -117,7 +119,8 @@ func (j *job) finish(ctx context.Context) error {
 	for lane, c := range j.cells {
 		outcome, row := j.group.Outcomes[lane], j.members[lane].newRow()
 		judge.Measure(&row, c, outcome, j.members[lane].points)
-		judge.Compare(&row, c, outcome, j.forecasts.of(c))
+		needsCause := predict.Effort(row.Verdict != result.Bounded)
+		judge.Compare(&row, c, outcome, j.forecasts.of(c, needsCause))
 		if err := errors.Join(j.save(j.members[lane], row), ctx.Err()); err != nil {
 			return err
 		}

@@ -80,7 +80,7 @@ func Open(e triad.Experiment) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Study{c, planned, single, predict.New(c)}, nil
+	return &Study{c, planned, single, predict.New(c, predict.Thorough)}, nil
 }
 
 // Explain gives every part of the cell that Open studies.

@@ -3,7 +3,6 @@ package explain
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"example.com/triadlab.git/triad/internal/experiment"
 	"example.com/triadlab.git/triad/internal/parallel"
@@ -12,7 +11,7 @@ import (
 	"example.com/triadlab.git/triad/result"
 )
 
-// A Method is the prediction for one registered method, on the same data and features.
+// A Method is the prediction for one method, on the same data and features.
 type Method struct {
 	Name string `json:"name"`
 	Rule string `json:"rule"`
@@ -32,7 +31,13 @@ func (s *Study) Methods(ctx context.Context) ([]Method, error) {
 	if s.cell.Task.Control {
 		task = learn.Control
 	}
-	cells, err := s.single.Under(slices.DeleteFunc(learn.Names(), func(name string) bool { return !learn.Lookup(name).Serves(task) })...)
+	var names []string
+	for _, m := range s.single.Specs.Methods() {
+		if m.Serves(task) {
+			names = append(names, m.Name)
+		}
+	}
+	cells, err := s.single.Under(names...)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +68,7 @@ func (s *Study) predict(p *experiment.Planned) (m Method) {
 			m.Theory = result.NoTheory(err.Error())
 			return m
 		}
-		f = predict.New(c)
+		f = predict.New(c, predict.Brief)
 	}
 	m.Theory, m.Direct, m.InfiniteVariance = predicted(c, f), direct(f), f.HeavyTails()
 	return m

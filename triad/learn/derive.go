@@ -50,6 +50,10 @@ func checkMatrix(step *equation.Step, c Config) error {
 	switch {
 	case c.Optimizer == "adam":
 		return errAdam
+	case c.Clip > 0:
+		return errors.New("a clipped step is not linear in the weights")
+	case c.Priority > 0 && c.PriorityCorrection < 1:
+		return errors.New("priorities make the data depend on the TD errors, unless priority_correction = 1 undoes that")
 	case step.NotAffineInLearned != "":
 		return fmt.Errorf("the equation of %s is not affine in what the rule learns, so the mean update has no matrix", step.NotAffineInLearned)
 	case step.MemoryLearns != "":

@@ -150,6 +150,8 @@ func (m *Method) checkTricks(c Config) error {
 	switch {
 	case c.TargetPeriod > 0 && c.Polyak > 0:
 		return errors.New("target_period and polyak both move the target network: set only one")
+	case c.Inverse && !c.hasTarget():
+		return errors.New(`double = "inverse" lets a target network pick the action: set target_period or polyak`)
 	case c.Expected && c.hasTwins():
 		return errors.New("double without a target network tosses coins, so it needs sampled updates")
 	}

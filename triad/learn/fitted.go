@@ -17,8 +17,12 @@ func init() {
 		Own: []Setting{{
 			Name: "period", Doc: "steps between fits; expected updates fit at every step",
 			Default: 100.0, Min: 1, Max: 1e12, Whole: true,
+		}, {
+			Name: "epochs", Doc: "with a network, the steps of Rprop in each fit; 100 if unset",
+			Min: 1, Max: 1e6, Whole: true,
 		}},
-		Batch: true,
+		Batch:        true,
+		FitsNetworks: true,
 		New: func(s *Setup) Rule {
 			work := make([]float64, 4*len(s.Values.Weights()))
 			return &fitted{Setup: s, period: int(s.Number("period")), seen: map[fittedKey]int{}, work: work}
@@ -61,7 +65,8 @@ func (r *fitted) Learn(t *Transition, _ float64) {
 		m.Probability += t.Ratio
 		m.Reward += (t.Reward - m.Reward) * t.Ratio / m.Probability
 	}
-	if r.steps++; r.steps%r.period == 0 {
+	r.steps++
+	if r.steps%r.period == 0 {
 		r.fit(r.data, func(int) float64 { return 1 })
 	}
 }
@@ -84,7 +89,11 @@ func (r *fitted) fit(moves []Move, visits func(point int) float64) {
 		r.weight[m.From] += share
 		r.miss[m.From] += share * m.Delta(r.Values)
 	}
-	r.Values.Add(1, sparse.Dense(r.regress()))
+	if r.Nonlinear {
+		r.fitNetwork()
+	} else {
+		r.Values.Add(1, sparse.Dense(r.regress()))
+	}
 }
 
 // regress solves (Σ weight x xᵀ) u = Σ miss x by conjugate gradients, which from zero find the

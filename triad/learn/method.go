@@ -29,12 +29,14 @@ type Method struct {
 	Tasks    Task // Prediction if zero
 
 	// Uses names the shared settings that the rule reads, among lambda, n, eta, ridge, optimizer,
-	// replay, target_period, polyak and double. Others are ignored, and do not multiply its cells.
+	// clip, replay, warmup, priority, target_period, polyak and double. Others are ignored, and do not multiply its cells.
 	Uses []string
 	// Own declares further settings, which users write as name.setting.
 	Own []Setting
 	// Batch marks a solver for tables and linear features that has no step size.
 	Batch bool
+	// FitsNetworks marks a Batch method that serves a nonlinear approximator too.
+	FitsNetworks bool
 	// Traced marks a rule that keeps a trace even when λ = 0, and so needs a trajectory.
 	Traced bool
 	// MaxWeights, if not 0, is the most weights that the rule can serve.
@@ -77,6 +79,11 @@ type Config struct {
 	N, Replay, Batch, TargetPeriod    int
 	Double                            bool
 	Optimizer                         string // "sgd" or "adam"
+
+	Inverse                      bool    // with Double: the target network picks the action, and the learner values it
+	Warmup                       int     // steps before replay starts to learn
+	Priority, PriorityCorrection float64 // the powers of |δ| in replay, and of its importance weights
+	Clip                         float64 // the largest norm of a step's gradient; 0 for no limit
 
 	Own map[string]any // the method's own settings, by their short names; nil where unset
 }

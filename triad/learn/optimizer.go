@@ -2,6 +2,7 @@ package learn
 
 import (
 	"errors"
+	"math"
 
 	"example.com/triadlab.git/approx"
 	"example.com/triadlab.git/envs/sparse"
@@ -10,7 +11,7 @@ import (
 
 // An optimizer collects the changes that a rule asks of the weights in one step, and makes them.
 // With g as their sum divided by α, SGD takes w ← w + α g. Adam takes w ← w + α m̂ / (√v̂ + 10⁻⁸),
-// from the moments of g.
+// from the moments of g. Before that, clipping shortens a g that is too long.
 type optimizer struct {
 	values approx.Function
 	terms  []approx.Term // multiples of gradients
@@ -20,6 +21,7 @@ type optimizer struct {
 	ofWeights float64 // the multiple of w that direction still lacks
 	batched   bool    // several transitions share a step, so a vector must not be added at once
 
+	clip           float64 // the largest ‖g‖, or 0
 	adam           bool
 	first, second  []float64 // Adam's moments
 	decay1, decay2 float64   // β₁ᵗ and β₂ᵗ
@@ -30,9 +32,11 @@ const adamBeta1, adamBeta2, adamEpsilon = 0.9, 0.999, 1e-8
 var errAdam = errors.New("the steps of Adam are not linear in the weights")
 
 func newOptimizer(s *Setup, values approx.Function) *optimizer {
-	o := &optimizer{values: values, adam: s.Optimizer == "adam", decay1: 1, decay2: 1}
-	if o.adam {
+	o := &optimizer{values: values, clip: s.Clip, adam: s.Optimizer == "adam", decay1: 1, decay2: 1}
+	if o.adam || o.clip > 0 {
 		o.hold()
+	}
+	if o.adam {
 		o.first, o.second = kernel.Aligned(len(o.direction)), kernel.Aligned(len(o.direction))
 	}
 	return o
@@ -82,6 +86,9 @@ func (o *optimizer) step(alpha float64) {
 	g := o.direction
 	o.values.SumGradients(g, o.terms)
 	kernel.Axpby(o.ofWeights/alpha, o.values.Weights(), 1/alpha, g)
+	if o.clip > 0 {
+		kernel.Scale(min(1, o.clip/math.Sqrt(kernel.Dot(g, g))), g)
+	}
 	if o.adam {
 		o.decay1, o.decay2 = o.decay1*adamBeta1, o.decay2*adamBeta2
 		kernel.Adam(o.first, o.second, g, g, adamBeta1, adamBeta2, 1/(1-o.decay1), 1/(1-o.decay2), adamEpsilon)

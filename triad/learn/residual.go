@@ -14,7 +14,7 @@ func init() {
 	const name, twice = "residual-gradient", "double_sampled"
 	Register(Method{
 		Name: name, Summary: "descends the squared TD error, with the gradient through the target too",
-		Source: "Baird 1995", Tasks: Prediction | Control, Uses: []string{"optimizer", "replay"},
+		Source: "Baird 1995", Tasks: Prediction | Control, Uses: []string{"optimizer", "clip", "replay", "warmup", "priority"},
 		Own: []Setting{{
 			Name: twice, Default: false,
 			Doc: "take ∇v(s′) at a second, independent successor, and so descend the Bellman error",

@@ -80,6 +80,8 @@ type Setup struct {
 	Config
 	// Values is the function to train.
 	Values approx.Function
+	// Nonlinear reports that its gradients change with its weights.
+	Nonlinear bool
 	// Estimate starts as Values. A rule that combines several functions replaces it.
 	Estimate Estimate
 	// Rand is for the rule's own choices, and is independent of the data.

@@ -163,7 +163,8 @@ func TestReplayKeepsTheLatest(t *testing.T) {
 		memory.add(&Transition{From: i})
 	}
 	for range 100 {
-		drawn[memory.draw(random).From] = 1
+		at, _ := memory.draw(random)
+		drawn[memory.stored[at].From] = 1
 	}
 	if want := []int{0, 0, 0, 0, 0, 1, 1, 1}; !slices.Equal(drawn, want) {
 		t.Errorf("drew %v, want %v", drawn, want)

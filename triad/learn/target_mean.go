@@ -10,7 +10,7 @@ import (
 // network or a twin. If A is the rule's matrix, and C what is left of it without v(s′), the update is
 // g − C y − (A − C) u. The first size entries of y are the weights. For TD, C = Φᵀ D Φ.
 func withTarget(mean Mean, withoutNext func() *mat.Dense, size int, c Config) Mean {
-	if !c.hasTarget() && !c.Double {
+	if !c.hasTarget() && !c.Double || c.Inverse { // while the policy holds, inverse double is the plain rule
 		return mean
 	}
 	plain, own := mean.System, withoutNext()

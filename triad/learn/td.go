@@ -71,7 +71,7 @@ var MonteCarlo = &Method{
 	Name:   "monte-carlo",
 	Update: td0,
 	Tasks:  Prediction | Control,
-	Uses:   []string{"ridge", "optimizer", "replay"},
+	Uses:   []string{"ridge", "optimizer", "clip", "replay", "warmup", "priority"},
 	Title: func(c Config) string {
 		if c.Control {
 			return "Monte Carlo control"
@@ -91,7 +91,9 @@ func tdTitle(onPolicy, offPolicy string) func(Config) string {
 		if c.OffPolicy {
 			name = offPolicy
 		}
-		if c.Double {
+		if c.Inverse {
+			name = "Inverse double " + name
+		} else if c.Double {
 			name = "Double " + name
 		}
 		switch {

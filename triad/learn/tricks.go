@@ -4,7 +4,7 @@ import "example.com/triadlab.git/approx"
 
 // The settings of the tricks, for Method.Uses. They serve any rule that is written as equations.
 var (
-	predictionTricks = []string{"ridge", "optimizer", "replay", "target_period", "polyak"}
+	predictionTricks = []string{"ridge", "optimizer", "clip", "replay", "warmup", "priority", "target_period", "polyak"}
 	controlTricks    = append([]string{"double"}, predictionTricks...)
 )
 
@@ -55,6 +55,9 @@ type tricks struct {
 	twin    *learner       // the other estimator, in double learning without a target network
 	replay  *replay        // nil without replay
 	target  *targetNetwork // nil without one
+
+	steps int   // so far, under replay
+	drawn []int // the places in replay of the latest batch
 }
 
 func withTricks(s *Setup, newUpdate func(*learner) update) *tricks {
@@ -77,7 +80,7 @@ func withTricks(s *Setup, newUpdate func(*learner) update) *tricks {
 	}
 	s.Bootstrap = func(t *Transition) float64 { return r.learner.bootstrap.value(t) }
 	if s.Replay > 0 {
-		r.replay = &replay{capacity: s.Replay}
+		r.replay = newReplay(s.Config)
 	}
 	return r
 }
@@ -92,12 +95,30 @@ func (r *tricks) Learn(t *Transition, alpha float64) {
 		l.update.gather(t, alpha, 1)
 	} else {
 		r.replay.add(t)
-		l.batch()
-		for range r.Batch {
-			l.update.gather(r.replay.draw(r.Rand), alpha, 1/float64(r.Batch))
+		r.steps++
+		if r.steps <= r.Warmup {
+			return
 		}
+		r.gatherBatch(alpha)
 	}
 	r.step(alpha)
+}
+
+// gatherBatch draws a batch from replay. Priorities change only once it is whole.
+func (r *tricks) gatherBatch(alpha float64) {
+	l := r.learner
+	l.batch()
+	r.drawn = r.drawn[:0]
+	for range r.Batch {
+		at, weight := r.replay.draw(r.Rand)
+		l.update.gather(&r.replay.stored[at], alpha, weight/float64(r.Batch))
+		r.drawn = append(r.drawn, at)
+	}
+	if r.Priority > 0 {
+		for _, at := range r.drawn {
+			r.replay.prioritize(at, l.delta(&r.replay.stored[at]))
+		}
+	}
 }
 
 // Sweep takes one step from every transition, each weighted by how often it occurs.
@@ -116,7 +137,7 @@ func (r *tricks) step(alpha float64) {
 
 // hasTricks reports whether any trick is on. Each keeps something from step to step.
 func (c Config) hasTricks() bool {
-	return c.Replay > 0 || c.hasTarget() || c.Double || c.Optimizer == "adam"
+	return c.Replay > 0 || c.hasTarget() || c.Double || c.Optimizer == "adam" || c.Clip > 0
 }
 
 func (c Config) hasTarget() bool { return c.TargetPeriod > 0 || c.Polyak > 0 }

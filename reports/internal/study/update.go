@@ -20,12 +20,18 @@ func Equation(row *result.Row, equation string) string {
 	text := func(name string) string { return notation.Setting(Number(row, name), 6) }
 	periodic, averaged, double := Number(row, "target_period") > 0, Number(row, "polyak") > 0, Value(row, "double") == true
 	add(Number(row, "n") > 1, "r stands for "+text("n")+" discounted rewards, and γ and s′ for the discount and the state after them")
-	add(periodic || averaged, "the value of s′ comes from the target weights u")
+	inverse := Value(row, "double") == "inverse"
+	add(inverse, "the target weights u pick the action in s′, and w values it")
+	add((periodic || averaged) && !inverse, "the value of s′ comes from the target weights u")
 	add(periodic, "u ← w, every "+text("target_period")+" steps")
 	add(averaged, "u ← u + "+text("polyak")+" (w − u)")
 	add(double && !periodic && !averaged, "the value of s′ comes from second weights u; a coin toss swaps w and u at each step")
 	add(double && row.OffPolicy, "w picks the action in s′, and u values it")
 	add(Number(row, "replay") > 0, "a step is the mean over "+text("batch")+" transitions drawn from the last "+text("replay"))
+	add(Number(row, "priority") > 0, "they are drawn in proportion to |δ| to the power "+text("priority"))
+	add(Number(row, "priority_correction") > 0, "and weighted by (their number × the chance of a draw) to the power −"+text("priority_correction"))
+	add(Number(row, "warmup") > 0, "the first "+text("warmup")+" steps only fill that memory")
+	add(Number(row, "clip") > 0, "a step is shortened to at most "+text("clip")+" α")
 	add(Value(row, "optimizer") == "adam", "Adam rescales each step")
 	add(Number(row, "ridge") > 0, "each step also takes off "+text("ridge")+" α w")
 	return strings.TrimSpace(strings.Join(lines, "\n"))
@@ -50,7 +56,7 @@ func Grows(row *result.Row, m complex128) bool {
 // SemiGradient reports whether the first update of row is w ← w + α ρ δ ∇v(s) and nothing more.
 func SemiGradient(row *result.Row) bool {
 	plain := slices.Contains([]any{nil, "td", "q-learning", "sarsa"}, Value(row, Method)) // nil is Monte Carlo
-	return plain && Number(row, "n") <= 1 && Number(row, "replay")+Number(row, "ridge") == 0 &&
+	return plain && Number(row, "n") <= 1 && Number(row, "replay")+Number(row, "ridge")+Number(row, "clip") == 0 &&
 		Value(row, "optimizer") != "adam" && Value(row, "double") != true
 }
 

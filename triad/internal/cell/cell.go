@@ -66,7 +66,7 @@ func (c *Cell) Obstacle() string {
 		return method.Name + " is a method for prediction, and this task is control"
 	case !config.Control && !method.Serves(learn.Prediction):
 		return method.Name + " is a method for control, and this task is prediction"
-	case method.Batch && c.Approximator.Gradients() == nil:
+	case method.Batch && !method.FitsNetworks && c.Approximator.Gradients() == nil:
 		return method.Name + " solves a linear system, so it needs a table or linear features"
 	case method.MaxWeights > 0 && c.Approximator.Size() > method.MaxWeights:
 		return fmt.Sprintf("%s serves at most %d weights, and this cell has %d", method.Name, method.MaxWeights, c.Approximator.Size())

@@ -18,6 +18,7 @@ func notesOn(s *setting.Settings, t *cell.Task, changed setting.Specs) []result.
 	for _, spec := range changed {
 		switch {
 		case spec.Used(s) || !slices.Contains(usual.Uses, spec.Name):
+		case spec.Name != "replay" && slices.Contains(s.Method.Uses, spec.Name): // it goes with another, as priority does with replay
 		case spec.Name == "replay" && !s.OffPolicy:
 			add(result.OnPolicyIgnoresReplay)
 		case spec.Name == "replay" && s.Expected:

@@ -32,7 +32,7 @@ func (f *Forecast) findClassFate() theory.Fate {
 	}
 	var all Flow
 	for _, class := range f.classes() {
-		part := forecastWithin(f.cell, class)
+		part := forecastWithin(f.cell, f.effort, class)
 		if part.Unknown != nil {
 			part.Fate = theory.Undecided
 		}

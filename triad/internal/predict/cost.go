@@ -37,9 +37,30 @@ func policyCost(c *cell.Cell, features int) float64 {
 	return float64(outcomes) * (1e-6 + 5e-9*float64(features))
 }
 
-// flowBudget returns what following a cell's mean flow may cost: a moment, or a share of its runs.
-func flowBudget(c *cell.Cell) float64 {
-	const moment, share, most = 0.25, 0.5, 60
-	update := 5e-8 + flop*float64(c.Approximator.Size())
-	return min(max(moment, share*update*float64(c.Runs())*float64(c.Settings.Steps)), most)
+// An Effort says how much following a mean flow may cost.
+type Effort bool
+
+// The efforts.
+const (
+	// Brief adds little to the cost of a cell's runs. It serves where no cause is asked for.
+	Brief Effort = false
+	// Thorough may cost as much as the runs, and a few seconds in any case.
+	Thorough Effort = true
+)
+
+// typicalSteps is about how many steps the integrator takes for one path.
+const typicalSteps = 400
+
+// budget returns what all the paths of a field may cost.
+func (f *Forecast) budget(mean field) float64 {
+	const moment, seconds, most = 0.5, 3, 60
+	c := f.cell
+	runs := (5e-8 + flop*float64(c.Approximator.Size())) * float64(c.Runs()) * float64(c.Settings.Steps)
+	switch {
+	case f.effort == Thorough:
+		return min(max(seconds, runs), most)
+	case float64(f.starts()*typicalSteps)*mean.stepCost() <= moment:
+		return min(max(moment, runs/20), most)
+	}
+	return min(runs/20, most)
 }

@@ -44,12 +44,13 @@ type table struct {
 
 func newNetworkField(f *Forecast) (*networkField, error) {
 	c := f.cell
-	n := &networkField{forecast: f, config: c.Settings.Config, points: c.Approximator.Points, size: c.Approximator.Size()}
+	n := &networkField{forecast: f, config: smallStep(c.Settings.Config), points: c.Approximator.Points, size: c.Approximator.Size()}
 	if n.points > theory.MaxSize {
 		return nil, fmt.Errorf("too large for its mean flow to be followed: the network has %d values, and the limit is %d", n.points, theory.MaxSize)
 	}
-	// As α → 0, a target network keeps up, and two estimators stay equal.
-	n.config.TargetPeriod, n.config.Polyak, n.config.Double = 0, 0, false
+	if c.Settings.Method.Batch {
+		return nil, errors.New("a fit of a network is a search of its own, which has no mean update")
+	}
 	if err := n.findDecay(); err != nil {
 		return nil, err
 	}

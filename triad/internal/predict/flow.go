@@ -67,11 +67,11 @@ type field interface {
 // A path takes at most maxSteps steps. With a budget for fewer than fewestSteps, none is begun.
 const maxSteps, fewestSteps = 1 << 13, 128
 
-var errTooCostly = errors.New("too large for its mean flow to be followed in a time that suits these runs: more steps or seeds allow more")
+var errTooCostly = errors.New("following its mean flow would take too long beside these runs: explain, and runs that fail, allow it more time")
 
 // follow integrates the mean flow from one run's initial weights, with what is left of the budget.
 func (f *Forecast) follow(mean field, run int, limit float64, visit func(time float64, values []float64)) (theory.Path, error) {
-	c, budget, steps := f.cell, flowBudget(f.cell), 0
+	c, budget, steps := f.cell, f.budget(mean), 0
 	if fewestSteps*mean.stepCost() > budget {
 		return theory.Path{Fate: theory.Undecided}, errTooCostly
 	}
@@ -88,6 +88,14 @@ func (f *Forecast) follow(mean field, run int, limit float64, visit func(time fl
 // limit returns the size at which values have run away, which is where a run would stop.
 func (f *Forecast) limit() float64 { return min(cell.LimitRatio*f.scale, math.MaxFloat64) }
 
+// starts returns from how many runs' initial weights the flow should be followed.
+func (f *Forecast) starts() int {
+	if f.Update == nil && f.cell.Approximator.RandomStart {
+		return f.cell.Runs()
+	}
+	return 1
+}
+
 // followNetwork follows the flow from each run's initial weights, as far as the budget goes.
 func (f *Forecast) followNetwork() error {
 	c := f.cell
@@ -97,16 +105,12 @@ func (f *Forecast) followNetwork() error {
 	if err != nil {
 		return err
 	}
-	runs := 1
-	if c.Approximator.RandomStart {
-		runs = c.Runs()
-	}
-	for run := range runs {
+	for run := range f.starts() {
 		path, err := f.follow(network, run, f.limit(), nil)
 		if err != nil {
 			return err
 		}
-		outOfBudget := network.spent() >= flowBudget(c)
+		outOfBudget := network.spent() >= f.budget(network)
 		if run == 0 || !outOfBudget {
 			f.Flow.Paths = append(f.Flow.Paths, path)
 		}

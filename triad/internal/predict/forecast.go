@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"example.com/triadlab.git/triad/internal/cell"
+	"example.com/triadlab.git/triad/internal/setting"
+	"example.com/triadlab.git/triad/learn"
 	"example.com/triadlab.git/triad/theory"
 )
 
@@ -31,9 +33,10 @@ type Forecast struct {
 	Data   *cell.Data // nil if that cannot be found
 	Update *Update    // analysed; nil for a network
 
-	cell  *cell.Cell
-	scale float64
-	class []int // the states of one closed class, if the Forecast is for a run that stays in it
+	cell   *cell.Cell
+	effort Effort
+	scale  float64
+	class  []int // the states of one closed class, if the Forecast is for a run that stays in it
 	// ownFate is the fate in control at the cell's own α, of a mean that depends on α.
 	ownFate theory.Fate
 	// overflows reports a mean that depends on α, and overflows at the cell's. Update is then its limit.
@@ -54,10 +57,11 @@ func newForecast(c *cell.Cell, class []int) *Forecast {
 }
 
 // New returns the Forecast of a cell.
-func New(c *cell.Cell) *Forecast { return forecastWithin(c, nil) }
+func New(c *cell.Cell, effort Effort) *Forecast { return forecastWithin(c, effort, nil) }
 
-func forecastWithin(c *cell.Cell, class []int) *Forecast {
+func forecastWithin(c *cell.Cell, effort Effort, class []int) *Forecast {
 	f := newForecast(c, class)
+	f.effort = effort
 	switch {
 	case c.Approximator.Gradients() == nil:
 		f.Unknown = f.followNetwork()
@@ -76,8 +80,28 @@ func Under(c *cell.Cell, greedy []int) *Forecast {
 	return f
 }
 
+// Key returns a text that is equal for the cells of one Approximator that may share a Forecast,
+// unless that DependsOnAlpha.
+func Key(s setting.Settings, a *cell.Approximator) string {
+	s.Alpha = 0
+	if a.Gradients() == nil {
+		s.Config = smallStep(s.Config)
+	}
+	return s.Key()
+}
+
+// smallStep leaves out the tricks that change nothing as α → 0: a target network then keeps up, two
+// estimators stay equal, and a replay memory holds the present data.
+func smallStep(c learn.Config) learn.Config {
+	c.TargetPeriod, c.Polyak, c.Double, c.Inverse = 0, 0, false, false
+	if c.Priority == 0 {
+		c.Replay = 0
+	}
+	return c
+}
+
 // DependsOnAlpha reports a mean update whose matrix changes with the step size, as a target network's
-// does. Any other Forecast also serves the cells that differ from its own in α alone.
+// does.
 func (f *Forecast) DependsOnAlpha() bool {
 	return f.overflows || f.Update != nil && f.Update.SmallStep != nil
 }

@@ -37,7 +37,7 @@ func (f *Forecast) Notes() []result.Note {
 	followed := len(f.Flow.Paths)
 	switch {
 	case f.Unknown != nil:
-	case f.Update == nil && f.cell.Approximator.RandomStart && followed < f.cell.Runs():
+	case f.Update == nil && followed < f.starts():
 		return []result.Note{note.New(result.FewFlows, note.Values{"followed": followed, "runs": f.cell.Runs()})}
 	case f.Update != nil && f.Fate == theory.RunsAway && f.Update.Analysis.Drifts && f.Update.Analysis.MinEigenvalue() == 0:
 		return []result.Note{{Kind: result.SteadyDrift}}

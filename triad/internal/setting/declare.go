@@ -123,6 +123,10 @@ func declare(methods []*learn.Method) Specs {
 		Doc:   "sgd or adam",
 		Field: word([]string{"sgd", "adam"}, func(s *S) *string { return &s.Optimizer }),
 	}, {
+		Name: "clip", Role: Learner, used: ruleReads("clip"),
+		Doc:   "the largest norm of a step's gradient; no limit if unset or 0",
+		Field: optional(number(0, inf, func(s *S) *float64 { return &s.Clip })),
+	}, {
 		Name: "replay", Role: Learner, Default: 0.0, used: func(s *S) bool { return s.OffPolicy && !s.Expected && ruleReads("replay")(s) },
 		Doc:   "capacity of the replay memory; 0 for none",
 		Field: number(0, 1e7, func(s *S) *int { return &s.Replay }),
@@ -130,6 +134,18 @@ func declare(methods []*learn.Method) Specs {
 		Name: "batch", Role: Learner, Default: 32.0, Stated: true, used: replays,
 		Doc:   "transitions drawn from replay at each step",
 		Field: number(1, 65536, func(s *S) *int { return &s.Batch }),
+	}, {
+		Name: "warmup", Role: Learner, Default: 0.0, used: func(s *S) bool { return replays(s) && ruleReads("warmup")(s) },
+		Doc:   "steps that only fill the replay memory, before learning starts",
+		Field: number(0, MaxSteps, func(s *S) *int { return &s.Warmup }),
+	}, {
+		Name: "priority", Role: Learner, Default: 0.0, used: func(s *S) bool { return replays(s) && ruleReads("priority")(s) },
+		Doc:   "replay draws in proportion to |δ| to this power; 0 is uniform",
+		Field: number(0, 4, func(s *S) *float64 { return &s.Priority }),
+	}, {
+		Name: "priority_correction", Role: Learner, Default: 0.0, used: func(s *S) bool { return s.Priority > 0 },
+		Doc:   "the power of the importance weights of prioritised replay; 1 undoes its bias",
+		Field: number(0, 1, func(s *S) *float64 { return &s.PriorityCorrection }),
 	}, {
 		Name: "target_period", Role: Learner, Default: 0.0, used: ruleReads("target_period"),
 		Doc:   "steps between copies to a target network; 0 for none",
@@ -140,8 +156,8 @@ func declare(methods []*learn.Method) Specs {
 		Field: number(0, 1, func(s *S) *float64 { return &s.Polyak }),
 	}, {
 		Name: "double", Role: Learner, Default: false, used: func(s *S) bool { return s.Control && ruleReads("double")(s) },
-		Doc:   "pick the next action with one estimate and value it with another",
-		Field: flag(func(s *S) *bool { return &s.Double }),
+		Doc:   "pick the next action with one estimate and value it with another; inverse lets the target network pick",
+		Field: double(),
 	}, {
 		Name: "alpha_decay", Role: Learner, Default: 0.0, used: takesSteps,
 		Doc:   "α at step t is alpha / (1 + alpha_decay t)",

@@ -19,9 +19,10 @@ type Field struct {
 	// Words lists the values of a setting that chooses among words.
 	Words []string
 
-	read func(*input.Value) (any, error)
-	get  func(*Settings) any
-	set  func(*Settings, any)
+	methods []*learn.Method // behind the Words of the setting method
+	read    func(*input.Value) (any, error)
+	get     func(*Settings) any
+	set     func(*Settings, any)
 }
 
 // stored returns f, keeping its values in a field of type T.
@@ -49,6 +50,30 @@ func readBool(v *input.Value) (any, error) { return v.Bool() }
 
 func flag(at func(*Settings) *bool) Field { return stored(Field{read: readBool}, at, same, same) }
 
+// double is a flag with a third value, "inverse".
+func double() Field {
+	const inverse = "inverse"
+	return Field{
+		read: func(v *input.Value) (any, error) {
+			if text, _ := v.Text(); input.Key(text) == inverse {
+				return inverse, nil
+			}
+			on, err := v.Bool()
+			if err != nil {
+				err = v.Errorf(`%s: expected true, false or "inverse"`, v)
+			}
+			return on, err
+		},
+		get: func(s *Settings) any {
+			if s.Inverse {
+				return inverse
+			}
+			return s.Double
+		},
+		set: func(s *Settings, value any) { s.Double, s.Inverse = value != false, value == inverse },
+	}
+}
+
 // either is a choice between two words, kept as whether it is the second.
 func either(first, second string, at func(*Settings) *bool) Field {
 	return stored(oneOf([]string{first, second}), at, func(word string) bool { return word == second }, func(on bool) string {
@@ -73,6 +98,7 @@ func method(known []*learn.Method) Field {
 		names[i] = m.Name
 	}
 	f := oneOf(names)
+	f.methods = known
 	f.get = func(s *Settings) any { return s.Method.Name }
 	f.set = func(s *Settings, name any) { s.setMethod(known[slices.Index(names, name.(string))]) }
 	return f

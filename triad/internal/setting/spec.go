@@ -46,12 +46,13 @@ func (spec *Spec) Set(s *Settings, value any) { spec.set(s, value) }
 // Specs is a list of settings, in the order in which they multiply out.
 type Specs []*Spec
 
-// All returns every setting but env and its parameters, for the registered methods.
-func All() Specs {
+// All returns every setting but env and its parameters, for the registered methods and any others.
+func All(others ...*learn.Method) Specs {
 	var methods []*learn.Method
 	for _, name := range learn.Names() {
 		methods = append(methods, learn.Lookup(name))
 	}
+	methods = append(methods, others...)
 	specs := declare(methods)
 	var own Specs
 	for _, m := range methods {
@@ -62,6 +63,9 @@ func All() Specs {
 
 // shared holds the settings that belong to no one method. It only reads cells, and so needs no methods.
 var shared = sync.OnceValue(func() Specs { return declare(nil) })
+
+// Methods returns those that the setting method may name.
+func (specs Specs) Methods() []*learn.Method { return specs.Find("method").methods }
 
 // Find returns the setting of that name, or nil.
 func (specs Specs) Find(name string) *Spec {
@@ -85,7 +89,7 @@ func ownSpecs(m *learn.Method) (specs Specs) {
 			highest = math.Inf(1)
 		}
 		spec.Field = between(own.Min, highest, own.Whole)
-		spec.Scanned = !own.Whole && own.Min < own.Max && !math.IsInf(own.Min, -1)
+		spec.Scanned = !own.Whole && own.Min < own.Max
 		switch value := own.Default.(type) {
 		case bool:
 			spec.Field, spec.Scanned = Field{read: readBool}, false

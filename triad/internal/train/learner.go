@@ -36,7 +36,7 @@ func (w *worker) newLearner(c *cell.Cell, run int) (l *learner, err error) {
 		w.function = c.Approximator.New(l.initial, w.limit)
 	}
 	w.function.SetWeights(l.initial)
-	l.Setup = learn.Setup{Config: c.Settings.Config, Values: w.function, Estimate: w.function}
+	l.Setup = learn.Setup{Config: c.Settings.Config, Values: w.function, Nonlinear: c.Approximator.Gradients() == nil, Estimate: w.function}
 	w.source.Equip(&l.Setup, seed)
 	if c.Settings.Expected {
 		l.expected, err = newExpectedUpdates(l)

@@ -4,6 +4,7 @@ import (
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/triad/internal/experiment"
 	"example.com/triadlab.git/triad/internal/setting"
+	"example.com/triadlab.git/triad/learn"
 )
 
 // An Experiment is a set of cells: every combination of the values of its settings. Its fields are
@@ -12,10 +13,29 @@ import (
 //	Optional          bool           // the command line runs it only by name, or with --all
 //	Settings          map[string]any // as in an experiment file, under dotted names such as "params.states"
 //	MDPs              []*envs.MDP    // environments to run beside those that the setting env names
+//	Methods           []Method       // rules that the setting method may name, beside the registered ones
 //
 // A value in Settings is a bool, a number, a string, a slice of them, or a Range. The method Set
 // takes a setting as the command line does, and Environment opens the experiment's one MDP.
 type Experiment = experiment.Experiment
+
+// A Method is an update rule written as its equations, as a [[method]] block gives it. Its fields are
+//
+//	Name, Title string             // the title is optional
+//	Settings    map[string]float64 // its own, with their defaults
+//	Update      string             // the equations
+//
+// The method TOML writes that block, and Compile checks the equations.
+type Method = experiment.Method
+
+// Methods returns the registered methods in alphabetical order, and after them the given ones.
+func Methods(own ...Method) ([]*learn.Method, error) {
+	specs, err := experiment.Specs(own)
+	return specs.Methods(), err
+}
+
+// MethodLike returns a registered method as one to change. It reports false for a method that is written in Go.
+func MethodLike(m *learn.Method) (Method, bool) { return experiment.MethodLike(m) }
 
 // Range returns the value of a setting that takes count values from one number to another,
 // evenly spaced or, with log, in equal ratios.
@@ -33,7 +53,24 @@ func ReadFile(path string) ([]Experiment, error) {
 }
 
 // Parse reads the contents of an experiment file. Paths in it are relative to the file.
-func Parse(file string, data []byte) ([]Experiment, error) { return experiment.Parse(file, data) }
+func Parse(file string, data []byte) ([]Experiment, error) {
+	f, err := experiment.Parse(file, data)
+	switch {
+	case err != nil:
+		return nil, err
+	case f.Experiments == nil && f.Methods != nil:
+		return nil, input.Place{File: file}.Errorf("this file has methods but no experiments: add an [[experiment]], or try triad --env baird --methods %s --set method=%s", file, f.Methods[0].Name)
+	case f.Experiments == nil:
+		return nil, input.Place{File: file}.Errorf("no experiments: begin one with the line [[experiment]], or run triad init")
+	}
+	return f.Experiments, nil
+}
+
+// ParseMethods reads the methods that the contents of an experiment file define. It needs no experiment.
+func ParseMethods(file string, data []byte) ([]Method, error) {
+	f, err := experiment.Parse(file, data)
+	return f.Methods, err
+}
 
 // A Setting describes one setting.
 type Setting struct {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -31,22 +32,19 @@ func override(e *triad.Experiment, sets []string) error {
 	return faults.Err()
 }
 
-// experimentWith returns the experiment that ENV and --set describe.
-func experimentWith(name string, sets []string) (triad.Experiment, error) {
-	e := experimentOn(name)
-	if err := override(&e, sets); err != nil {
-		return e, err
-	}
+// checkEnv refuses a --set that replaced the environment which the command line names.
+func checkEnv(e triad.Experiment, name string) error {
 	if e.Settings["env"] != name {
-		return e, input.Errorf("--set env: the environment is already given as %s: keep one", name)
+		return input.Errorf("--set env: the environment is already given as %s: keep one", name)
 	}
-	return e, nil
+	return nil
 }
 
 // openEnv returns the environment that ENV and --set describe.
 func openEnv(name string, sets []string) (*envs.MDP, error) {
-	e, err := experimentWith(name, sets)
-	if err != nil {
+	e := experimentOn(name)
+	e.Methods, _ = ownMethods("") // its defaults may name one, and say so if that is missing
+	if err := cmp.Or(override(&e, sets), checkEnv(e, name)); err != nil {
 		return nil, err
 	}
 	return e.Environment()

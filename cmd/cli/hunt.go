@@ -14,14 +14,14 @@ import (
 // A hunter is the command hunt.
 type hunter struct {
 	options hunt.Options
-	sets    []string
+	subject subject
 	out     string
 	output  *output
 }
 
 func huntCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "hunt [ENV]",
+		Use:   "hunt [ENV|FILE]",
 		Short: "Search random MDPs, or an environment's behaviors, for a counterexample",
 		Long: `Count how many random MDPs are unstable in each of the eight cells. Then search for an unstable MDP of
 each kind, simplify it, compare it with the built-in environments, train on it, and write it as a file.
@@ -44,7 +44,7 @@ The search is in the full triad, unless --set turns a switch off. No file is eve
 	cmd.Flags().Int64Var(&h.options.Seed, "seed", 1, "`N` selects the random MDPs and the course of the search")
 	cmd.Flags().Var(word{(*string)(&h.options.Kind)}, "kind", "seek only this `KIND` of find: any, two-features, spiral or binary")
 	cmd.Flags().Var(word{&h.out}, "out", "write the finds to `PATH`: a folder (default: the current one), or a .toml file for one find")
-	addSet(cmd, &h.sets)
+	h.subject.addFlags(cmd)
 	addWorkers(cmd, &h.options.Workers)
 	h.output = addFormat(cmd)
 	cmd.RunE = h.run
@@ -55,11 +55,15 @@ func (h *hunter) run(cmd *cobra.Command, args []string) (err error) {
 	if err := checkFree(h.out); err != nil {
 		return err
 	}
+	e, err := h.subject.experiment(args)
+	if err != nil {
+		return err
+	}
 	var report *hunt.Report
-	if len(args) == 0 {
-		report, err = h.random(cmd)
+	if len(args) == 0 || e.Settings["env"] == nil {
+		report, err = h.random(cmd, e)
 	} else {
-		report, err = h.behavior(cmd, args[0])
+		report, err = h.behavior(cmd, e)
 	}
 	if err != nil {
 		return err
@@ -79,11 +83,8 @@ func (h *hunter) run(cmd *cobra.Command, args []string) (err error) {
 	return unwritten
 }
 
-func (h *hunter) random(cmd *cobra.Command) (*hunt.Report, error) {
-	e := triad.Experiment{Name: "hunt"}
-	if err := override(&e, h.sets); err != nil {
-		return nil, err
-	}
+func (h *hunter) random(cmd *cobra.Command, e triad.Experiment) (*hunt.Report, error) {
+	e.Name = "hunt"
 	if namesFile(h.out) {
 		h.options.Kind = cmp.Or(h.options.Kind, hunt.Any)
 	}
@@ -93,15 +94,11 @@ func (h *hunter) random(cmd *cobra.Command) (*hunt.Report, error) {
 	return hunt.Random(cmd.Context(), e, h.options)
 }
 
-func (h *hunter) behavior(cmd *cobra.Command, env string) (*hunt.Report, error) {
+func (h *hunter) behavior(cmd *cobra.Command, e triad.Experiment) (*hunt.Report, error) {
 	for _, name := range []string{"states", "actions", "features", "count", "kind"} {
 		if cmd.Flags().Changed(name) {
-			return nil, input.Errorf("--%s is for random MDPs, so it cannot go with the environment %s: leave one out", name, env)
+			return nil, input.Errorf("--%s is for random MDPs, so it cannot go with the environment %v: leave one out", name, e.Settings["env"])
 		}
-	}
-	e, err := experimentWith(env, h.sets)
-	if err != nil {
-		return nil, err
 	}
 	return hunt.Behavior(cmd.Context(), e, h.options)
 }

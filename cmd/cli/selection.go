@@ -24,6 +24,7 @@ type selection struct {
 	all        bool
 	sets       []string
 	engine     string
+	methods    string
 }
 
 func (s *selection) addFlags(cmd *cobra.Command) {
@@ -32,6 +33,7 @@ func (s *selection) addFlags(cmd *cobra.Command) {
 	flags.StringArrayVar(&s.only, "only", nil, "run only the experiment `NAME` of the file; repeatable")
 	flags.BoolVar(&s.all, "all", false, "also run the experiments marked optional")
 	addSet(cmd, &s.sets)
+	addMethods(cmd, &s.methods)
 	flags.Var(word{&s.engine}, "engine", "`E` is compiled (default), or tape for gorgonia's own, slow machine")
 	_ = cmd.RegisterFlagCompletionFunc("env", completeEnv)
 }
@@ -63,12 +65,19 @@ func (s *selection) experiments() (chosen []triad.Experiment, optional []string,
 			return nil, nil, err
 		}
 	}
+	var methods []triad.Method
+	if s.methods != "" || len(s.envs) > 0 {
+		if methods, err = ownMethods(s.methods); err != nil {
+			return nil, nil, err
+		}
+	}
 	sets := s.sets
 	if s.engine != "" {
 		sets = append(slices.Clip(sets), "engine="+s.engine)
 	}
 	var faults input.Faults
 	for i := range chosen {
+		chosen[i].Methods = slices.Concat(chosen[i].Methods, methods)
 		faults.Add(override(&chosen[i], sets))
 	}
 	return chosen, optional, faults.Err()
@@ -135,6 +144,7 @@ func (s *selection) command() string {
 	if s.all {
 		words = append(words, "--all")
 	}
+	add("--methods ", s.methods)
 	add("--set ", s.sets...)
 	add("--engine ", s.engine)
 	return strings.Join(words, " ")

@@ -77,7 +77,7 @@ var glosses = map[string]string{
 	"gamma": "the discount", "lambda": "the share of later rewards", "off_policy_mix": "the share of off-policy data",
 }
 
-// changes says which values of the main settings would turn the verdict round.
+// changes says which values of the main settings, or of the environment's or the method's own, would turn the verdict round.
 func (x explanation) changes() string {
 	opening, other := "It turns unstable with ", theory.Unstable
 	if x.Theory.Verdict == result.Unstable {
@@ -86,7 +86,7 @@ func (x explanation) changes() string {
 	var changes []string
 	for _, e := range x.Edges {
 		name, glossed := glosses[e.Setting]
-		if !glossed && !strings.HasPrefix(e.Setting, "params.") {
+		if !glossed && !strings.Contains(e.Setting, ".") {
 			continue
 		}
 		if i := slices.IndexFunc(e.Stretches, func(s theory.Stretch) bool { return s.Stability == other && s.From < s.To }); i >= 0 && len(e.Crossings) > 0 {

@@ -64,6 +64,10 @@ func (s *Study) axes() []axis {
 
 func axisOf(spec *setting.Spec, ofRule bool) axis {
 	a := axis{name: spec.Name, spec: spec, from: spec.Min, to: spec.Max, whole: spec.Whole, ofRule: ofRule}
+	if math.IsInf(a.from, -1) { // a typed rule does not say which values make sense
+		usual, _ := spec.Default.(float64)
+		a.from = min(0, 10*usual)
+	}
 	if a.whole {
 		a.to = min(a.to, longestBackup)
 	}

@@ -35,7 +35,7 @@ func (h *hunt) confirm(ctx context.Context, find *Find, greedy []int) error {
 	if err := h.pace(m, greedy); err != nil {
 		return err
 	}
-	e := triad.Experiment{Name: m.Name, MDPs: []*envs.MDP{m}, Settings: map[string]any{}}
+	e := triad.Experiment{Name: m.Name, MDPs: []*envs.MDP{m}, Methods: h.methods, Settings: map[string]any{}}
 	for _, name := range setting.Switches {
 		e.Settings[name] = h.Settings[name]
 	}

@@ -141,6 +141,7 @@ func Random(ctx context.Context, e triad.Experiment, o Options) (*Report, error)
 type hunt struct {
 	*Report
 	options  Options
+	methods  []triad.Method
 	single   *experiment.Single
 	cell     *cell.Cell
 	taskSpec cell.TaskSpec
@@ -156,7 +157,7 @@ func newHunt(e triad.Experiment, o Options) (*hunt, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &hunt{options: o, single: single, cell: c, taskSpec: c.Task.TaskSpec, pilot: predict.Under(c, predict.FirstGreedy(c)), Report: &Report{
+	h := &hunt{options: o, methods: e.Methods, single: single, cell: c, taskSpec: c.Task.TaskSpec, pilot: predict.Under(c, predict.FirstGreedy(c)), Report: &Report{
 		Rule: c.Settings.Rule(), Settings: planned.Values, Notes: append([]result.Note{}, single.MDP.Notes...),
 	}}
 	if h.pilot.Unknown != nil {

@@ -65,6 +65,7 @@ func Of(set *result.Set) []*Experiment {
 // stated returns the keys of an experiment's source, which has one "key = value" a line.
 func stated(source string) []string {
 	var names []string
+	source, _, _ = strings.Cut(source, "\n[[method]]\n")
 	for line := range strings.Lines(source) {
 		if name, _, found := strings.Cut(line, " = "); found {
 			names = append(names, name)

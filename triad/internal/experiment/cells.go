@@ -67,7 +67,7 @@ func (b *Budget) Count(o *Opened) error {
 func (b *Budget) Expand(o *Opened, env *Environment) ([]*Planned, error) {
 	env.record()
 	x := &expansion{
-		Budget: b, experiment: o.Name, env: env, changed: o.Specs.Changed(env.Choices),
+		Budget: b, experiment: o, env: env, changed: o.Specs.Changed(env.Choices),
 		tasks: map[cell.TaskSpec]*cell.Task{}, approximators: map[string]built{},
 		slug: strings.Trim(unsafeInID.ReplaceAllString(strings.ToLower(fmt.Sprintf("%.32s", env.Name)), "-"), "-"),
 	}
@@ -90,10 +90,11 @@ var unsafeInID = regexp.MustCompile(`[^a-z0-9]+`)
 // An expansion holds what the cells of one environment share.
 type expansion struct {
 	*Budget
-	experiment, slug string
-	env              *Environment
-	changed          setting.Specs // the settings that are not at their defaults
-	predicts         bool          // some cell so far is of prediction
+	experiment *Opened
+	slug       string
+	env        *Environment
+	changed    setting.Specs // the settings that are not at their defaults
+	predicts   bool          // some cell so far is of prediction
 
 	tasks         map[cell.TaskSpec]*cell.Task
 	latest        *cell.Task
@@ -119,7 +120,7 @@ func (x *expansion) plan(s setting.Settings) (*Planned, error) {
 		s.Rollout = true // there is no trajectory to take returns from
 	}
 	p := &Planned{Environment: x.env, Settings: s, Values: s.Values(), Notes: notesOn(&s, task, x.changed)}
-	p.ID = x.id(p.Values)
+	p.ID = x.id(p.Values, x.experiment.definition(s.Method.Name))
 	if kept {
 		p.task = task
 	}
@@ -138,8 +139,8 @@ func (x *expansion) plan(s setting.Settings) (*Planned, error) {
 }
 
 // id returns a name such as baird-111-4c182ee611ac4312: the environment, the switches, and a
-// digest of all that decides the cell.
-func (x *expansion) id(values map[string]any) string {
+// digest of all that decides the cell, the definition of a typed method included.
+func (x *expansion) id(values map[string]any, definition string) string {
 	switches, settings := "", make([]byte, 0, 512)
 	for _, name := range setting.Switches {
 		digit := "0"
@@ -151,7 +152,7 @@ func (x *expansion) id(values map[string]any) string {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		settings = setting.AppendValue(append(settings, name...), values[name])
 	}
-	return strings.TrimPrefix(x.slug+"-"+switches+"-"+digest(x.experiment, x.env.Record.Key, string(settings)), "-")
+	return strings.TrimPrefix(x.slug+"-"+switches+"-"+digest(x.experiment.Name, x.env.Record.Key, string(settings)+definition), "-")
 }
 
 // locate gives a Task's fault the place of gamma, or else of env, if it has none.

@@ -23,6 +23,8 @@ type Experiment struct {
 	Settings map[string]any
 	// MDPs are environments to run beside those that the setting env names.
 	MDPs []*envs.MDP
+	// Methods are rules that the setting method may name, beside the registered ones.
+	Methods []Method
 
 	place   input.Place
 	written map[string]reading // by the names of Settings
@@ -42,7 +44,11 @@ func (e *Experiment) Set(assignment string) error {
 		return at.Errorf("%s: expected KEY=VALUE, as in alpha=0.05", input.Of(assignment))
 	}
 	e.Settings, e.written = maps.Clone(e.Settings), maps.Clone(e.written) // copies of e keep theirs
-	return e.read(&input.Table{Keys: []string{strings.TrimSpace(key)}, Values: []*input.Value{parseValue(text, at)}}, true)
+	specs, err := Specs(e.Methods)
+	if err != nil {
+		return err
+	}
+	return e.read(specs, &input.Table{Keys: []string{strings.TrimSpace(key)}, Values: []*input.Value{parseValue(text, at)}}, true)
 }
 
 // token matches a quoted string, or whatever else lies between the punctuation of lists and tables.
@@ -78,7 +84,7 @@ func parseTOMLValue(text string) *input.Value {
 }
 
 // read checks a table of keys and takes them in.
-func (e *Experiment) read(table *input.Table, override bool) error {
+func (e *Experiment) read(specs setting.Specs, table *input.Table, override bool) error {
 	if e.Settings == nil {
 		e.Settings = map[string]any{}
 	}
@@ -86,7 +92,6 @@ func (e *Experiment) read(table *input.Table, override bool) error {
 		e.written = map[string]reading{}
 	}
 	var faults input.Faults
-	specs := e.specs()
 	for key, value := range setting.Flatten(table) {
 		name, err := specs.Name(key, value.Place, "name", "description", "optional")
 		switch _, repeated := e.Settings[name]; {
@@ -114,6 +119,3 @@ func (e *Experiment) read(table *input.Table, override bool) error {
 	}
 	return faults.Err()
 }
-
-// specs returns the settings that e may give.
-func (e *Experiment) specs() setting.Specs { return setting.All() }

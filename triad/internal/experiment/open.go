@@ -33,10 +33,14 @@ func Open(e Experiment) (*Opened, error) {
 		table.Keys, table.Values = append(table.Keys, key), append(table.Values, value)
 	}
 	e.Settings, e.written = nil, nil
-	if err := e.read(table, false); err != nil {
+	specs, err := Specs(e.Methods)
+	if err != nil {
 		return nil, err
 	}
-	o := &Opened{Experiment: e, Specs: e.specs(), Choices: setting.Choices{}}
+	if err := e.read(specs, table, false); err != nil {
+		return nil, err
+	}
+	o := &Opened{Experiment: e, Specs: specs, Choices: setting.Choices{}}
 	for name, read := range e.written {
 		o.Choices[name] = read.choice
 	}
@@ -56,7 +60,7 @@ func (e Experiment) Environment() (*envs.MDP, error) {
 	return o.Environments[0].MDP.WithGamma(gammas[0].(float64)), nil
 }
 
-// Source writes the experiment as an experiment file.
+// Source writes the experiment as an experiment file, with the methods that it runs.
 func (o *Opened) Source() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "[[experiment]]\nname = %s\n", input.Of(o.Name).TOML())
@@ -65,6 +69,12 @@ func (o *Opened) Source() string {
 	}
 	for _, name := range o.InOrder(maps.Keys(o.Choices)) {
 		fmt.Fprintf(&b, "%s = %s\n", name, o.written[name].TOML())
+	}
+	for _, m := range o.Specs.Methods() {
+		named := func(env *Environment) bool { return slices.Contains(env.Choices["method"].Values, any(m.Name)) }
+		if block := o.definition(m.Name); block != "" && slices.ContainsFunc(o.Environments, named) {
+			b.WriteString("\n" + block)
+		}
 	}
 	return b.String()
 }

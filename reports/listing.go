@@ -6,6 +6,7 @@ import (
 
 	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports/internal/study"
+	"example.com/triadlab.git/triad/result"
 )
 
 // listing gives every row of g a line.
@@ -67,11 +68,20 @@ func legend(rows, listed study.Rows) string {
 		parts = append(parts, "Beside “unstable” is the least real part of an eigenvalue.")
 	}
 	if ran.Any(partlyRunsAway) {
-		parts = append(parts, "A fraction beside “unstable” counts the seeds from whose initial weights the mean update runs away, where not all.")
+		parts = append(parts, "A fraction beside “unstable” counts the seeds from whose initial weights, or on whose dataset, the mean update runs away, where not all.")
 	}
 	if hasControl(ran) {
 		parts = append(parts, "Regret is what the greedy policy loses against V*, overestimation is q − Q* averaged by visits, "+
 			"and soft divergence is a value outside the range that the rewards and the start allow.")
+	}
+	if ran.Any(func(row *result.Row) bool { return row.Control != nil && row.EpisodeReturn != nil }) {
+		parts = append(parts, "The episode return is undiscounted, of the policy that acts, over the later half of a run's episodes.")
+	}
+	if ran.Any(func(row *result.Row) bool { return row.Coverage != nil }) {
+		parts = append(parts, "Coverage is the share of state-action pairs in the dataset.")
+	}
+	if ran.Any(func(row *result.Row) bool { return row.Control != nil && row.UntakenValue != nil }) {
+		parts = append(parts, "Untaken q is the largest value of an action that the dataset lacks.")
 	}
 	return notation.Sentences(parts...)
 }

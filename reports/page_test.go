@@ -115,7 +115,7 @@ func TestPageInBrowser(t *testing.T) {
 
 	// The switches, by mouse and by keyboard.
 	b.shows("article h3", "linear, TD(0), off-policy: DIVERGES")
-	b.shows("article figcaption", "Value error|Weights of the first seed|Spectrum of the mean update")
+	b.shows("article figcaption", "Value error|Weights of seed 1, which blew up|Spectrum of the mean update")
 	b.shows("article pre", "w ← w + α δ ∇v(s)")
 	b.do(chromedp.Click(chromedp.CSS("#off-policy")))
 	b.shows("article h3", "linear, TD(0), on-policy: bounded")

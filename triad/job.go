@@ -118,6 +118,9 @@ func (j *job) finish(ctx context.Context) error {
 	}
 	for lane, c := range j.cells {
 		outcome, row := j.group.Outcomes[lane], j.members[lane].newRow()
+		if err := j.group.TakeCloseup(ctx, lane); err != nil {
+			return err
+		}
 		judge.Measure(&row, c, outcome, j.members[lane].points)
 		needsCause := predict.Effort(row.Verdict != result.Bounded)
 		judge.Compare(&row, c, outcome, j.forecasts.of(c, needsCause))

@@ -49,7 +49,7 @@ func (p *Plan) Trace(n int) (*Trace, error) {
 			chosen, most = c, on
 		}
 	}
-	if longest := maxTraceNumbers / (chosen.Approximator.Size() + 8); min(n, chosen.Settings.Steps) > longest {
+	if longest := maxTraceNumbers / (chosen.Approximator.Size() + 8); n > longest && (chosen.Settings.Steps > longest || chosen.Settings.Episodes > 0) {
 		return nil, input.Errorf("a trace of %d updates is too long to print: the limit for %d weights is %d", n, chosen.Approximator.Size(), longest)
 	}
 	c, err := chosen.Cell()
@@ -61,34 +61,23 @@ func (p *Plan) Trace(n int) (*Trace, error) {
 		err = input.Errorf("%v", unable)
 	}
 	row := chosen.newRow()
-	trace, names := &Trace{Env: row.Env, Rule: row.Rule, Settings: row.Settings}, outcomeNames(c.Task.MDP)
+	trace, m := &Trace{Env: row.Env, Rule: row.Rule, Settings: row.Settings}, c.Task.MDP
 	if !row.Approximation {
-		trace.Entries = entries(c.Task.MDP, c.Task.Control)
+		trace.Entries = entries(m, c.Task.Control)
 	}
 	for i, u := range updates {
 		step := TraceStep{Reward: math.NaN(), Ratio: math.NaN()}
-		if u.Outcome >= 0 {
-			step = names[u.Outcome]
-			step.Reward, step.Ratio = u.Reward, u.Ratio
+		if u.Pair >= 0 {
+			pair := m.Pairs[u.Pair]
+			step = TraceStep{State: m.States[pair.State], Action: m.Actions[pair.Action], Next: "(end)", Reward: u.Reward, Ratio: u.Ratio}
+			if u.Next >= 0 {
+				step.Next = m.States[u.Next]
+			}
 		}
 		step.Step, step.Delta, step.Weights = i+1, u.Delta, u.Weights
 		trace.Steps = append(trace.Steps, step)
 	}
 	return trace, err
-}
-
-func outcomeNames(m *envs.MDP) []TraceStep {
-	var names []TraceStep
-	for _, pair := range m.Pairs {
-		for _, o := range pair.Outcomes {
-			step := TraceStep{State: m.States[pair.State], Action: m.Actions[pair.Action], Next: "(end)"}
-			if !o.Done {
-				step.Next = m.States[o.Next]
-			}
-			names = append(names, step)
-		}
-	}
-	return names
 }
 
 func entries(m *envs.MDP, byAction bool) (entries []Entry) {

@@ -13,14 +13,16 @@ const Quoted = note.Quoted
 
 // Notes on a cell that is not quite what its settings suggest. The names of their values follow.
 const (
-	OnPolicyIgnoresReplay NoteKind = "on-policy-ignores-replay"
-	ExpectedIgnoresReplay NoteKind = "expected-ignores-replay"
-	IgnoredSetting        NoteKind = "ignored-setting" // method, setting
-	UnusedSetting         NoteKind = "unused-setting"  // experiment, setting
-	OneBehavior           NoteKind = "one-behavior"
-	BehaviorIsTarget      NoteKind = "behavior-is-target"
-	UncorrectedNStep      NoteKind = "uncorrected-n-step"
-	UntakenActions        NoteKind = "untaken-actions"
+	OnPolicyIgnoresReplay  NoteKind = "on-policy-ignores-replay"
+	OnPolicyIgnoresDataset NoteKind = "on-policy-ignores-dataset"
+	TruncatedReturns       NoteKind = "truncated-returns"
+	ExpectedIgnoresReplay  NoteKind = "expected-ignores-replay"
+	IgnoredSetting         NoteKind = "ignored-setting" // method, setting
+	UnusedSetting          NoteKind = "unused-setting"  // experiment, setting
+	OneBehavior            NoteKind = "one-behavior"
+	BehaviorIsTarget       NoteKind = "behavior-is-target"
+	UncorrectedNStep       NoteKind = "uncorrected-n-step"
+	UntakenActions         NoteKind = "untaken-actions"
 )
 
 // Notes on what a row's numbers would otherwise hide.
@@ -28,6 +30,7 @@ const (
 	FarOff            NoteKind = "far-off"              // ratio
 	GrowsInLongerRuns NoteKind = "grows-in-longer-runs" // times
 	CutReturns        NoteKind = "cut-returns"          // steps
+	EndlessEpisode    NoteKind = "endless-episode"      // count, runs
 	EndlessPolicy     NoteKind = "endless-policy"       // count, runs
 	NeverMoved        NoteKind = "never-moved"
 	StartsAtRest      NoteKind = "starts-at-rest"
@@ -38,7 +41,8 @@ const (
 	ClosedClasses     NoteKind = "closed-classes" // classes
 	SteadyDrift       NoteKind = "steady-drift"
 	OnTheEdge         NoteKind = "on-the-edge"
-	FewFlows          NoteKind = "few-flows" // followed, runs
+	FewDatasets       NoteKind = "few-datasets" // followed, runs
+	FewFlows          NoteKind = "few-flows"    // followed, runs
 )
 
 // Notes on why runs stayed bounded, against the theory.

@@ -7,6 +7,8 @@ type Record struct {
 	Equation    string `json:"equation"`    // the update rule in plain text, an equation a line
 	Runs        []Run  `json:"runs"`
 	Curve       Curve  `json:"curve"`
+	// Closeup is nil unless the cell has a network, or some run diverged and the first did not.
+	Closeup *Closeup `json:"closeup,omitempty"`
 
 	// Estimates are those of the first seed at its end, if the environment can be drawn.
 	Estimates *Estimates `json:"estimates,omitempty"`
@@ -28,13 +30,17 @@ type Run struct {
 	Collapsed  bool   `json:"collapsed,omitempty"`
 	FinalError Number `json:"final_error"`
 	MeanError  Number `json:"mean_error"` // the value error averaged over training
+	// Steps and Episodes are those that it finished, under the setting episodes.
+	Steps    int `json:"steps,omitempty"`
+	Episodes int `json:"episodes,omitempty"`
 }
 
 // A Curve follows a cell through training. A stopped run counts where it stopped.
 // Large sweeps keep few steps, and leave out the series marked omitempty.
 type Curve struct {
-	Runs       int   `json:"runs"`  // how many of the first seeds it covers
-	Steps      []int `json:"steps"` // rising from 0, closer together early on
+	Runs       int   `json:"runs"`                  // how many of the first seeds it covers
+	Steps      []int `json:"steps"`                 // rising from 0, closer together early on
+	InEpisodes bool  `json:"in_episodes,omitempty"` // Steps counts episodes
 	ValueError Band  `json:"value_error"`
 
 	Overestimation *Band      `json:"overestimation,omitempty"`  // in control
@@ -42,6 +48,23 @@ type Curve struct {
 	Weights        [][]Number `json:"weights,omitempty"`         // the first seed's first 16 weights, a series each
 	// Others holds the curve of any other measure, by its name.
 	Others map[string]Band `json:"others,omitempty"`
+	// StartActions is for control under the setting episodes.
+	StartActions []ActionShare `json:"start_actions,omitempty"`
+}
+
+// An ActionShare tells how often an action was taken in the likeliest start state: over all runs,
+// and the episodes since the step before.
+type ActionShare struct {
+	Action string   `json:"action"`
+	Share  []Number `json:"share"`
+}
+
+// StopOf returns when a run diverged, in the unit of Steps, or 0 if it did not.
+func (c *Curve) StopOf(r Run) int {
+	if c.InEpisodes && r.DivergedAt > 0 {
+		return r.Episodes + 1
+	}
+	return r.DivergedAt
 }
 
 // Of returns the curve of a measure. Its Median is empty if there is none.
@@ -79,4 +102,7 @@ type Band struct {
 	Q05    []Number `json:"q05"`
 	Median []Number `json:"median"`
 	Q95    []Number `json:"q95"`
+	// Some measures also have their mean, over so many of the first runs.
+	Mean []Number `json:"mean,omitempty"`
+	Runs int      `json:"runs,omitempty"`
 }

@@ -60,7 +60,9 @@ type Row struct {
 	ProjectedError Summary `json:"projected_error" title:"projected error" unit:"size"`     // root mean square projected Bellman error
 	MaxValueError  Summary `json:"max_value_error" title:"largest value error" unit:"size"` // over all states, visited or not
 	PeakError      Summary `json:"peak_error" title:"peak error" unit:"size"`               // the largest value error of each run
-	GrowthRate     Number  `json:"growth_rate"`                                             // of log median value error, per step
+	// Coverage is the share of the state-action pairs that a dataset holds.
+	Coverage   *Summary `json:"coverage,omitempty" title:"coverage" unit:"share" column:"true"`
+	GrowthRate Number   `json:"growth_rate"` // of log median value error, per step
 
 	*Control // nil in prediction
 
@@ -82,6 +84,10 @@ func (r *Row) UnmarshalJSON(text []byte) error {
 type Control struct {
 	Regret         Summary `json:"regret" title:"regret" unit:"size" column:"true"`                   // V* less the greedy policy's exact value, from the start
 	Overestimation Summary `json:"overestimation" title:"overestimation" unit:"signed" column:"true"` // q less Q*, averaged over the pairs by visits
+	// EpisodeReturn is each run's mean undiscounted return over the later half of its episodes, if there are any.
+	EpisodeReturn *Summary `json:"episode_return,omitempty" title:"episode return" unit:"signed" column:"true"`
+	// UntakenValue is the largest q of an action that a dataset never took, in the runs that have one.
+	UntakenValue *Summary `json:"untaken_value,omitempty" title:"untaken q" unit:"signed" column:"true"`
 	// SoftDivergedRuns counts the runs in which a value left the range that rewards and start allow.
 	SoftDivergedRuns int `json:"soft_diverged_runs"`
 }

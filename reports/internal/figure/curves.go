@@ -75,7 +75,7 @@ func curvePanel(row *result.Row, y chart.Axis) *chart.Panel {
 	curve, color := row.Record.Curve, verdictColor(row.Verdict)
 	steps, median := curveSteps(row), floats(curve.ValueError.Median)
 	p := rowPanel(row)
-	p.X, p.Y = stepAxis(steps), y
+	p.X, p.Y = timeAxis(row, steps), y
 	p.Add(
 		chart.Band{X: steps, Low: floats(curve.ValueError.Q05), High: floats(curve.ValueError.Q95), Color: tint(color)},
 		chart.Line{X: steps, Y: median, Style: chart.Stroke(color, 1.6)},
@@ -83,7 +83,7 @@ func curvePanel(row *result.Row, y chart.Axis) *chart.Panel {
 	if line, exists := predictedLine(row); exists {
 		p.Add(line)
 	}
-	if at := float64(row.DivergedAt); row.DivergedRuns > 0 && at > 0 {
+	if at := float64(row.DivergedAt); row.DivergedRuns > 0 && at > 0 && !curve.InEpisodes {
 		// The mark is as high as runs stopped: at the final median if most did, and else on top.
 		height := y.Max
 		if 2*row.DivergedRuns > row.Runs && row.ValueError.Median.Finite() {
@@ -94,8 +94,6 @@ func curvePanel(row *result.Row, y chart.Axis) *chart.Panel {
 	return p
 }
 
-func stepAxis(steps []float64) chart.Axis { return chart.Count("step", steps[len(steps)-1]) }
-
 // liveSteps returns the checkpoints until the runs had all stopped. The last is moved to that step,
 // since it holds what they were there.
 func liveSteps(curve result.Curve, runs []result.Run) []float64 {
@@ -104,7 +102,7 @@ func liveSteps(curve result.Curve, runs []result.Run) []float64 {
 		if run.DivergedAt == 0 {
 			return floats(curve.Steps)
 		}
-		last = max(last, run.DivergedAt)
+		last = max(last, curve.StopOf(run))
 	}
 	if last == 0 {
 		return floats(curve.Steps)
@@ -137,7 +135,7 @@ func predictedLine(row *result.Row) (chart.Line, bool) {
 		}
 		anchor = checkpointsTo(curve.Steps, end/2) - 1
 	}
-	if !study.Predicted(row) || !notation.Finite(rate) || anchor >= len(curve.ValueError.Median) {
+	if !study.Predicted(row) || curve.InEpisodes || !notation.Finite(rate) || anchor >= len(curve.ValueError.Median) {
 		return chart.Line{}, false
 	}
 	from, e0 := float64(curve.Steps[anchor]), float64(curve.ValueError.Median[anchor])

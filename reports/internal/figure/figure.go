@@ -4,6 +4,7 @@ package figure
 import (
 	"cmp"
 	"image/color"
+	"math"
 	"slices"
 	"strings"
 
@@ -29,9 +30,10 @@ const mostPanels = 32
 func Of(g *study.Group) []*Figure {
 	var figures []*Figure
 	if g.Listed() {
-		figures = append(figures, curves(g), weights(g), overestimation(g), spectra(g), flowOf(g))
+		figures = append(figures, curves(g), weights(g), overestimation(g), episodeReturns(g), startActions(g), spectra(g), flowOf(g))
+		figures = append(figures, closeups(g)...)
 	}
-	figures = append(figures, phaseMaps(g), sensitivity(g))
+	figures = append(figures, phaseMaps(g), sensitivity(g), datasetSizes(g))
 	figures = slices.DeleteFunc(figures, func(f *Figure) bool { return f == nil })
 	title := g.Caption()
 	for _, f := range figures {
@@ -55,11 +57,7 @@ func OfRow(row *result.Row) []*Figure {
 		add("curves", "Value error", curvePanel(row, errorAxis(rows)), curveLegend(rows))
 	}
 	if hasWeights(row) {
-		caption := "Weights of the first seed"
-		if firstSurvived(row) {
-			caption += ", which did not blow up"
-		}
-		add("weights", caption, weightPanel(row, len(row.Record.Curve.Steps), true), nil)
+		add("weights", "Weights of "+shownRun(row).name, weightPanel(row, math.MaxInt, true), nil)
 	}
 	if hasSpectrum(row) {
 		p, legend := spectrumPanel(row)

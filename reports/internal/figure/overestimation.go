@@ -21,7 +21,7 @@ func overestimation(g *study.Group) *Figure {
 	draw := func(p *chart.Panel, row *result.Row, pen pen) chart.Key {
 		band := row.Record.Curve.Overestimation
 		steps := curveSteps(row)
-		if x := stepAxis(steps); x.Max > p.X.Max {
+		if x := timeAxis(row, steps); x.Max > p.X.Max {
 			p.X, p.Y = x, y
 		}
 		key := chart.Key{Label: rowName(g, row), Fill: tint(pen.color), Line: chart.Stroke(pen.color, 1.6, pen.dashes...)}

@@ -94,6 +94,8 @@ func (rows Rows) effort() string {
 	}
 	if known {
 		parts = append(parts, notation.Plural(int(steps), "step"))
+	} else if episodes, known := rows.Common("episodes").(float64); known {
+		parts = append(parts, notation.Plural(int(episodes), "episode"))
 	}
 	return strings.Join(parts, " × ")
 }

@@ -10,18 +10,21 @@ import (
 
 // sentences holds the wording of each kind of note. {name} stands for the value of that name.
 var sentences = map[result.NoteKind]string{
-	result.OnPolicyIgnoresReplay: "replay is off-policy data, so on-policy cells ignore it",
-	result.ExpectedIgnoresReplay: "expected updates draw no samples, so they ignore replay",
-	result.IgnoredSetting:        "{method} ignores the setting {setting}",
-	result.UnusedSetting:         `no cell of experiment "{experiment}" uses the setting {setting}`,
-	result.OneBehavior:           "every state has one action, so there is no other behavior to try",
-	result.BehaviorIsTarget:      "the behavior equals the target here, so the off-policy data is in fact on-policy",
-	result.UncorrectedNStep:      "n-step Q-learning applies no importance ratio, as in DQN's variants, so it is biased toward the behavior",
-	result.UntakenActions:        "the behavior never takes some actions, so their values are not learned",
+	result.OnPolicyIgnoresReplay:  "replay is off-policy data, so on-policy cells ignore it",
+	result.OnPolicyIgnoresDataset: "a dataset is off-policy data, so on-policy cells ignore it and learn online",
+	result.TruncatedReturns:       "where the dataset breaks off within an episode, its returns end there too",
+	result.ExpectedIgnoresReplay:  "expected updates draw no samples, so they ignore replay",
+	result.IgnoredSetting:         "{method} ignores the setting {setting}",
+	result.UnusedSetting:          `no cell of experiment "{experiment}" uses the setting {setting}`,
+	result.OneBehavior:            "every state has one action, so there is no other behavior to try",
+	result.BehaviorIsTarget:       "the behavior equals the target here, so the off-policy data is in fact on-policy",
+	result.UncorrectedNStep:       "n-step Q-learning applies no importance ratio, as in DQN's variants, so it is biased toward the behavior",
+	result.UntakenActions:         "the behavior never takes some actions, so their values are not learned",
 
 	result.FarOff:            "the error ends at {ratio} times the problem's scale",
 	result.GrowsInLongerRuns: "these steps alone do not tell slow growth from a hump or a plateau: the error went on growing in runs {times} times as long",
 	result.CutReturns:        "some episodes did not end, and their returns were cut short (after at most {steps} steps)",
+	result.EndlessEpisode:    "in {count} of {runs} runs an episode had not ended after more than a million steps, so the run counts as it stood then",
 	result.EndlessPolicy:     "in {count} of {runs} runs the greedy policy may loop for ever, so its regret is infinite",
 	result.NeverMoved:        "no update moved the weights, so the runs say nothing about stability",
 	result.StartsAtRest:      "no update moved the weights: the run starts at a fixed point, so it says nothing about stability",
@@ -33,6 +36,7 @@ var sentences = map[result.NoteKind]string{
 	result.ClosedClasses: "each run stays in one of {classes} closed classes of states, while errors and theory average over all",
 	result.SteadyDrift:   "the mean update pushes the weights along a direction in which nothing pushes back, so they drift at every step size",
 	result.OnTheEdge:     "the cell is exactly on the edge: the mean flow circles for ever, and a step of any size spirals slowly outward",
+	result.FewDatasets:   "theory covers the datasets of only the first {followed} of {runs} runs",
 	result.FewFlows:      "the mean flow was followed from the initial weights of only the first {followed} of {runs} runs",
 
 	result.AlphaDecays: "the first step size is too large, but α decays below the limit",

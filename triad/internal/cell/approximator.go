@@ -46,7 +46,7 @@ func (a *Approximator) For(s *setting.Settings) (*Approximator, error) {
 
 // Runs returns how many runs a cell makes with a: one, if nothing in it is random.
 func (a *Approximator) Runs(s *setting.Settings) int {
-	if s.Expected && !a.RandomStart {
+	if s.Expected && !a.RandomStart && s.DatasetSize == 0 {
 		return 1
 	}
 	return s.Seeds

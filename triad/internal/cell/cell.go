@@ -32,6 +32,7 @@ func (c *Cell) Runs() int { return c.Approximator.Runs(&c.Settings) }
 func (c *Cell) Lengthened(times, seeds int) *Cell {
 	longer := *c
 	longer.Settings.Steps, longer.Settings.Seeds = times*c.Settings.Steps, min(seeds, c.Settings.Seeds)
+	longer.Settings.Episodes *= times
 	return &longer
 }
 
@@ -70,6 +71,16 @@ func (c *Cell) Obstacle() string {
 		return method.Name + " solves a linear system, so it needs a table or linear features"
 	case method.MaxWeights > 0 && c.Approximator.Size() > method.MaxWeights:
 		return fmt.Sprintf("%s serves at most %d weights, and this cell has %d", method.Name, method.MaxWeights, c.Approximator.Size())
+	case c.Settings.Episodes > 0 && !c.Task.HasTrajectories():
+		return "this environment draws each state afresh from its weighting, so there are no episodes to count: give steps instead"
+	case c.Settings.Episodes > 0 && c.Settings.Steps > setting.MaxSteps:
+		return "episodes do not end under this cell's policy, or so seldom that a run would pass 10¹² steps: give steps instead"
+	case c.Task.Dataset != nil && followsTrajectory:
+		return "traces and n-step returns follow a trajectory, and offline learning draws single transitions from its dataset"
+	case c.Task.Dataset != nil && !c.Settings.Bootstrapping && config.Control:
+		return "a dataset holds returns of the behavior only, and Monte Carlo control needs those of its own greedy policy"
+	case c.Task.DatasetSize > 0 && !c.Settings.Bootstrapping && c.Task.Independent:
+		return "this environment draws each state afresh from its weighting, so a dataset of it holds no returns"
 	case c.Task.Independent && followsTrajectory:
 		return "traces and n-step returns follow a trajectory, and this environment draws each state afresh from its weighting"
 	case c.Task.Independent && config.Control && c.Task.Mix < 1:

@@ -9,7 +9,7 @@ import (
 // Classes returns the states of each closed class that d gives time to, if there are several.
 // A trajectory then stays in one of them, so no single run sees d.
 func (t *Task) Classes(d *Data) [][]int {
-	if t.Independent {
+	if !t.HasTrajectories() {
 		return nil
 	}
 	m, restarts := t.MDP, false

@@ -34,12 +34,16 @@ func (t *Task) Problem(d *Data, features *sparse.Matrix) *learn.Problem {
 	m := t.MDP
 	p := &learn.Problem{Visits: d.Visits, Features: features, Target: d.Target, Behavior: d.Acting}
 	p.Moves = make([]learn.Move, 0, t.Outcomes())
-	for i, pair := range m.Pairs {
+	pairs := m.Pairs
+	if t.Dataset != nil {
+		pairs = t.Dataset.Pairs
+	}
+	for i, pair := range pairs {
 		if t.Control {
 			p.States = append(p.States, pair.State)
 		}
 		for _, o := range pair.Outcomes {
-			move := learn.Move{Transition: t.Transition(d, i, o), Probability: o.Probability, Ends: o.Done || t.Independent}
+			move := learn.Move{Transition: t.Transition(d, i, o), Probability: o.Probability, Ends: o.Done || !t.HasTrajectories()}
 			switch {
 			case !t.Control:
 				if move.Probability *= d.Acting[i]; move.Probability > 0 {
@@ -60,10 +64,12 @@ func (t *Task) Problem(d *Data, features *sparse.Matrix) *learn.Problem {
 }
 
 // ReturnsProblem is the Problem that Monte Carlo solves: at each point, a return whose mean is
-// the exact value of d's target policy.
+// the exact value of d's target policy, or with a Dataset the mean of its returns.
 func (t *Task) ReturnsProblem(d *Data, features *sparse.Matrix) (*learn.Problem, error) {
 	values := t.Truth
-	if t.Control {
+	if t.Dataset != nil {
+		values = t.meanReturns()
+	} else if t.Control {
 		var err error
 		if _, values, err = t.MDP.Evaluate(d.Target); err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/triadlab.git/envs"
+	"example.com/triadlab.git/internal/kernel"
 	"example.com/triadlab.git/triad/internal/setting"
 )
 
@@ -19,14 +20,23 @@ type TaskSpec struct {
 	Behavior           string
 	Mix                float64
 	Epsilon            float64 // at the last step
+
+	DatasetSize int
+	DatasetSeed int64
+	Log         *setting.Log
 }
 
 // TaskSpecOf picks a cell's TaskSpec from its settings.
 func TaskSpecOf(s *setting.Settings) TaskSpec {
-	return TaskSpec{
+	spec := TaskSpec{
 		Gamma: s.Gamma, Control: s.Control, OffPolicy: s.OffPolicy, EvaluateBehavior: s.EvaluateBehavior,
-		Behavior: s.Behavior, Mix: s.Mix, Epsilon: Decay(s.Epsilon, s.EpsilonDecay, s.Steps-1),
+		Behavior: s.Behavior, Mix: s.Mix, Epsilon: Decay(s.Epsilon, s.EpsilonDecay, s.Length()-1),
+		DatasetSize: s.DatasetSize, Log: s.Log,
 	}
+	if s.DatasetSize > 0 {
+		spec.DatasetSeed = s.Seed
+	}
+	return spec
 }
 
 // Decay returns the value of a step size or of ε after some steps.
@@ -46,6 +56,11 @@ type Task struct {
 	Explorer envs.Policy
 	// Independent reports that each step's state is drawn afresh, from the MDP's weighting.
 	Independent bool
+
+	// Dataset, if not nil, is what the learner and its theory see in place of Data. Errors are still
+	// weighted by Data. Where each seed draws its own, this is that of DatasetSeed: see Cell.ForRun.
+	Dataset *Dataset
+	sampler *envs.Sampler // that draws it
 }
 
 // Data describes the transitions that a learner sees.
@@ -69,10 +84,18 @@ func NewTaskAfter(earlier *Task, m *envs.MDP, q TaskSpec) (*Task, error) {
 	if earlier == nil || earlier.Control != q.Control {
 		earlier = new(Task)
 	}
+	solve := t.solvePrediction
 	if q.Control {
-		return t, t.solveControl(earlier)
+		solve = t.solveControl
 	}
-	return t, t.solvePrediction(earlier)
+	if err := solve(earlier); err != nil || !q.Offline() {
+		return t, err
+	}
+	if q.Log == nil {
+		t.sampler = t.Sampler()
+	}
+	t.Dataset = t.newDataset()
+	return t, nil
 }
 
 // Explore returns the chance that an action comes from Explorer, and not from the target or
@@ -147,6 +170,9 @@ func (t *Task) solveControl(earlier *Task) (err error) {
 func (t *Task) DataFor(greedy []int, epsilon float64) (Data, error) {
 	m := t.MDP
 	d := Data{Target: m.EpsilonGreedy(greedy, t.TargetEpsilon(epsilon))}
+	if t.Dataset != nil {
+		return t.offlineData(d.Target), nil
+	}
 	d.Acting = blend(m.EpsilonGreedy(greedy, 0), t.Explorer, t.Explore(epsilon))
 	var err error
 	if d.StateVisits, err = t.stateVisits(d.Target, d.Acting); err != nil {
@@ -159,6 +185,9 @@ func (t *Task) DataFor(greedy []int, epsilon float64) (Data, error) {
 // DataUnder returns the data that theory assumes: the Task's own in prediction, and in control
 // that of the given greedy pairs at the final ε.
 func (t *Task) DataUnder(greedy []int) (*Data, error) {
+	if !t.Control && t.Dataset != nil {
+		return new(t.offlineData(t.Target)), nil
+	}
 	if !t.Control {
 		return &t.Data, nil
 	}
@@ -212,6 +241,25 @@ func (t *Task) Outcomes() (count int) {
 		count += len(pair.Outcomes)
 	}
 	return count
+}
+
+// PointName names a state, or a state and its action.
+func (t *Task) PointName(point int) string {
+	if !t.Control {
+		return t.MDP.States[point]
+	}
+	pair := t.MDP.Pairs[point]
+	return t.MDP.States[pair.State] + ", " + t.MDP.Actions[pair.Action]
+}
+
+// ValueBound returns the largest absolute value that the rewards allow: max |r| / (1 − γ).
+// Under γ = 1 it is max |r| for each state, or the largest true value.
+func (t *Task) ValueBound() float64 {
+	horizon := float64(len(t.MDP.States))
+	if t.Gamma < 1 {
+		horizon = 1 / (1 - t.Gamma)
+	}
+	return max(horizon*t.LargestReward(), kernel.MaxAbs(t.Truth))
 }
 
 // LargestReward returns the largest absolute reward, counting one standard deviation of its noise.

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 
+	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/internal/setting"
@@ -68,7 +70,7 @@ func (b *Budget) Expand(o *Opened, env *Environment) ([]*Planned, error) {
 	env.record()
 	x := &expansion{
 		Budget: b, experiment: o, env: env, changed: o.Specs.Changed(env.Choices),
-		tasks: map[cell.TaskSpec]*cell.Task{}, approximators: map[string]built{},
+		tasks: map[cell.TaskSpec]*cell.Task{}, approximators: map[string]built{}, logs: map[string]*setting.Log{},
 		slug: strings.Trim(unsafeInID.ReplaceAllString(strings.ToLower(fmt.Sprintf("%.32s", env.Name)), "-"), "-"),
 	}
 	var cells []*Planned
@@ -99,6 +101,7 @@ type expansion struct {
 	tasks         map[cell.TaskSpec]*cell.Task
 	latest        *cell.Task
 	approximators map[string]built
+	logs          map[string]*setting.Log // by path
 }
 
 type built struct {
@@ -108,6 +111,9 @@ type built struct {
 
 // plan checks one cell.
 func (x *expansion) plan(s setting.Settings) (*Planned, error) {
+	if err := x.readLog(&s); err != nil {
+		return nil, err
+	}
 	task, kept, err := x.task(cell.TaskSpecOf(&s))
 	if err != nil {
 		return nil, x.locate(err)
@@ -119,8 +125,15 @@ func (x *expansion) plan(s setting.Settings) (*Planned, error) {
 	if s.WeighsReturns() && task.Independent {
 		s.Rollout = true // there is no trajectory to take returns from
 	}
+	if s.Episodes > 0 {
+		s.Steps = int(min(math.Ceil(float64(s.Episodes)*task.EpisodeLength()), 2*setting.MaxSteps))
+	}
 	p := &Planned{Environment: x.env, Settings: s, Values: s.Values(), Notes: notesOn(&s, task, x.changed)}
-	p.ID = x.id(p.Values, x.experiment.definition(s.Method.Name))
+	contents := x.experiment.definition(s.Method.Name)
+	if s.Log != nil {
+		contents += s.Log.Digest
+	}
+	p.ID = x.id(p.Values, contents)
 	if kept {
 		p.task = task
 	}
@@ -138,9 +151,28 @@ func (x *expansion) plan(s setting.Settings) (*Planned, error) {
 	return p, nil
 }
 
+// readLog gives s the steps of its dataset's file, if it has one. Each file is read once.
+func (x *expansion) readLog(s *setting.Settings) error {
+	if s.DatasetFile == "" {
+		return nil
+	}
+	if x.logs[s.DatasetFile] == nil {
+		at := x.env.Choices["dataset"].Place
+		steps, err := envs.ReadLog(input.Resolve(s.DatasetFile, folder(at)), x.env.MDP)
+		if bad, ok := errors.AsType[*input.Error](err); ok && bad.Line == 0 {
+			return at.Errorf("dataset: %s", bad)
+		} else if err != nil {
+			return err
+		}
+		x.logs[s.DatasetFile] = &setting.Log{Steps: steps, Digest: digest(fmt.Sprint(steps))}
+	}
+	s.Log = x.logs[s.DatasetFile]
+	return nil
+}
+
 // id returns a name such as baird-111-4c182ee611ac4312: the environment, the switches, and a
-// digest of all that decides the cell, the definition of a typed method included.
-func (x *expansion) id(values map[string]any, definition string) string {
+// digest of all that decides the cell, with the contents of a typed method and of a log.
+func (x *expansion) id(values map[string]any, contents string) string {
 	switches, settings := "", make([]byte, 0, 512)
 	for _, name := range setting.Switches {
 		digit := "0"
@@ -152,7 +184,7 @@ func (x *expansion) id(values map[string]any, definition string) string {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		settings = setting.AppendValue(append(settings, name...), values[name])
 	}
-	return strings.TrimPrefix(x.slug+"-"+switches+"-"+digest(x.experiment.Name, x.env.Record.Key, string(settings)+definition), "-")
+	return strings.TrimPrefix(x.slug+"-"+switches+"-"+digest(x.experiment.Name, x.env.Record.Key, string(settings)+contents), "-")
 }
 
 // locate gives a Task's fault the place of gamma, or else of env, if it has none.
@@ -179,7 +211,11 @@ func (x *expansion) task(spec cell.TaskSpec) (task *cell.Task, kept bool, err er
 		}
 		x.latest = task
 	}
-	if size := 1000 + 40*len(x.env.MDP.Pairs); x.kept+size <= maxKept {
+	size := 1000 + 40*len(x.env.MDP.Pairs)
+	if d := x.latest.Dataset; d != nil {
+		size += 64*len(d.Steps) + 32*x.latest.Outcomes()
+	}
+	if x.kept+size <= maxKept {
 		x.tasks[spec], x.kept, kept = x.latest, x.kept+size, true
 	}
 	return x.latest, kept, nil

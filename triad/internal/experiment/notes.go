@@ -17,6 +17,8 @@ func notesOn(s *setting.Settings, t *cell.Task, changed setting.Specs) []result.
 	usual := learn.Lookup("q-learning") // it reads every setting that users expect of any method
 	for _, spec := range changed {
 		switch {
+		case spec.Name == "dataset" && !s.OffPolicy:
+			add(result.OnPolicyIgnoresDataset)
 		case spec.Used(s) || !slices.Contains(usual.Uses, spec.Name):
 		case spec.Name != "replay" && slices.Contains(s.Method.Uses, spec.Name): // it goes with another, as priority does with replay
 		case spec.Name == "replay" && !s.OffPolicy:
@@ -29,6 +31,10 @@ func notesOn(s *setting.Settings, t *cell.Task, changed setting.Specs) []result.
 	}
 	switch {
 	case !s.OffPolicy:
+	case s.Offline():
+		if !s.Bootstrapping && (s.Log == nil || slices.ContainsFunc(t.Dataset.Steps, func(s cell.Step) bool { return s.Last && !s.Done })) {
+			add(result.TruncatedReturns)
+		}
 	case !s.Control && !t.Independent && slices.Equal(t.Target, t.Acting):
 		add(result.BehaviorIsTarget)
 	case s.Control && s.N > 1:

@@ -5,6 +5,9 @@ import (
 	"math/bits"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/internal/kernel"
 	"example.com/triadlab.git/triad/internal/train"
 	"example.com/triadlab.git/triad/result"
@@ -46,10 +49,45 @@ func sortAcross(rows [][]float64) {
 	}
 }
 
+func hasNumber(values []float64) bool {
+	return slices.ContainsFunc(values, func(x float64) bool { return !math.IsNaN(x) })
+}
+
+// meanAcross returns the mean of each column, without its NaNs.
+func meanAcross(rows [][]float64) []float64 {
+	means, counts := make([]float64, len(rows[0])), make([]float64, len(rows[0]))
+	for _, row := range rows {
+		for k, x := range row {
+			if !math.IsNaN(x) {
+				means[k], counts[k] = means[k]+x, counts[k]+1
+			}
+		}
+	}
+	return floats.DivTo(means, means, counts)
+}
+
+// startActions turns the counts of the start state's actions into shares.
+func startActions(m *envs.MDP, a *train.StartActions) (shares []result.ActionShare) {
+	totals := make([]float64, len(a.Counts[0]))
+	for _, counts := range a.Counts {
+		for k := range counts {
+			totals[k] += float64(counts[k].Load())
+		}
+	}
+	for i, counts := range a.Counts {
+		action := result.ActionShare{Action: m.Actions[m.Pairs[a.FirstPair+i].Action]}
+		for k, total := range totals {
+			action.Share = append(action.Share, number(float64(counts[k].Load())/total))
+		}
+		shares = append(shares, action)
+	}
+	return shares
+}
+
 // curve thins an Outcome to at most the given number of points, and with 0 keeps them all.
 func curve(o *train.Outcome, errors band, points int) result.Curve {
 	total := o.Steps[len(o.Steps)-1]
-	c := result.Curve{Runs: len(o.Errors)}
+	c := result.Curve{Runs: len(o.Errors), InEpisodes: o.InEpisodes}
 	var kept []int
 	for k, step := range o.Steps {
 		if points == 0 || k == 0 || step*(points-1)/total > o.Steps[k-1]*(points-1)/total {
@@ -69,9 +107,14 @@ func curve(o *train.Outcome, errors band, points int) result.Curve {
 	c.ValueError = thinned(errors)
 	for _, m := range o.Measures {
 		switch {
-		case len(m.Curves) == 0 || !slices.ContainsFunc(m.Curves[0], func(x float64) bool { return !math.IsNaN(x) }):
+		case !slices.ContainsFunc(m.Curves, hasNumber):
 		case m.OneRun:
 			c.Set(m.Name, result.Band{Median: series(m.Curves[0])})
+		case m.Partial:
+			means := series(meanAcross(m.Curves)) // before newBand reorders them
+			b := thinned(newBand(m.Curves))
+			b.Mean, b.Runs = means, len(m.Curves)
+			c.Set(m.Name, b)
 		default:
 			c.Set(m.Name, thinned(newBand(m.Curves)))
 		}

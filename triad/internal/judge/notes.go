@@ -14,9 +14,12 @@ const farOff = 30
 
 // measuredNotes says what a row's numbers would otherwise hide.
 func measuredNotes(row *result.Row, o *train.Outcome) (notes []result.Note) {
-	cut, endless := false, 0
+	cut, endless, stuck := false, 0, 0
 	for _, run := range o.Runs {
 		cut = cut || run.Cut
+		if run.Stuck {
+			stuck++
+		}
 	}
 	for _, regret := range o.Measure("regret").End {
 		if math.IsInf(regret, 1) {
@@ -31,6 +34,9 @@ func measuredNotes(row *result.Row, o *train.Outcome) (notes []result.Note) {
 	}
 	if cut {
 		notes = append(notes, note.New(result.CutReturns, note.Values{"steps": stream.MaxReturn}))
+	}
+	if stuck > 0 {
+		notes = append(notes, note.New(result.EndlessEpisode, note.Values{"count": stuck, "runs": len(o.Runs)}))
 	}
 	if endless > 0 {
 		notes = append(notes, note.New(result.EndlessPolicy, note.Values{"count": endless, "runs": len(o.Runs)}))

@@ -25,7 +25,7 @@ func Measure(row *result.Row, c *cell.Cell, o *train.Outcome, points int) {
 		run := &o.Runs[i]
 		row.Record.Runs[i] = result.Run{
 			Seed: first + int64(i), DivergedAt: run.StoppedAt, Collapsed: run.Collapsed,
-			FinalError: number(final[i]), MeanError: number(run.MeanError),
+			FinalError: number(final[i]), MeanError: number(run.MeanError), Steps: run.Steps, Episodes: run.Episodes,
 		}
 		if run.StoppedAt > 0 {
 			stops = append(stops, float64(run.StoppedAt))
@@ -50,7 +50,10 @@ func Measure(row *result.Row, c *cell.Cell, o *train.Outcome, points int) {
 	default:
 		row.Verdict = result.Bounded
 	}
-	row.Record.Curve = curve(o, errors, points)
+	row.Record.Curve, row.Record.Closeup = curve(o, errors, points), closeup(c, o)
+	if o.StartActions != nil {
+		row.Record.Curve.StartActions = startActions(c.Task.MDP, o.StartActions)
+	}
 	row.Notes = append(row.Notes, measuredNotes(row, o)...)
 }
 

@@ -84,12 +84,9 @@ func between(steps []int, errors []float64, from, to float64) stretch {
 // most runs were still running.
 func growthRate(o *train.Outcome, errors []float64) float64 {
 	followed := o.Runs[:len(o.Errors)]
-	total := o.Steps[len(o.Steps)-1]
-	ends := make([]int, len(followed))
+	ends, steps, episodes := make([]int, len(followed)), 0, 0
 	for i, run := range followed {
-		if ends[i] = run.StoppedAt; ends[i] == 0 {
-			ends[i] = total
-		}
+		ends[i], steps, episodes = o.EndOf(run), steps+run.Steps, episodes+run.Episodes
 	}
 	slices.Sort(ends)
 	end := ends[(len(ends)-1)/2]
@@ -103,5 +100,8 @@ func growthRate(o *train.Outcome, errors []float64) float64 {
 		return math.NaN()
 	}
 	_, slope := stat.LinearRegression(times, logs, nil, false)
+	if o.InEpisodes {
+		slope *= float64(episodes) / float64(steps)
+	}
 	return slope
 }

@@ -51,11 +51,15 @@ const (
 // typicalSteps is about how many steps the integrator takes for one path.
 const typicalSteps = 400
 
+// runsCost returns the cost of training a cell.
+func runsCost(c *cell.Cell) float64 {
+	return (5e-8 + flop*float64(c.Approximator.Size())) * float64(c.Runs()) * float64(c.Settings.Steps)
+}
+
 // budget returns what all the paths of a field may cost.
 func (f *Forecast) budget(mean field) float64 {
 	const moment, seconds, most = 0.5, 3, 60
-	c := f.cell
-	runs := (5e-8 + flop*float64(c.Approximator.Size())) * float64(c.Runs()) * float64(c.Settings.Steps)
+	runs := runsCost(f.cell)
 	switch {
 	case f.effort == Thorough:
 		return min(max(seconds, runs), most)

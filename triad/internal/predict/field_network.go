@@ -155,13 +155,10 @@ func (n *networkField) at(y []float64) (theory.Local, error) {
 	return theory.Local{Drift: drift, Values: values, Linearize: func() theory.Implicit { return n.linearize(mean.t) }}, nil
 }
 
-// linearize returns the solver of M = Jᵀ T J + decay, with the present gradients. There are far
-// more weights than values, so it solves among the values: with a = 1 / (1 + h × decay),
-//
-//	(I + hM)⁻¹ u = a u − h a Jᵀ (I + h T K a)⁻¹ T J a u.
-func (n *networkField) linearize(t *sparse.Matrix) theory.Implicit {
+// tangentKernel returns the present gradients, and a block K = J Jᵀ for each vector that is learned.
+func (n *networkField) tangentKernel() (gradients [][]float64, tangent *mat.Dense) {
 	rows := len(n.decay) * n.points
-	gradients, tangent := make([][]float64, n.points), mat.NewDense(rows, rows, nil)
+	gradients, tangent = make([][]float64, n.points), mat.NewDense(rows, rows, nil)
 	for i := range gradients {
 		gradients[i] = make([]float64, n.size)
 		n.values.Gradient(i).AddTo(gradients[i], 1)
@@ -173,6 +170,16 @@ func (n *networkField) linearize(t *sparse.Matrix) theory.Implicit {
 			}
 		}
 	}
+	return gradients, tangent
+}
+
+// linearize returns the solver of M = Jᵀ T J + decay, with the present gradients. There are far
+// more weights than values, so it solves among the values: with a = 1 / (1 + h × decay),
+//
+//	(I + hM)⁻¹ u = a u − h a Jᵀ (I + h T K a)⁻¹ T J a u.
+func (n *networkField) linearize(t *sparse.Matrix) theory.Implicit {
+	rows := len(n.decay) * n.points
+	gradients, tangent := n.tangentKernel()
 	local := t.Mul(tangent)
 	return func(h float64) func([]float64) []float64 {
 		shrink := func(row int) float64 { return 1 / (1 + h*n.decay[row/n.points]) }

@@ -107,6 +107,7 @@ func (f *Forecast) followNetwork() error {
 	}
 	for run := range f.starts() {
 		path, err := f.follow(network, run, f.limit(), nil)
+		f.spent = network.spent()
 		if err != nil {
 			return err
 		}
@@ -130,10 +131,12 @@ func (f *Forecast) followControl() error {
 	}
 	// That was under the best policy, which serves for two learners that stay bounded under any: a
 	// table whose values each move toward a discounted mean of others, and regression on returns.
-	if c.Approximator.Table() && f.Update.Dominant() {
+	if c.Approximator.Table() && f.Update.Dominant() && c.Task.Dataset == nil { // whose best policy may be another
 		return nil
 	}
-	path, err := f.follow(newLinearField(f, true), 0, f.limit(), nil)
+	linear := newLinearField(f, true)
+	path, err := f.follow(linear, 0, f.limit(), nil)
+	f.spent = linear.spent()
 	if !c.Settings.Bootstrapping && !path.Fate.Settles() {
 		return nil
 	}

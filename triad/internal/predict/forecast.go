@@ -27,6 +27,8 @@ type Forecast struct {
 	Fate theory.Fate
 	// Flow tells how it was followed, where the spectrum alone does not tell its Fate.
 	Flow Flow
+	// Datasets holds a fate for each seed's own dataset, if there are such. All else is then of the worst.
+	Datasets Flow
 
 	// Greedy holds the greedy pairs, in control, under which Data and Update hold.
 	Greedy []int
@@ -35,6 +37,8 @@ type Forecast struct {
 
 	cell   *cell.Cell
 	effort Effort
+	spent  float64 // on following flows
+	runs   int     // of a cell with Datasets
 	scale  float64
 	class  []int // the states of one closed class, if the Forecast is for a run that stays in it
 	// ownFate is the fate in control at the cell's own α, of a mean that depends on α.
@@ -57,7 +61,12 @@ func newForecast(c *cell.Cell, class []int) *Forecast {
 }
 
 // New returns the Forecast of a cell.
-func New(c *cell.Cell, effort Effort) *Forecast { return forecastWithin(c, effort, nil) }
+func New(c *cell.Cell, effort Effort) *Forecast {
+	if c.Task.DatasetSize > 0 {
+		return forecastDatasets(c, effort)
+	}
+	return forecastWithin(c, effort, nil)
+}
 
 func forecastWithin(c *cell.Cell, effort Effort, class []int) *Forecast {
 	f := newForecast(c, class)

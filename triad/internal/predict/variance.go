@@ -41,7 +41,7 @@ func (f *Forecast) HeavyTails() bool { return f.heavyTails() }
 // samplesRatios reports that the cell multiplies sampled ratios together, in returns or traces.
 func (f *Forecast) samplesRatios() bool {
 	c := f.cell
-	return f.Data != nil && c.Task.OffPolicy && !c.Settings.Expected && !c.Settings.Rollout
+	return f.Data != nil && c.Task.Dataset == nil && c.Task.OffPolicy && !c.Settings.Expected && !c.Settings.Rollout
 }
 
 func (f *Forecast) findHeavyTails() bool {

@@ -15,7 +15,12 @@ func (f *Forecast) Theory(alpha float64) result.Theory {
 		return result.NoTheory(f.Unknown.Error())
 	}
 	t := result.NoTheory("")
-	t.FlowRuns, t.RunawayRuns, t.RunawayTime = len(f.Flow.Paths), len(f.Flow.Runaways()), result.Number(f.Flow.RunawayTime())
+	flow := f.Flow
+	if f.Datasets.Paths != nil {
+		flow = f.Datasets
+		t.Reason = fmt.Sprintf("for the dataset of seed %d, the least stable", f.cell.Seed(0))
+	}
+	t.FlowRuns, t.RunawayRuns, t.RunawayTime = len(flow.Paths), len(flow.Runaways()), result.Number(flow.RunawayTime())
 	if f.Update != nil {
 		f.addSpectrum(&t, alpha)
 	}
@@ -37,6 +42,8 @@ func (f *Forecast) Notes() []result.Note {
 	followed := len(f.Flow.Paths)
 	switch {
 	case f.Unknown != nil:
+	case len(f.Datasets.Paths) < f.runs:
+		return []result.Note{note.New(result.FewDatasets, note.Values{"followed": len(f.Datasets.Paths), "runs": f.runs})}
 	case f.Update == nil && followed < f.starts():
 		return []result.Note{note.New(result.FewFlows, note.Values{"followed": followed, "runs": f.cell.Runs()})}
 	case f.Update != nil && f.Fate == theory.RunsAway && f.Update.Analysis.Drifts && f.Update.Analysis.MinEigenvalue() == 0:

@@ -91,6 +91,10 @@ func declare(methods []*learn.Method) Specs {
 		Doc:   "the share of off-policy data that comes from the behavior, not the target",
 		Field: number(0, 1, func(s *S) *float64 { return &s.Mix }),
 	}, {
+		Name: "dataset", Role: Data, used: func(s *S) bool { return s.OffPolicy },
+		Doc:   "learn offline: from this many transitions, drawn once for each seed, or from the CSV log at this path",
+		Field: dataset(),
+	}, {
 		Name: "returns", Role: Data, Default: "per-decision", used: (*S).WeighsReturns,
 		Doc:   "off-policy Monte Carlo: per-decision importance sampling, or rollout of the target",
 		Field: either("per-decision", "rollout", func(s *S) *bool { return &s.Rollout }),
@@ -100,7 +104,7 @@ func declare(methods []*learn.Method) Specs {
 		Field: number(0, 1, func(s *S) *float64 { return &s.Epsilon }),
 	}, {
 		Name: "epsilon_decay", Role: Data, Default: 0.0, used: func(s *S) bool { return s.Control && explores(s) },
-		Doc:   "in control, ε at step t is epsilon / (1 + epsilon_decay t)",
+		Doc:   "in control, ε at step (or episode) t is epsilon / (1 + epsilon_decay t)",
 		Field: number(0, inf, func(s *S) *float64 { return &s.EpsilonDecay }),
 	}, {
 		Name: "n", Role: Learner, Default: 1.0, Scanned: true, used: ruleReads("n"),
@@ -167,7 +171,11 @@ func declare(methods []*learn.Method) Specs {
 		Doc:   "the step size",
 		Field: positive(func(s *S) *float64 { return &s.Alpha }),
 	}, {
-		Name: "steps", Role: Run, Default: 1e5, Single: true,
+		Name: "episodes", Role: Run, Single: true, used: func(s *S) bool { return !s.Expected && !s.Offline() },
+		Doc:   "episodes in each run, in place of steps",
+		Field: optional(number(0, 1e9, func(s *S) *int { return &s.Episodes })),
+	}, {
+		Name: "steps", Role: Run, Default: 1e5, Single: true, used: func(s *S) bool { return s.Episodes == 0 },
 		Doc:   "updates in each run",
 		Field: number(1, MaxSteps, func(s *S) *int { return &s.Steps }),
 	}, {
@@ -189,7 +197,9 @@ func usualMethod(s *Settings) any {
 }
 
 // WeighsReturns reports a cell of sampled off-policy Monte Carlo, whose returns need a correction.
-func (s *Settings) WeighsReturns() bool { return s.OffPolicy && !s.Bootstrapping && !s.Expected }
+func (s *Settings) WeighsReturns() bool {
+	return s.OffPolicy && !s.Bootstrapping && !s.Expected && !s.Offline()
+}
 
 func approximatorReads(name string) func(*Settings) bool {
 	return func(s *Settings) bool {

@@ -152,6 +152,36 @@ func positive(at func(*Settings) *float64) Field {
 	return f
 }
 
+// maxDataset is the most transitions that each seed may draw.
+const maxDataset = 1e6
+
+// dataset is a number of transitions, or the path of a log.
+func dataset() Field {
+	size := optional(number(0, maxDataset, func(s *Settings) *int { return &s.DatasetSize }))
+	f := size
+	f.read = func(v *input.Value) (any, error) {
+		if _, err := v.Number(); err == nil {
+			return size.read(v)
+		}
+		if path, isText := v.Data.(string); isText && path != "" {
+			return path, nil
+		}
+		return nil, v.Errorf("%s: give a number of transitions, or the path of a CSV log", v)
+	}
+	f.get = func(s *Settings) any {
+		if s.DatasetFile != "" {
+			return s.DatasetFile
+		}
+		return size.get(s)
+	}
+	f.set = func(s *Settings, value any) {
+		count, _ := value.(float64)
+		s.DatasetFile, _ = value.(string)
+		s.DatasetSize = int(count)
+	}
+	return f
+}
+
 // parameter is the Field of an environment's parameters, which the environment checks.
 var parameter = Field{Numeric: true, read: func(v *input.Value) (any, error) {
 	_, err := v.Text()

@@ -6,10 +6,12 @@
 package setting
 
 import (
+	"cmp"
 	"maps"
 	"strconv"
 
 	"example.com/triadlab.git/approx"
+	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/triad/learn"
 )
 
@@ -33,16 +35,34 @@ type Settings struct {
 	Mix                   float64
 	Epsilon, EpsilonDecay float64
 
-	AlphaDecay   float64
-	Steps, Seeds int
-	Seed         int64
+	// Offline data is so many transitions that each seed draws, or those of a file.
+	DatasetSize int
+	DatasetFile string
+	Log         *Log // what that file holds
+
+	AlphaDecay float64
+	// Under the setting episodes, Steps is the number that a run is expected to take.
+	Steps, Episodes, Seeds int
+	Seed                   int64
 }
+
+// A Log is the steps of a dataset's file, as read for one environment.
+type Log struct {
+	Steps  []envs.Step
+	Digest string // of the steps
+}
+
+// Offline reports that the cell learns from a dataset.
+func (s *Settings) Offline() bool { return s.DatasetSize > 0 || s.DatasetFile != "" }
 
 // unset is a cell before any setting is chosen.
 var unset = Settings{Method: learn.MonteCarlo, Config: learn.Config{N: 1}}
 
 // Rule names the rule that the cell runs.
 func (s *Settings) Rule() string { return s.Method.RuleName(s.Config) }
+
+// Length returns how long a run is: in episodes if it is counted in those, and otherwise in steps.
+func (s *Settings) Length() int { return cmp.Or(s.Episodes, s.Steps) }
 
 // Specs returns the settings that the cell uses.
 func (s *Settings) Specs() []*Spec {

@@ -50,7 +50,11 @@ func newActor(st *Stream, seed int64, learner *learn.Setup) *actor {
 // followLearner brings the policy up to date, after the learner's latest update.
 func (a *actor) followLearner() {
 	if a.updates == 0 || a.epsilonDecay != 0 {
-		epsilon := cell.Decay(a.epsilon, a.epsilonDecay, a.updates)
+		time := a.updates
+		if a.cell.Settings.Episodes > 0 {
+			time = a.episodes.count
+		}
+		epsilon := cell.Decay(a.epsilon, a.epsilonDecay, time)
 		a.explore, a.learner.Policy.Epsilon = a.task.Explore(epsilon), a.task.TargetEpsilon(epsilon)
 	}
 	a.updates++
@@ -109,14 +113,7 @@ func (a *actor) findProbabilities() {
 	if !a.needsProbabilities {
 		return
 	}
-	c, tied, among := &a.chosen, a.greedyPairs(a.state), 0
-	for _, best := range tied {
-		among += kernel.Count(best == c.pair)
-	}
-	greedy := float64(among)
-	if len(tied) > 1 {
-		greedy /= float64(len(tied))
-	}
+	c, greedy := &a.chosen, a.greedyShare(a.state, a.chosen.pair)
 	c.behavior = (1-a.explore)*greedy + a.explore*a.task.Explorer[c.pair]
 	c.target = c.behavior
 	if a.task.OffPolicy {

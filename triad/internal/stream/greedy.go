@@ -29,6 +29,18 @@ func (g *greedy) greedyPairs(state int) []int {
 	return g.pairs[first:][:known.count]
 }
 
+// greedyShare returns the probability that the greedy policy takes a pair in its state.
+func (g *greedy) greedyShare(state, pair int) float64 {
+	tied, among := g.greedyPairs(state), 0
+	for _, best := range tied {
+		among += kernel.Count(best == pair)
+	}
+	if len(tied) == 1 { // as usual, and it spares a division
+		return float64(among)
+	}
+	return float64(among) / float64(len(tied))
+}
+
 // argmax writes the best of len(dst) pairs from first on to dst, and counts them: at least one,
 // even among NaNs. It has no branches, which the processor would often guess wrong.
 func argmax(dst []int, q learn.Values, first int) int {

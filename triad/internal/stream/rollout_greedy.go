@@ -16,7 +16,7 @@ type greedyRollouts struct {
 	longest int // steps, after which a rollout is cut
 
 	// Under a long horizon, a rollout samples only so many steps, and the rest of its return is the
-	// mean of that rest. Reused tails would be as cheap, but their overlap would sway the policy.
+	// mean of that rest.
 	sampledSteps int
 	exact        map[string][]float64 // the states' values, by greedy policy
 	isGreedy     []byte               // by pair: 1 or 0

@@ -23,6 +23,13 @@ const (
 // ended is the next state of an outcome that ends the episode.
 const ended = -1
 
+func nextState(o envs.Outcome) int32 {
+	if o.Done {
+		return ended
+	}
+	return int32(o.Next)
+}
+
 // A Source makes the streams of one cell. It never changes, so goroutines may share it.
 type Source struct {
 	// Sampler draws the number of an outcome: from a state in prediction, and from a pair in control.
@@ -30,13 +37,14 @@ type Source struct {
 	// Outcomes holds the transition of each outcome, without its noise.
 	Outcomes []learn.Transition
 
-	cell      *cell.Cell
-	task      *cell.Task
-	nextState []int32              // by outcome
-	noise     []float64            // by outcome: the reward's standard deviation; nil if all are 0
-	keepAll   []uint8              // by outcome: ones, so that the Sampler leaves out no step
-	target    func() *envs.Sampler // the target policy's trajectories, in prediction
-	siblings  []learn.Span         // by pair, in control: all the pairs of its state
+	cell            *cell.Cell
+	task            *cell.Task
+	pair, nextState []int32              // by outcome
+	noise           []float64            // by outcome: the reward's standard deviation; nil if all are 0
+	keepAll         []uint8              // by outcome: ones, so that the Sampler leaves out no step
+	target          func() *envs.Sampler // the target policy's trajectories, in prediction
+	siblings        []learn.Span         // by pair, in control: all the pairs of its state
+	stepsFrom       [][]int32            // by point, offline: the outcomes that start there and have a ratio
 
 	// For Monte Carlo:
 	rewarding   []bool // by state: a reward can still be reached, so a return must go on
@@ -46,10 +54,17 @@ type Source struct {
 // NewSource prepares a cell's streams.
 func NewSource(c *cell.Cell) *Source {
 	s := &Source{cell: c, task: c.Task}
-	s.listOutcomes()
-	if c.Task.Control {
+	if m := c.Task.MDP; c.Task.Control {
+		for _, pair := range m.Pairs {
+			s.siblings = append(s.siblings, learn.Span{From: m.First[pair.State], To: m.First[pair.State+1]})
+		}
+	}
+	switch {
+	case c.Task.Dataset != nil:
+		s.listDataset()
+	case c.Task.Control:
 		s.prepareControl()
-	} else {
+	default:
 		s.preparePrediction()
 	}
 	return s
@@ -57,7 +72,7 @@ func NewSource(c *cell.Cell) *Source {
 
 func (s *Source) listOutcomes() {
 	count := s.task.Outcomes()
-	s.Outcomes, s.nextState = make([]learn.Transition, 0, count), make([]int32, 0, count)
+	s.Outcomes, s.pair, s.nextState = make([]learn.Transition, 0, count), make([]int32, 0, count), make([]int32, 0, count)
 	for i, pair := range s.task.MDP.Pairs {
 		for _, o := range pair.Outcomes {
 			if o.RewardSD != 0 {
@@ -66,22 +81,16 @@ func (s *Source) listOutcomes() {
 				}
 				s.noise[len(s.Outcomes)] = o.RewardSD
 			}
-			next := int32(o.Next)
-			if o.Done {
-				next = ended
-			}
-			s.Outcomes, s.nextState = append(s.Outcomes, s.task.Transition(&s.task.Data, i, o)), append(s.nextState, next)
+			s.Outcomes = append(s.Outcomes, s.task.Transition(&s.task.Data, i, o))
+			s.pair, s.nextState = append(s.pair, int32(i)), append(s.nextState, nextState(o))
 		}
 	}
 }
 
 func (s *Source) preparePrediction() {
 	t, m := s.task, s.task.MDP
-	if t.Independent {
-		s.Sampler = m.Independent(t.StateVisits, t.Acting)
-	} else {
-		s.Sampler = m.Trajectories(t.Acting)
-	}
+	s.listOutcomes()
+	s.Sampler = t.Sampler()
 	s.keepAll = slices.Repeat([]uint8{1}, len(s.Outcomes))
 	s.target = sync.OnceValue(func() *envs.Sampler { return m.Trajectories(t.Target) })
 	if s.cell.Settings.Bootstrapping {
@@ -97,15 +106,13 @@ func (s *Source) preparePrediction() {
 }
 
 func (s *Source) prepareControl() {
+	s.listOutcomes()
 	m := s.task.MDP
 	begin := m.Start
 	if s.task.Independent {
 		begin = m.Weighting
 	}
 	s.Sampler = m.Dynamics(begin)
-	for _, pair := range m.Pairs {
-		s.siblings = append(s.siblings, learn.Span{From: m.First[pair.State], To: m.First[pair.State+1]})
-	}
 	if !s.cell.Settings.Bootstrapping {
 		s.rewarding = s.task.Rewarding(nil)
 	}
@@ -113,7 +120,7 @@ func (s *Source) prepareControl() {
 
 // Plain reports that a stream of prediction is just the Outcomes that its Walker draws.
 func (s *Source) Plain() bool {
-	return s.noise == nil && (s.cell.Settings.Bootstrapping || s.zeroReturns) && s.cell.Settings.N <= 1
+	return s.task.Dataset == nil && s.noise == nil && (s.cell.Settings.Bootstrapping || s.zeroReturns) && s.cell.Settings.N <= 1
 }
 
 // Walker starts a seed's trajectory, in prediction.
@@ -130,6 +137,9 @@ func (s *Source) Equip(setup *learn.Setup, seed int64) {
 		return
 	}
 	setup.Resample = func(from int) (int, float64) {
+		if s.task.Dataset != nil {
+			return s.resampleDataset(from, setup.Rand)
+		}
 		t := &s.Outcomes[s.target().Draw(from, &random)]
 		return t.To, t.Discount
 	}

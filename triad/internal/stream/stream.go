@@ -3,7 +3,7 @@
 // A stream has two layers. The lower takes single steps: a walk follows a fixed policy, in prediction,
 // and an actor follows the learner's own values, in control. The upper, if there is one, looks ahead to
 // turn each step into an n-step or a Monte Carlo return. It passes that on as an ordinary transition,
-// so no rule needs to know of it.
+// so no rule needs to know of it. Offline, a stream only draws from its dataset.
 package stream
 
 import (
@@ -17,13 +17,14 @@ import (
 type Stream struct {
 	// Cut reports that a return was cut short before its discount had become negligible.
 	Cut bool
-	// Observer, if set, is told the number of the outcome behind each step, in order.
-	Observer func(outcome int)
+	// Observer, if set, is told of each step in order: its pair, and the next state or −1 at an episode's end.
+	Observer func(pair, next int)
 
 	*Source
-	top    layer
-	actor  *actor     // nil in prediction
-	normal *rand.Rand // for the noise in rewards
+	top      layer
+	actor    *actor      // nil in prediction
+	episodes *episodeLog // nil unless they are counted
+	normal   *rand.Rand  // for the noise in rewards
 }
 
 // A layer writes its next transition to t.
@@ -35,6 +36,14 @@ type layer interface {
 func (s *Source) Open(seed int64, learner *learn.Setup) *Stream {
 	noise := envs.NewRand(seed, forNoise)
 	st := &Stream{Source: s, normal: rand.New(&noise)}
+	if s.task.Dataset != nil {
+		o := &offline{Stream: st, random: envs.NewRand(seed, forMoves), learner: learner}
+		if s.task.Control {
+			o.greedy = newGreedy(s.task.MDP, learner.Estimate)
+		}
+		st.top = o
+		return st
+	}
 	if s.task.Control {
 		st.actor = newActor(st, seed, learner)
 		st.top = st.actor
@@ -89,6 +98,9 @@ func (st *Stream) observe(t *learn.Transition, outcome int) {
 		t.Reward = st.reward(outcome, st.normal)
 	}
 	if st.Observer != nil {
-		st.Observer(outcome)
+		st.Observer(int(st.pair[outcome]), int(st.nextState[outcome]))
+	}
+	if st.episodes != nil {
+		st.episodes.add(t.Reward, st.nextState[outcome] == ended)
 	}
 }

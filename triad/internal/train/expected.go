@@ -67,7 +67,8 @@ func (e *expectedUpdates) followPolicy() (err error) {
 	c := e.cell
 	if !c.Task.Control {
 		if e.problem == nil {
-			e.problem, err = c.Problem(&c.Task.Data, c.Approximator.Gradients())
+			data, _ := c.Task.DataUnder(nil) // only control can fail
+			e.problem, err = c.Problem(data, c.Approximator.Gradients())
 		}
 		return err
 	}
@@ -90,7 +91,7 @@ func (e *expectedUpdates) greedyProblem() (*learn.Problem, error) {
 			return known.Problem, nil
 		}
 	}
-	data, err := e.DataFor(e.greedy, e.epsilon)
+	data, err := e.cell.Task.DataFor(e.greedy, e.epsilon)
 	if err != nil {
 		return nil, err
 	}

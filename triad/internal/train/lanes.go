@@ -22,6 +22,9 @@ const sampledSteps, walkedSteps = 64, 1 << 12
 // so that the vector kernels can run it.
 func InLanes(s *setting.Settings, a *cell.Approximator) bool {
 	plain := s.Method.Plain
+	if s.Episodes > 0 || s.Offline() { // each run then has a length, or data, of its own
+		return false
+	}
 	if s.Control || s.Expected || plain == nil || !plain(s.Config) || s.Engine != approx.Compiled || a.Gradients() == nil {
 		return false
 	}

@@ -22,29 +22,50 @@ type learner struct {
 	values     []float64 // working space, by point
 	step       int       // the updates made
 	stoppedAt  int       // the step at which the run crossed the limit, or 0
-	network    bool
+	clock      *int      // the run's time: step, or the number of its episodes
+
+	network bool
 	spikes
+
+	episodes     *episodes // nil unless they are counted
+	episodeStart int       // the step at which the latest ended
+	patience     int       // the steps after which an episode is given up, if the run is counted in episodes
+	stuck        bool      // one was
 }
 
-func (w *worker) newLearner(c *cell.Cell, run int) (l *learner, err error) {
-	seed := c.Seed(run)
+func (w *worker) newLearner(c *cell.Cell, r *recorder) (l *learner, err error) {
+	seed, source := c.Seed(r.run), w.source
+	if c.Task.DatasetSize > 0 {
+		c = c.ForRun(r.run)
+		source = stream.NewSource(c)
+	}
+	r.dataset = c.Task.Dataset
 	l = &learner{
 		reference: w.reference, cell: c, alphaDecay: c.Settings.AlphaDecay,
 		initial: c.Approximator.Start(seed), values: make([]float64, c.Approximator.Points), network: c.Approximator.Gradients() == nil,
 	}
+	l.clock = &l.step
 	if w.function == nil {
 		w.function = c.Approximator.New(l.initial, w.limit)
 	}
 	w.function.SetWeights(l.initial)
 	l.Setup = learn.Setup{Config: c.Settings.Config, Values: w.function, Nonlinear: c.Approximator.Gradients() == nil, Estimate: w.function}
-	w.source.Equip(&l.Setup, seed)
+	source.Equip(&l.Setup, seed)
 	if c.Settings.Expected {
 		l.expected, err = newExpectedUpdates(l)
 		return l, err
 	}
 	l.rule = c.Settings.Method.New(&l.Setup)
-	l.stream = w.source.Open(seed, &l.Setup)
+	l.stream = source.Open(seed, &l.Setup)
+	if w.hasEpisodes {
+		l.countEpisodes(r)
+	}
 	return l, nil
+}
+
+// runningBefore reports that the run has not stopped, and has yet to reach a time.
+func (l *learner) runningBefore(time int) bool {
+	return *l.clock < time && l.stoppedAt == 0 && !l.stuck
 }
 
 // alpha returns the present step size.
@@ -58,6 +79,9 @@ func (l *learner) alpha() float64 {
 // endStep counts an update, and stops the run if a weight or value has crossed the limit.
 func (l *learner) endStep() {
 	l.step++
+	if l.episodes != nil {
+		l.followEpisode()
+	}
 	switch l.Estimate.Stopped() {
 	case approx.Running:
 	case approx.WeightCrossed:

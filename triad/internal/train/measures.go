@@ -15,8 +15,11 @@ import (
 type measure struct {
 	name    string
 	take    func(*snapshot) float64
-	applies func(*cell.Cell) bool // nil for always
-	curves  int                   // for how many of the first runs it is also taken along the way
+	applies func(*cell.Cell) bool   // nil for always
+	curves  int                     // for how many of the first runs it is also taken along the way
+	along   func(*snapshot) float64 // what is taken along the way, if not take
+	// partial marks a measure that is NaN where a run has none. Such runs are left out of its summary.
+	partial bool
 }
 
 var measures = []measure{
@@ -27,15 +30,28 @@ var measures = []measure{
 	{name: "peak_error", take: func(s *snapshot) float64 { return s.peakError }},
 	{name: "regret", take: (*snapshot).regret, applies: isControl},
 	{name: "overestimation", take: (*snapshot).overestimation, applies: isControl, curves: CurveRuns},
+	{
+		name: "episode_return", applies: hasEpisodeReturn, curves: 1000, partial: true,
+		take:  func(s *snapshot) float64 { return s.episodes.laterHalf() },
+		along: func(s *snapshot) float64 { return s.episodes.recent() },
+	},
+	{name: "coverage", take: (*snapshot).coverage, applies: isOffline},
+	{name: "untaken_value", take: (*snapshot).untakenValue, applies: isOfflineControl, curves: CurveRuns, partial: true},
 }
 
 func isControl(c *cell.Cell) bool { return c.Task.Control }
+
+func isOffline(c *cell.Cell) bool        { return c.Task.Dataset != nil }
+func isOfflineControl(c *cell.Cell) bool { return isOffline(c) && isControl(c) }
 
 // measuresOf returns the measures that apply to a cell.
 func measuresOf(c *cell.Cell, withCurves bool) (list []measure) {
 	for _, m := range measures {
 		if !withCurves {
 			m.curves = 0
+		}
+		if m.along == nil {
+			m.along = m.take
 		}
 		if m.applies == nil || m.applies(c) {
 			list = append(list, m)
@@ -49,6 +65,8 @@ type snapshot struct {
 	*reference
 	w, v      []float64 // the weights, and the value of each point
 	peakError float64   // the largest value error so far
+	episodes  *episodes
+	dataset   *cell.Dataset // of this run
 
 	states, errors []float64
 	greedy, scored []int   // the latest greedy policy, and the last one whose regret was computed
@@ -100,4 +118,24 @@ func (s *snapshot) regret() float64 {
 // overestimation returns Σ d(s, a) (q(s, a) − Q*(s, a)).
 func (s *snapshot) overestimation() float64 {
 	return floats.Dot(s.Visits, floats.SubTo(s.errors, s.v, s.Optimum.Q))
+}
+
+// coverage returns the share of the state-action pairs that are in the dataset.
+func (s *snapshot) coverage() float64 {
+	taken := 0
+	for _, share := range s.dataset.Acting {
+		taken += kernel.Count(share > 0)
+	}
+	return float64(taken) / float64(len(s.dataset.Acting))
+}
+
+// untakenValue returns the largest q of an action that the dataset never took, or NaN if it took all.
+func (s *snapshot) untakenValue() float64 {
+	largest := math.NaN()
+	for pair, share := range s.dataset.Acting {
+		if share == 0 && !(s.v[pair] <= largest) {
+			largest = s.v[pair]
+		}
+	}
+	return largest
 }

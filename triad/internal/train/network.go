@@ -20,6 +20,7 @@ const (
 type spikes struct {
 	record float64 // the error at one point that calls for a measurement
 	peak   float64 // the largest value error that was measured for that reason
+	at     int     // and its time
 }
 
 // watchForSpike is given the point that is about to be updated.
@@ -34,7 +35,9 @@ func (l *learner) watchForSpike(point int) {
 func (l *learner) measureIfRecord(point int) {
 	if miss := math.Abs(l.Estimate.Value(point) - l.Truth[point]); miss > l.spikes.record {
 		l.spikes.record = miss * (1 + float64(min(len(l.values), 100))/400)
-		l.spikes.peak = max(l.spikes.peak, l.ValueError(cell.ReadValues(l.values, l.Estimate), l.scale))
+		if e := l.ValueError(cell.ReadValues(l.values, l.Estimate), l.scale); !(e <= l.spikes.peak) {
+			l.spikes.peak, l.spikes.at = e, *l.clock
+		}
 	}
 }
 

@@ -11,8 +11,10 @@ type Outcome struct {
 	Runs     []Run
 	Measures []Measured
 
-	Steps  []int       // the checkpoints of all curves
-	Errors [][]float64 // the value error: by run, for the first CurveRuns, then by checkpoint
+	Steps        []int         // the checkpoints of all curves
+	InEpisodes   bool          // they count episodes
+	StartActions *StartActions // nil if they are not counted
+	Errors       [][]float64   // the value error: by run, for the first CurveRuns, then by checkpoint
 
 	// These are of the first run.
 	Weights      []float64   // at the end
@@ -20,17 +22,20 @@ type Outcome struct {
 	Greedy       []int       // at the end, in control
 	Moved        bool        // Weights differ from the initial ones
 
+	// Closeup is nil unless the cell has a network, or a run has failed and the first did not.
+	Closeup *Closeup
 	// Longer holds the first runs again, trained for longer, if these leave the verdict open.
 	Longer *Outcome
 }
 
 // Measured holds the values of one measure.
 type Measured struct {
-	Name   string
-	Start  []float64   // by run; a single one if all runs start alike
-	End    []float64   // by run
-	Curves [][]float64 // by run, for those that are followed, then by checkpoint
-	OneRun bool        // no more than one run is ever followed
+	Name    string
+	Start   []float64   // by run; a single one if all runs start alike
+	End     []float64   // by run
+	Curves  [][]float64 // by run, for those that are followed, then by checkpoint
+	OneRun  bool        // no more than one run is ever followed
+	Partial bool        // NaN stands for a run that has none
 }
 
 // A Run is what became of one seed.
@@ -40,6 +45,23 @@ type Run struct {
 	Collapsed bool    // the values ran away, and the network then died
 	Soft      bool    // in control, a value left the range that rewards and start allow
 	Cut       bool    // a return was cut short
+	PeakAt    int     // of a network: when its error was largest, in the unit of the Outcome's Steps
+
+	// Under the setting episodes:
+	Steps, Episodes int  // that were finished
+	Stuck           bool // an episode was given up, and with it the run
+}
+
+// EndOf returns the time, in the unit of Steps, at which a run stopped or else finished.
+func (o *Outcome) EndOf(r Run) int {
+	last := o.Steps[len(o.Steps)-1]
+	switch {
+	case o.InEpisodes:
+		return min(r.Episodes+1, last)
+	case r.StoppedAt > 0:
+		return r.StoppedAt
+	}
+	return last
 }
 
 // Measure returns the values of the named measure: none, if it does not apply to the cell.
@@ -63,9 +85,14 @@ func (g *Group) newOutcome(allCurves bool) *Outcome {
 	o.Measures = make([]Measured, len(g.measures))
 	for i, m := range g.measures {
 		both := make([]float64, starts+runs)
-		o.Measures[i] = Measured{m.name, both[:starts], both[starts:], curves(min(runs, m.curves)), m.curves == 1}
+		o.Measures[i] = Measured{m.name, both[:starts], both[starts:], curves(min(runs, m.curves)), m.curves == 1, m.partial}
 	}
+	o.InEpisodes = c.Settings.Episodes > 0
 	if allCurves {
+		if c.Approximator.Gradients() == nil {
+			o.Closeup = g.newCloseup(0)
+		}
+		o.StartActions = newStartActions(c, len(steps))
 		o.WeightCurves = curves(min(c.Approximator.Size(), followedWeights))
 	}
 	return o

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/triadlab.git/internal/kernel"
+	"example.com/triadlab.git/triad/internal/cell"
 )
 
 // A recorder writes one run into its cell's Outcome. At checkpoint k of its schedule, a training
@@ -18,6 +19,10 @@ type recorder struct {
 	mean, peak float64   // of the value error so far
 	initial    []float64 // the weights, of the first run
 	softLimit  float64
+
+	dataset     *cell.Dataset
+	episodes    episodes
+	nextOnCurve int // the place on the curves of the next checkpoint that has one
 }
 
 func (w *worker) newRecorder(member, run int) recorder {
@@ -39,6 +44,20 @@ func (r *recorder) addError(k int, e float64) {
 	}
 }
 
+// addUnseen records what the learner knows of the time since the checkpoint before.
+func (r *recorder) addUnseen(k int, l *learner) {
+	r.peak = max(r.peak, l.spikes.peak)
+	r.nextOnCurve = max(r.nextOnCurve, r.onCurve[k]+1)
+	if c := r.outcome.Closeup; c != nil && c.Run == r.run && r.onCurve[k] >= 0 {
+		c.add(l, r.onCurve[k], k == len(r.steps)-1)
+	}
+	run := &r.outcome.Runs[r.run]
+	run.PeakAt = l.spikes.at
+	if l.cell.Settings.Episodes > 0 {
+		run.Steps, run.Episodes, run.Stuck = l.step, r.episodes.count, l.stuck
+	}
+}
+
 // needsValues reports whether addMeasures has anything to do in a run of prediction whose start is
 // that of the first. Fetching a lane's values costs more than its value error does.
 func (r *recorder) needsValues(k int) bool {
@@ -48,7 +67,7 @@ func (r *recorder) needsValues(k int) bool {
 // addMeasures takes the measures that are due, of the weights w and the values v.
 func (r *recorder) addMeasures(k int, w, v []float64) {
 	o, s, place, last := r.outcome, r.worker.snapshot, r.onCurve[k], k == len(r.steps)-1
-	s.w, s.v, s.peakError = w, v, r.peak
+	s.w, s.v, s.peakError, s.episodes, s.dataset = w, v, r.peak, &r.episodes, r.dataset
 	if k == 0 {
 		s.peakError = s.ValueError(v, s.scale) // as value_error rounds it, which lanes do not
 	}
@@ -58,7 +77,7 @@ func (r *recorder) addMeasures(k int, w, v []float64) {
 			values.Start[r.run] = m.take(s)
 		}
 		if place >= 0 && r.run < len(values.Curves) {
-			values.Curves[r.run][place] = m.take(s)
+			values.Curves[r.run][place] = m.along(s)
 		}
 		if last {
 			values.End[r.run] = m.take(s)

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/triadlab.git/envs/sparse"
-	"example.com/triadlab.git/internal/kernel"
 	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/theory"
 )
@@ -37,11 +36,7 @@ func newReference(c *cell.Cell) *reference {
 	t := c.Task
 	r := &reference{Task: t, scale: c.Scale()}
 	r.limit = min(r.scale*cell.LimitRatio, math.MaxFloat64)
-	horizon := float64(len(t.MDP.States))
-	if t.Gamma < 1 {
-		horizon = 1 / (1 - t.Gamma)
-	}
-	r.largestValue = max(horizon*t.LargestReward(), kernel.MaxAbs(t.Truth))
+	r.largestValue = t.ValueBound()
 	if t.Control {
 		r.bestReturn = t.MDP.Return(t.Optimum.Policy)
 	}

@@ -9,7 +9,7 @@ import (
 // CurveRuns is how many of a cell's first runs have a curve.
 const CurveRuns = 100
 
-// A schedule holds the checkpoints of a run: the steps at which it is measured. They are spaced
+// A schedule holds the checkpoints of a run: the steps, or episodes, after which it is measured. They are spaced
 // geometrically at first, to follow a quick start, and evenly later. Their number is bounded,
 // whatever the run's length.
 type schedule struct {
@@ -23,7 +23,7 @@ type schedule struct {
 // newSchedule measures as often as costs little beside learning. Runs without a curve get fewer
 // checkpoints: there are so many of them that their noise averages out.
 func newSchedule(c *cell.Cell, withCurve bool) *schedule {
-	total := c.Settings.Steps
+	total, steps := c.Settings.Length(), c.Settings.Steps
 	solves := c.Settings.Method.Batch         // at every checkpoint
 	cost := max(100, 8*c.Approximator.Points) // the steps that are worth one measurement
 	if solves {
@@ -34,10 +34,10 @@ func newSchedule(c *cell.Cell, withCurve bool) *schedule {
 		return spaced(total, 2048, 0.002)
 	case !withCurve && !isControl(c): // control is also watched for soft divergence
 		return spaced(total, 16, 0.35)
-	case solves && c.Approximator.Size() > 50 || c.Approximator.Points > max(500, total/50):
+	case solves && c.Approximator.Size() > 50 || c.Approximator.Points > max(500, steps/50):
 		return spaced(total, 24, 0.35)
 	}
-	return spaced(total, min(max(total/cost, 128), 2048), 0.2)
+	return spaced(total, min(max(steps/cost, 128), 2048), 0.2)
 }
 
 // spaced returns a schedule whose gaps are a share, growth, of the time so far, until they

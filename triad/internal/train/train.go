@@ -17,14 +17,14 @@ import (
 
 // trainRun trains one cell from one seed: sample, update, and at each checkpoint measure.
 func (w *worker) trainRun(ctx context.Context, member, run int) error {
-	l, err := w.newLearner(w.cells[member], run)
+	record := w.newRecorder(member, run)
+	l, err := w.newLearner(w.cells[member], &record)
 	if err != nil {
 		return err
 	}
-	record := w.newRecorder(member, run)
 	t := new(learn.Transition)
 	for k, checkpoint := range record.steps {
-		for l.step < checkpoint && l.stoppedAt == 0 {
+		for l.runningBefore(checkpoint) {
 			if l.expected == nil {
 				l.stream.Next(t) // sample
 				l.watchForSpike(t.From)
@@ -41,11 +41,11 @@ func (w *worker) trainRun(ctx context.Context, member, run int) error {
 		}
 		weights, values := l.read() // measure
 		record.addError(k, w.ValueError(values, w.scale))
-		record.peak = max(record.peak, l.spikes.peak)
+		record.addUnseen(k, l)
 		record.addMeasures(k, weights, values)
 	}
 	record.finish(l.stoppedAt, l.collapsed(record.peak), l.stream != nil && l.stream.Cut)
-	return w.report(ctx, record.steps[len(record.steps)-1]-l.step/reportEvery*reportEvery)
+	return w.report(ctx, l.cell.Settings.Steps-l.step/reportEvery*reportEvery)
 }
 
 // reportEvery is the number of steps between two reports of progress.
@@ -60,6 +60,7 @@ type Group struct {
 	source *stream.Source
 	*reference
 	measures         []measure
+	hasEpisodes      bool      // and something needs them counted
 	followed         int       // how many of the first runs have other curves than that of the value error
 	withCurve, rough *schedule // of the first CurveRuns runs, and of the others
 }
@@ -85,6 +86,7 @@ func NewGroup(cells []*cell.Cell, allCurves bool) *Group {
 	if c.Runs() > CurveRuns {
 		g.rough = newSchedule(c, false)
 	}
+	g.hasEpisodes = c.Settings.Episodes > 0 || hasEpisodeReturn(c)
 	g.measures = measuresOf(c, allCurves)
 	for _, m := range g.measures {
 		g.followed = max(g.followed, m.curves)

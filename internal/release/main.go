@@ -23,8 +23,8 @@ import (
 // wheelTags has each platform's tag for Python's installers. A Linux binary is static, so it suits
 // any C library. Go 1.26 needs macOS 12.
 var wheelTags = map[string]string{
-	"linux/amd64":   "manylinux_2_17_x86_64.musllinux_1_1_x86_64",
-	"linux/arm64":   "manylinux_2_17_aarch64.musllinux_1_1_aarch64",
+	"linux/amd64":   "manylinux2014_x86_64.manylinux_2_17_x86_64.musllinux_1_1_x86_64",
+	"linux/arm64":   "manylinux2014_aarch64.manylinux_2_17_aarch64.musllinux_1_1_aarch64",
 	"darwin/amd64":  "macosx_12_0_x86_64",
 	"darwin/arm64":  "macosx_12_0_arm64",
 	"windows/amd64": "win_amd64",

@@ -147,6 +147,7 @@ def test_a_notebook_shows_tables_and_figures() -> None:
     assert "| linear" in shown["text/markdown"] and "](figures/" not in shown["text/markdown"]
     assert '<img alt="theta-2theta-curves" src="data:image/svg+xml' in shown["text/markdown"]
     assert {"image/svg+xml", "image/png"} < set(DisplayFormatter().format(results.figures["theta-2theta-curves"])[0])
+    assert "<svg" in triadlab.explain("theta-2theta").figures["theta-2theta-diagram"].svg
     assert "5.26" in DisplayFormatter().format(triadlab.solve("two-state-loop"))[0]["text/markdown"]
 
 

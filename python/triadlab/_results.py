@@ -30,6 +30,13 @@ class Figure:
         return self.png
 
 
+def _figures(folder: Path) -> dict[str, Figure]:
+    return {
+        path.stem: Figure(path.read_text("utf-8"), *(path.with_suffix(s).read_bytes() for s in (".png", ".pdf")))
+        for path in sorted(folder.glob("*.svg"))
+    }
+
+
 class Results:
     """The cells of a run. Printed, it is triad's table; in a notebook, its report with the figures.
 
@@ -71,10 +78,7 @@ class Results:
     @cached_property
     def figures(self) -> dict[str, Figure]:
         """The report's figures by name, such as "baird-curves". They are drawn on first use."""
-        return {
-            path.stem: Figure(path.read_text("utf-8"), *(path.with_suffix(s).read_bytes() for s in (".png", ".pdf")))
-            for path in sorted(self._report.glob("figures/*.svg"))
-        }
+        return _figures(self._report / "figures")
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write results.json and the report to a folder, as --out does."""
@@ -124,11 +128,19 @@ class _Page:
     def text(self, format: str = "table") -> str:
         """The page as triad prints it: table, markdown, csv or latex."""
         if format not in self._texts:
-            if self._modification() != self._modified:
-                raise TriadError(f"{self._env} has changed since this answer was found: ask again")
-            arguments = [*self._arguments, f"--format={format}", "--", self._env]
-            self._texts[format] = self._space.call(arguments, quiet=True)
+            self._texts[format] = self._again(f"--format={format}")
         return self._texts[format]
+
+    @cached_property
+    def figures(self) -> dict[str, Figure]:
+        """The figures that the command draws with --out, by name, such as "baird-flow"."""
+        self._again(f"--out={self._space.path / 'figures'}")
+        return _figures(self._space.path / "figures")
+
+    def _again(self, flag: str) -> str:
+        if self._modification() != self._modified:
+            raise TriadError(f"{self._env} has changed since this answer was found: ask again")
+        return self._space.call([*self._arguments, flag, "--", self._env], quiet=True)
 
     def __repr__(self) -> str:
         return self.text().rstrip()

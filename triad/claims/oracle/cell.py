@@ -213,7 +213,7 @@ class Cell:
             if v.max() > peak[0]:
                 peak = np.array([v.max(), step])
             pull = self.alpha * self.d * (step_back @ v)
-            w, u = w + pull @ (x + u), u + pull.sum() * w
+            w, u = w + float(pull @ (x + u)), u + pull.sum() * w
         return {"weights": np.array([w, u]), "peak-value": peak}
 
     def measure(self, name: str) -> ArrayLike:

@@ -41,6 +41,9 @@ func aliased(members *input.Value, err error) (*input.Value, error) {
 	table, keys, defaults := members.Data.(*input.Table), &input.Table{}, &input.Table{}
 	for k, name := range table.Keys {
 		_, isArray := table.Values[k].Data.(*data.Array)
+		if key, _ := input.Match(name, []string{"gamma", "discount"}); key != "" && len(table.Values[k].List()) == 1 {
+			table.Values[k] = table.Values[k].List()[0] // as in numpy.array([0.9])
+		}
 		into := keys
 		if setting, ok := strings.CutPrefix(name, "defaults."); ok {
 			into, name = defaults, setting

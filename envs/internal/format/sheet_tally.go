@@ -29,6 +29,7 @@ type tally struct {
 type pairTally struct {
 	state, action int
 	at            input.Place
+	acts          bool          // some row does more than end the episode in place, unpaid, as terminal states do in Gymnasium
 	outcomes      []mdp.Outcome // in a log, Probability is a count
 }
 
@@ -64,6 +65,7 @@ func (t *tally) add(row *sheetRow, isLog bool) error {
 		}
 	}
 	pair := &t.pairs[i]
+	pair.acts = pair.acts || isLog || !row.Done || row.Reward != 0 || row.RewardSD != 0 || row.next != row.state
 	if count := len(pair.outcomes); isLog && count == cap(pair.outcomes) { // so that memory follows the MDP, not the log
 		pair.outcomes = build.Merge(pair.outcomes)
 		pair.outcomes = slices.Grow(pair.outcomes, len(pair.outcomes)/4)
@@ -100,7 +102,7 @@ func (r reader) readSheet(file record, states []stateRecord, s *sheet) bool {
 		return false
 	}
 	r.readTerminal(file.get("terminal"))
-	r.endWhereNoRowLeaves(left, state, s.At)
+	r.findTerminal(t.pairs, state, s.At)
 	counts := make([][]float64, len(r.Details)) // by state and action
 	for _, pair := range t.pairs {
 		from := state[pair.state]
@@ -159,11 +161,11 @@ func (r reader) renumber(kind string, known *input.Names, names []build.Name, fi
 	return numbers
 }
 
-// endWhereNoRowLeaves makes such states terminal, but refuses one whose name looks like a slip.
-func (r reader) endWhereNoRowLeaves(left, state []int, at input.Place) {
+// findTerminal marks the states that no row leaves, but refuses one whose name looks like a slip.
+func (r reader) findTerminal(pairs []pairTally, state []int, at input.Place) {
 	hasRows := make([]bool, len(r.Details))
-	for _, s := range left {
-		hasRows[state[s]] = true
+	for _, pair := range pairs {
+		hasRows[state[pair.state]] = hasRows[state[pair.state]] || pair.acts
 	}
 	checks := input.MaxFaults // each reads every name
 	for s, name := range r.StateNames.List {

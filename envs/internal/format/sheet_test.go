@@ -92,3 +92,8 @@ func TestReadLog(t *testing.T) {
 		refused(t, err, want)
 	}
 }
+
+func TestASheetMeansWhatAGymnasiumTableDoes(t *testing.T) {
+	sheet := envtest.Must(fromSheet("s,a,p,sp,r,done\n0,0,0.5,0,1,False\n0,0,0.5,1,2,True\n1,0,1,1,0,True\n"))
+	envtest.Same(t, sheet, envtest.Must(envtest.Parse("env.json", []byte("[[[[0.5, 0, 1, false], [0.5, 1, 2, true]]], [[[1, 1, 0, true]]]]"))))
+}

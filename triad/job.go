@@ -105,6 +105,7 @@ func (j *job) makeGroup() error {
 		j.cells = append(j.cells, &cell.Cell{Settings: c.Settings, Task: lead.Task, Approximator: c.Approximator})
 	}
 	j.group = train.NewGroup(j.cells, j.members[0].points == 0)
+	j.group.Watch = j.watch
 	return nil
 }
 

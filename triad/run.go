@@ -54,6 +54,7 @@ type session struct {
 	rows      []result.Row // by the cells' index
 	forecasts *forecasts
 	updates   atomic.Int64
+	watch     func(Checkpoint)
 
 	saving sync.RWMutex
 	over   bool // Run has returned, so a worker that it left behind must not use the Store

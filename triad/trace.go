@@ -1,13 +1,11 @@
 package triad
 
 import (
-	"errors"
 	"math"
+	"slices"
 
-	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/triad/internal/setting"
-	"example.com/triadlab.git/triad/internal/train"
 )
 
 // maxTraceNumbers bounds the steps of a Trace times its weights.
@@ -52,20 +50,17 @@ func (p *Plan) Trace(n int) (*Trace, error) {
 	if longest := maxTraceNumbers / (chosen.Approximator.Size() + 8); n > longest && (chosen.Settings.Steps > longest || chosen.Settings.Episodes > 0) {
 		return nil, input.Errorf("a trace of %d updates is too long to print: the limit for %d weights is %d", n, chosen.Approximator.Size(), longest)
 	}
-	c, err := chosen.Cell()
+	run, err := Cell{chosen}.Follow(0)
 	if err != nil {
 		return nil, err
 	}
-	updates, err := train.Trace(c, n)
-	if unable, ok := errors.AsType[train.Unable](err); ok {
-		err = input.Errorf("%v", unable)
-	}
 	row := chosen.newRow()
-	trace, m := &Trace{Env: row.Env, Rule: row.Rule, Settings: row.Settings}, c.Task.MDP
-	if !row.Approximation {
-		trace.Entries = entries(m, c.Task.Control)
-	}
-	for i, u := range updates {
+	trace, m := &Trace{Env: row.Env, Rule: row.Rule, Settings: row.Settings}, run.Task.MDP
+	for run.Steps() < n && run.Running() {
+		u, err := run.Next()
+		if err != nil {
+			return nil, asInput(err)
+		}
 		step := TraceStep{Reward: math.NaN(), Ratio: math.NaN()}
 		if u.Pair >= 0 {
 			pair := m.Pairs[u.Pair]
@@ -74,21 +69,9 @@ func (p *Plan) Trace(n int) (*Trace, error) {
 				step.Next = m.States[u.Next]
 			}
 		}
-		step.Step, step.Delta, step.Weights = i+1, u.Delta, u.Weights
+		weights, _ := run.Read()
+		step.Step, step.Delta, step.Weights = run.Steps(), u.Delta, slices.Clone(weights)
 		trace.Steps = append(trace.Steps, step)
 	}
-	return trace, err
-}
-
-func entries(m *envs.MDP, byAction bool) (entries []Entry) {
-	for s, state := range m.States {
-		if !byAction {
-			entries = append(entries, Entry{State: state})
-			continue
-		}
-		for _, pair := range m.Pairs[m.First[s]:m.First[s+1]] {
-			entries = append(entries, Entry{state, m.Actions[pair.Action]})
-		}
-	}
-	return entries
+	return trace, nil
 }

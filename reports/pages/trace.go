@@ -60,15 +60,15 @@ func Trace(trace *triad.Trace, style reports.Style) Page {
 		table.Rows = append(table.Rows, row)
 	}
 	legend := "ρ is the importance ratio and δ the error before the update; the weights are those after it."
-	legend = notation.Sentences(legend, traceCaveats(cell))
+	legend = notation.Sentences(legend, TraceCaveats(cell))
 	if shown < weights {
 		legend += fmt.Sprintf(" These are the first %d of %s: --format csv has them all.", shown, notation.Plural(weights, "weight"))
 	}
 	return Page{Document: reports.Document{table, reports.Paragraph(legend)}, Data: map[string]any{"title": title, "steps": updates}}
 }
 
-// traceCaveats says how to read the steps, where an update is more than one transition.
-func traceCaveats(cell *result.Row) string {
+// TraceCaveats says how to read the steps, where an update is more than one transition.
+func TraceCaveats(cell *result.Row) string {
 	var caveats []string
 	switch n := study.Number(cell, "n"); {
 	case study.Expected(cell):

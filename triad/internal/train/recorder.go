@@ -33,6 +33,13 @@ func (w *worker) newRecorder(member, run int) recorder {
 	return r
 }
 
+// A Checkpoint is the value error of one run at one time.
+type Checkpoint struct {
+	Run, Runs    int
+	Time, Length int
+	ValueError   float64
+}
+
 // addError records the value error.
 func (r *recorder) addError(k int, e float64) {
 	r.mean += r.shares[k] * e
@@ -41,6 +48,9 @@ func (r *recorder) addError(k int, e float64) {
 	}
 	if r.curve != nil && r.onCurve[k] >= 0 {
 		r.curve[r.onCurve[k]] = e
+		if watch := r.worker.Watch; watch != nil {
+			watch(Checkpoint{r.run, len(r.outcome.Runs), r.steps[k], r.steps[len(r.steps)-1], e})
+		}
 	}
 }
 

@@ -55,6 +55,8 @@ const reportEvery = 256
 type Group struct {
 	// Outcomes has an entry for each cell. It is complete once Train has covered every run.
 	Outcomes []*Outcome
+	// Watch, if set, is told each point of a curve as it is measured.
+	Watch func(Checkpoint)
 
 	cells  []*cell.Cell
 	source *stream.Source

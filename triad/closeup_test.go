@@ -15,6 +15,9 @@ func TestTheCloseupShowsARunThatFailed(t *testing.T) {
 	if c.Seed != 2 || c.Steps[last] != r.Record.Runs[1].DivergedAt || c.Largest[last] < 1e6*r.Scale || c.LeastEigenvalue[last-1] >= 0 {
 		t.Errorf("seed %d, to step %d: largest value %v, least eigenvalue %v", c.Seed, c.Steps[last], c.Largest[last], c.LeastEigenvalue[last-1])
 	}
+	if c.Point != "one, right" { // the step from feature 1 to feature 2
+		t.Errorf("the run is said to be driven by %s", c.Point)
+	}
 	dead := runOne(t, deepQ, settings{"seeds": 1}).Record.Closeup
 	if live := dead.LiveUnits; live[0] < 0.3 || live[len(live)-1] != 0 {
 		t.Errorf("the share of live units goes from %v to %v", live[0], live[len(live)-1])

@@ -13,7 +13,8 @@ type Closeup struct {
 
 // Network tells what went on inside a network, at each step of a Closeup.
 type Network struct {
-	// Point names the state, or state and action, that adds most to the value error.
+	// Point names the state, or state and action, whose target pulls it furthest from the truth
+	// in a run that fails, and otherwise the one that adds most to the value error.
 	Point    string   `json:"point"`
 	Truth    Number   `json:"truth"` // its exact value
 	Estimate []Number `json:"estimate"`

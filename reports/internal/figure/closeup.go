@@ -28,7 +28,8 @@ type view struct {
 var views = []view{
 	{
 		"chase", "estimate and target",
-		"The estimate that adds most to the error, beside its exact value and, with bootstrapping, the mean of the target that it is moved toward.",
+		"One estimate, beside its exact value and any bootstrapped target: in a run that fails, the one whose target pulls it furthest astray, " +
+			"and otherwise the one that adds most to the error.",
 		func(n *result.Network) bool { return len(n.Estimate) > 0 }, drawChase,
 	},
 	{

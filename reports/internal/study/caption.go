@@ -15,7 +15,7 @@ type condition struct{ subject, text string }
 
 // wordedApart holds the settings that a caption gives in words of their own, or leaves out.
 var wordedApart = []string{
-	Env, Approximation, Bootstrapping, OffPolicy, Method, "task", "approximator", "engine", "updates", "steps", "seeds", "params.states",
+	Env, Approximation, Bootstrapping, OffPolicy, Method, "task", "approximator", "engine", "updates", "steps", "episodes", "seeds", "params.states",
 }
 
 // Conditions lists what the rows have in common that a reader needs to know, as in

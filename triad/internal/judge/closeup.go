@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/triadlab.git/internal/kernel"
 	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/internal/predict"
@@ -39,8 +41,15 @@ func closeup(c *cell.Cell, o *train.Outcome) *result.Closeup {
 
 func network(c *cell.Cell, o *train.Outcome) *result.Network {
 	t, moments := c.Task, o.Closeup.Moments
+	sound := moments // without the one after the last, wild step of a run that diverged
 	point, peak := worstPoint(t, moments)
-	all := len(moments)
+	run, all := o.Runs[o.Closeup.Run], len(moments)
+	if (run.StoppedAt > 0 || run.Collapsed) && moments[0].Targets != nil {
+		point = drivingPoint(t, moments[:max(peak, 1)], point)
+	}
+	if run.StoppedAt > 0 && all > 1 {
+		sound = moments[:all-1]
+	}
 	n := &result.Network{
 		Point: t.PointName(point), Truth: number(t.Truth[point]), Bound: number(t.ValueBound()),
 		Estimate: over(moments, all, func(m train.Moment) float64 { return m.Values[point] }),
@@ -63,7 +72,10 @@ func network(c *cell.Cell, o *train.Outcome) *result.Network {
 	})
 	if count := int(budget / predict.LocalCost(c)); count >= fewestValues {
 		if local, err := predict.NewLocalUpdate(c); err == nil {
-			n.LeastEigenvalue = over(moments, count, func(m train.Moment) float64 { return local.LeastEigenvalue(m.Weights) })
+			n.LeastEigenvalue = over(sound, count, func(m train.Moment) float64 { return local.LeastEigenvalue(m.Weights) })
+			if n.LeastEigenvalue != nil && len(sound) < all {
+				n.LeastEigenvalue = append(n.LeastEigenvalue, result.None)
+			}
 		}
 	}
 
@@ -72,8 +84,8 @@ func network(c *cell.Cell, o *train.Outcome) *result.Network {
 	for _, point := range shown {
 		n.KernelPoints = append(n.KernelPoints, t.PointName(point))
 	}
-	later := all - 1
-	if o.Runs[o.Closeup.Run].Collapsed {
+	later := len(sound) - 1
+	if run.Collapsed {
 		later = peak // after it, all points look alike
 	}
 	for _, k := range slices.Compact([]int{0, later}) {
@@ -93,6 +105,22 @@ func worstPoint(t *cell.Task, moments []train.Moment) (point, moment int) {
 		}
 	}
 	return point, moment
+}
+
+// drivingPoint returns the point whose own target pulls it furthest from the truth, summed over the
+// moments in units of each one's largest value. If there is none, it returns the given one.
+func drivingPoint(t *cell.Task, moments []train.Moment, point int) int {
+	pulls := make([]float64, len(t.Visits))
+	for _, m := range moments {
+		size := kernel.MaxAbs(m.Values)
+		for p, v := range m.Values {
+			pulls[p] += t.Visits[p] * (m.Targets[p] - v) * (v - t.Truth[p]) / (size * size)
+		}
+	}
+	if most := floats.MaxIdx(pulls); pulls[most] > 0 {
+		return most
+	}
+	return point
 }
 
 // updatesMade counts the gradients that all runs took, as far as that is known.

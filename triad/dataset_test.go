@@ -67,6 +67,19 @@ func TestEveryMethodRestsWhereTheCountsSay(t *testing.T) {
 	}
 }
 
+// The log lacks q in a, which so counts half. With d = (1/3, 2/3), C = 1/6 + 8/3, and at γ = 1/2,
+// A = 0 + 4/3. A fit then multiplies w by 1 − A/C = 9/17.
+func TestAFitWeighsAStateByTheActionsThatTheDataHas(t *testing.T) {
+	m := fromText(t, `gamma = 0.5
+		target = "uniform"
+		states = [{name = "a", features = [1]}, {name = "b", features = [2]}]
+		transitions = [{from = "*", action = "p", to = "b"}, {from = "*", action = "q", to = "b"}]`)
+	given := merged(fullTriad, settings{"method": "fitted-vi", "updates": "expected", "steps": 1, "dataset": logFile(t, "a,p,0,b,0\nb,p,0,b,0\nb,q,0,b,0\n")})
+	r := rowsOf(t, triad.Experiment{MDPs: []*envs.MDP{m}, Settings: given})[0]
+	near(t, "the run", r.Weights[0], 9.0/17, 1e-12)
+	near(t, "theory", 1-r.Theory.MinEigenvalue, 9.0/17, 1e-12)
+}
+
 // The log never stays, so a table keeps its initial value there, 5, and the max bootstraps from it:
 // q(go) = 1 + 0.5 × 5.
 func TestAnUntakenActionKeepsItsValue(t *testing.T) {

@@ -146,7 +146,7 @@ func (r *fitted) regress() []float64 {
 
 // fittedMean is one fit: w ← w + C⁺ (g − A w).
 func fittedMean(p *Problem, c Config) (Mean, error) {
-	td, covariance := p.Project(p.Visits, p.Errors(ratio)), p.covariance()
+	td, covariance := p.Project(p.Visits, p.Errors(ratio)), p.covariance(ratio)
 	// Multiplying by C⁺ instead would leak rounding into the directions that C lacks.
 	m, g := theory.LeastSquares(covariance, td.M), theory.LeastSquares(covariance, column(td.G))
 	mean := Mean{System: theory.System{M: m, G: g.RawMatrix().Data}}

@@ -159,7 +159,7 @@ func gradientMean(blocks func(a, c *mat.Dense, config Config) (ww, wh, hh mat.Ma
 		if err != nil {
 			return Mean{}, err
 		}
-		ww, wh, hh, share := blocks(mean.M, p.covariance(), c)
+		ww, wh, hh, share := blocks(mean.M, p.covariance(func(*Transition) float64 { return 1 }), c)
 		mean.System = coupled(ww, wh, scaled(c.Eta, mean.M), scaled(c.Eta, hh), mean.G, share, c.Eta)
 		return mean, nil
 	}

@@ -21,7 +21,7 @@ func nStepMean(p *Problem, c Config) (Mean, error) {
 	mean := Mean{System: p.Project(p.Visits, p.nStepErrors(c.N))}
 	addRidge(mean.M, c.Ridge)
 	withoutNext := func() *mat.Dense {
-		own := p.covariance()
+		own := p.covariance(ratio)
 		addRidge(own, c.Ridge)
 		return own
 	}

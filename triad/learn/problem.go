@@ -109,14 +109,19 @@ func (p *Problem) Project(weighting []float64, errors *mat.Dense) theory.System 
 	return s
 }
 
-// covariance returns C = Φᵀ D Φ.
-func (p *Problem) covariance() *mat.Dense {
+// covariance returns C = Φᵀ D Φ, with each point counting by the mean weight of its moves. With ρ as
+// the weight that is 1, unless a dataset lacks some of the target's actions there.
+func (p *Problem) covariance(weight func(*Transition) float64) *mat.Dense {
 	points, size := p.Features.Dims()
 	features := mat.NewDense(points, size+1, nil)
 	for point := range points {
 		p.Features.Row(point).AddTo(features.RawRowView(point), 1)
 	}
-	return p.Project(p.Visits, features).M
+	weights := make([]float64, points)
+	for _, m := range p.Moves {
+		weights[m.From] += p.Visits[m.From] * m.Probability * weight(&m.Transition)
+	}
+	return p.Project(weights, features).M
 }
 
 // ratio returns ρ: the usual weight of a TD error.

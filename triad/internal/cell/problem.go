@@ -90,20 +90,24 @@ func (t *Task) ReturnsProblem(d *Data, features *sparse.Matrix) (*learn.Problem,
 func (t *Task) Rewarding(policy envs.Policy) []bool {
 	m := t.MDP
 	marked := make([]bool, len(m.States))
+	for i, pair := range m.Pairs {
+		pays := func(o envs.Outcome) bool { return o.Reward != 0 || o.RewardSD != 0 }
+		marked[pair.State] = marked[pair.State] || (policy == nil || policy[i] > 0) && slices.ContainsFunc(pair.Outcomes, pays)
+	}
+	if !slices.Contains(marked, false) || !slices.Contains(marked, true) {
+		return marked
+	}
 	moves := make([]sparse.Entry, 0, t.Outcomes())
 	for i, pair := range m.Pairs {
 		if policy != nil && policy[i] == 0 {
 			continue
 		}
 		for _, o := range pair.Outcomes {
-			marked[pair.State] = marked[pair.State] || o.Reward != 0 || o.RewardSD != 0
 			if m.Discount(o) > 0 {
 				moves = append(moves, sparse.Entry{Row: pair.State, Col: o.Next, Value: 1})
 			}
 		}
 	}
-	if slices.Contains(marked, false) {
-		sparse.New(len(marked), len(marked), moves).Transpose().Spread(marked)
-	}
+	sparse.New(len(marked), len(marked), moves).Transpose().Spread(marked)
 	return marked
 }

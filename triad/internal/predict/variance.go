@@ -2,6 +2,7 @@ package predict
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -41,7 +42,8 @@ func (f *Forecast) HeavyTails() bool { return f.heavyTails() }
 // samplesRatios reports that the cell multiplies sampled ratios together, in returns or traces.
 func (f *Forecast) samplesRatios() bool {
 	c := f.cell
-	return f.Data != nil && c.Task.Dataset == nil && c.Task.OffPolicy && !c.Settings.Expected && !c.Settings.Rollout
+	return f.Data != nil && c.Task.Dataset == nil && c.Task.OffPolicy && !c.Settings.Expected && !c.Settings.Rollout &&
+		!slices.Equal(f.Data.Target, f.Data.Acting)
 }
 
 func (f *Forecast) findHeavyTails() bool {

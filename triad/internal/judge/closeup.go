@@ -16,8 +16,9 @@ import (
 const (
 	// kernelPoints is the most points that the tangent kernel is kept for.
 	kernelPoints = 12
-	// Each costly series may take this share of what the runs did, or a moment in rough seconds.
-	costlyShare, moment = 0.06, 0.004
+	// Each costly series may take costlyShare of what the runs would if none stopped. In rough seconds, it may
+	// always take a moment, and longer to explain a failure, whose theory is also given more time.
+	costlyShare, moment, longer = 0.05, 0.004, 0.15
 )
 
 // closeup describes the run that an Outcome follows in detail, if there is one.
@@ -44,7 +45,8 @@ func network(c *cell.Cell, o *train.Outcome) *result.Network {
 	sound := moments // without the one after the last, wild step of a run that diverged
 	point, peak := worstPoint(t, moments)
 	run, all := o.Runs[o.Closeup.Run], len(moments)
-	if (run.StoppedAt > 0 || run.Collapsed) && moments[0].Targets != nil {
+	failed := run.StoppedAt > 0 || run.Collapsed
+	if failed && moments[0].Targets != nil {
 		point = drivingPoint(t, moments[:max(peak, 1)], point)
 	}
 	if run.StoppedAt > 0 && all > 1 {
@@ -65,8 +67,11 @@ func network(c *cell.Cell, o *train.Outcome) *result.Network {
 			visited = append(visited, point)
 		}
 	}
-	pass := 1e-7 + 3e-10*float64(c.Approximator.Size()) // of one input through the network
-	budget := max(moment, costlyShare*2*pass*updatesMade(c, o))
+	pass := 1e-7 + 6e-11*float64(c.Approximator.Size()) // of one input through the network
+	budget := max(moment, costlyShare*2*pass*float64(len(o.Runs))*gradientsPerRun(c))
+	if failed {
+		budget = max(budget, longer)
+	}
 	n.LiveUnits = over(moments, int(budget/(pass*float64(len(visited)))), func(m train.Moment) float64 {
 		return c.Approximator.LiveUnits(m.Weights, visited)
 	})
@@ -123,15 +128,13 @@ func drivingPoint(t *cell.Task, moments []train.Moment, point int) int {
 	return point
 }
 
-// updatesMade counts the gradients that all runs took, as far as that is known.
-func updatesMade(c *cell.Cell, o *train.Outcome) (count float64) {
-	for _, run := range o.Runs {
-		count += float64(cmp.Or(run.StoppedAt, run.Steps, c.Settings.Steps))
+// gradientsPerRun counts the gradients that a whole run takes. A batch takes one for each of its states.
+func gradientsPerRun(c *cell.Cell) float64 {
+	states := len(c.Task.MDP.States)
+	if !c.Settings.Expected {
+		states = min(max(c.Settings.Batch, 1), states)
 	}
-	if c.Settings.Expected {
-		return count * float64(c.Approximator.Points)
-	}
-	return count * float64(min(max(c.Settings.Batch, 1), len(c.Task.MDP.States)))
+	return float64(c.Settings.Steps) * float64(states)
 }
 
 // fewestValues is the fewest that make a series.

@@ -65,7 +65,7 @@ func FuzzScanArray(f *testing.F) {
 		quick, err := read(true)
 		soundOrRefused(t, quick, err)
 		general, generalErr := read(false)
-		if (err == nil) != (generalErr == nil) || err == nil && !(quick.Has(general.Shape...) && slices.Equal(quick.Numbers, general.Numbers)) {
+		if (err == nil) != (generalErr == nil) || err == nil && (!quick.Has(general.Shape...) || !slices.Equal(quick.Numbers, general.Numbers)) {
 			t.Fatalf("%v, %v; but in general %v, %v", quick, err, general, generalErr)
 		}
 	})

@@ -7,6 +7,7 @@ import (
 
 	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/triad"
+	"example.com/triadlab.git/triad/explain"
 	"example.com/triadlab.git/triad/result"
 )
 
@@ -49,6 +50,17 @@ func TestTheoryCountsTheDatasetsThatDiverge(t *testing.T) {
 	r := runOne(t, fullTriad, settings{"env": "theta-2theta", "gamma": 0.8, "dataset": 20, "updates": "expected", "alpha": 0.5, "steps": 5000, "seeds": 60})
 	if r.Theory.FlowRuns != 60 || r.DivergedRuns != r.Theory.RunawayRuns || r.DivergedRuns < 5 || r.DivergedRuns > 40 {
 		t.Errorf("%d runs diverge, and %d of %d mean updates", r.DivergedRuns, r.Theory.RunawayRuns, r.Theory.FlowRuns)
+	}
+}
+
+// The edge is where M changes sign, so on the dataset that is explained, and unstable, it lies below γ.
+func TestExplainKeepsToOneDataset(t *testing.T) {
+	x, err := explain.Explain(t.Context(), triad.Experiment{Settings: settings{"env": "theta-2theta", "gamma": 0.8, "dataset": 10}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if edge := x.Thresholds["gamma"]; x.Theory.Verdict != result.Unstable || len(edge) != 1 || edge[0] > 0.8 {
+		t.Errorf("%s, with the edge at %v", x.Theory.Verdict, edge)
 	}
 }
 

@@ -38,6 +38,13 @@ func (x explanation) introduction() string {
 	default:
 		text += " Its estimates are nonlinear in " + notation.Plural(x.Weights, "weight") + " w."
 	}
+	switch dataset := x.Settings["dataset"].(type) {
+	case string:
+		return text + " The data are the rows of a log, and the behavior b is the share of each action in them."
+	case float64:
+		return text + " The data are " + notation.Plural(int(dataset), "transition") + ", and the behavior b is the share of each action in them. " +
+			"Each seed draws its own, and this is about the least stable of " + notation.Count(max(x.Theory.FlowRuns, 1)) + "."
+	}
 	if x.cell.OffPolicy {
 		return text + " The data are off-policy: they come from another policy, the behavior b."
 	}

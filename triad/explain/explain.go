@@ -80,7 +80,8 @@ func Open(e triad.Experiment) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Study{c, planned, single, predict.New(c, predict.Thorough)}, nil
+	f := predict.New(c, predict.Thorough)
+	return &Study{f.Cell(), planned, single, f}, nil
 }
 
 // Explain gives every part of the cell that Open studies.

@@ -141,7 +141,7 @@ func (t *Task) Sampler() *envs.Sampler {
 
 // offlineData returns the Dataset as the data of a target policy.
 func (t *Task) offlineData(target envs.Policy) Data {
-	d := Data{Target: target, Acting: t.Dataset.Acting, StateVisits: t.Dataset.StateVisits}
+	d := Data{Target: target, Acting: t.Dataset.Acting, StateVisits: t.Dataset.StateVisits, offline: true}
 	t.spread(&d)
 	return d
 }

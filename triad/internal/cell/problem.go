@@ -35,7 +35,7 @@ func (t *Task) Problem(d *Data, features *sparse.Matrix) *learn.Problem {
 	p := &learn.Problem{Visits: d.Visits, Features: features, Target: d.Target, Behavior: d.Acting}
 	p.Moves = make([]learn.Move, 0, t.Outcomes())
 	pairs := m.Pairs
-	if t.Dataset != nil {
+	if d.offline {
 		pairs = t.Dataset.Pairs
 	}
 	for i, pair := range pairs {
@@ -67,7 +67,7 @@ func (t *Task) Problem(d *Data, features *sparse.Matrix) *learn.Problem {
 // the exact value of d's target policy, or with a Dataset the mean of its returns.
 func (t *Task) ReturnsProblem(d *Data, features *sparse.Matrix) (*learn.Problem, error) {
 	values := t.Truth
-	if t.Dataset != nil {
+	if d.offline && !t.Control { // control has no returns offline
 		values = t.meanReturns()
 	} else if t.Control {
 		var err error

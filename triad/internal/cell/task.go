@@ -68,6 +68,8 @@ type Data struct {
 	Target, Acting envs.Policy // the policy that is learned, and the one that acts
 	StateVisits    []float64   // d, by state
 	Visits         []float64   // d, by point
+
+	offline bool // it is that of the Task's Dataset
 }
 
 // NewTask finds the data and the exact values. Its errors are faults in the input, such as an endless task under γ = 1.

@@ -35,6 +35,9 @@ func forecastDatasets(c *cell.Cell, effort Effort) *Forecast {
 	return worst
 }
 
+// Cell returns the cell that f is of. Where each seed draws a dataset, that is the run of the worst.
+func (f *Forecast) Cell() *cell.Cell { return f.cell }
+
 // path tells the fate of a single run's flow, and when it runs away if it does.
 func (f *Forecast) path() theory.Path {
 	path := theory.Path{Fate: f.Fate}

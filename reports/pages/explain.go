@@ -84,8 +84,12 @@ func (x explanation) rounded(v result.Number) float64 {
 func (x explanation) opening() reports.Document {
 	text := x.verdict()
 	if t := x.Theory; t.RunawayRuns > 0 {
-		text += fmt.Sprintf(" From %d of %s, the values pass a million times the problem's scale, typically once α × steps reaches %s.",
-			t.RunawayRuns, notation.Plural(t.FlowRuns, "start"), notation.Number(float64(t.RunawayTime)))
+		preposition, noun := "From", "start"
+		if _, drawn := x.Settings["dataset"].(float64); drawn {
+			preposition, noun = "On", "dataset"
+		}
+		text += fmt.Sprintf(" %s %d of %s, the values pass a million times the problem's scale, typically once α × steps reaches %s.",
+			preposition, t.RunawayRuns, notation.Plural(t.FlowRuns, noun), notation.Number(float64(t.RunawayTime)))
 	}
 	return reports.Document{reports.Heading(cellTitle(x.Env, x.cell)), reports.Paragraph(notation.Sentences(text, x.varianceWarning()))}
 }

@@ -93,6 +93,10 @@ func (s *Study) sharesFixedPointWithTD() (*setting.Settings, error) {
 
 func (s *Study) edge(ctx context.Context, a axis, v setting.Settings) Edge {
 	e := Edge{Setting: a.name, Stretches: []theory.Stretch{}, Crossings: []Crossing{}, Poles: []float64{}}
+	if v.Offline() && (a.name == "off_policy_mix" || strings.HasPrefix(a.name, setting.Params)) {
+		e.Skipped = "the dataset is fixed"
+		return e
+	}
 	scan := &scan{Study: s, ctx: ctx, axis: a, settings: v}
 	stretches, err := scan.run()
 	if err != nil {

@@ -1,6 +1,9 @@
 package learn
 
-import "math"
+import (
+	"math"
+	"strings"
+)
 
 // The gradient-TD family descends the projected Bellman error. Secondary weights h, with step
 // size ηα, estimate the TD error in each state.
@@ -12,6 +15,10 @@ func init() {
 w += alpha*(delta*z - gamma*(1 - lambda)*dot(z, h)*x_next)
 h += eta*alpha*(delta*z - dot(x, h)*x)
 z = gamma*lambda*z`,
+	}
+	tdc.Own = []Setting{{Name: "rho_on_h", Doc: "1 to weight all of h's step by ρ, as in section 11.7 of Sutton and Barto", Max: 1, Whole: true}}
+	tdc.variant = func(c Config) (string, bool) {
+		return strings.Replace(tdc.Update, "- dot(x, h)*x", "- rho*dot(x, h)*x", 1), c.Own["rho_on_h"] == 1.0
 	}
 	Register(tdc)
 

@@ -26,6 +26,7 @@ var (
 	core   = flag.Int("core", 0, "the processor that both sides are pinned to")
 	only   = flag.String("only", "", "run only the workloads whose name contains this")
 	wide   = flag.Bool("wide", false, "time other methods, commands and large inputs, which have no baseline")
+	seed   = flag.Uint("seed", 1, "of the random tasks")
 	rounds = flag.Uint("rounds", 7, "timings of each side, of which the median counts")
 )
 

@@ -10,34 +10,43 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/stat"
 
 	"example.com/triadlab.git/internal/kernel"
 )
 
-// runRaces times the workloads beside the baselines, at their usual size and then at ten times it.
+// runRaces times the workloads beside the baselines, and prints a table for each family.
 func runRaces(binary string) error {
-	peer, err := startPeer()
+	dir := filepath.Dir(binary)
+	peer, err := startPeer(dir)
 	if err != nil {
 		return err
 	}
 	defer peer.requests.Close()
 
-	fmt.Printf("Million updates per CPU second, median of %d, %v kernels\n\n", *rounds, kernel.Level)
-	const line = "| %-20s | %14s | %8s | %8s | %6s |\n"
-	fmt.Printf(line, "Workload", "Seeds × steps", "triad", "Baseline", "Ratio")
-	fmt.Println("|----------------------|---------------:|---------:|---------:|-------:|")
-	for _, w := range slices.Concat(workloads(1), workloads(10)) {
-		if !strings.Contains(w.name, *only) {
+	fmt.Printf("Million updates per CPU second, median of %d, %v kernels\n", *rounds, kernel.Level)
+	for _, family := range [][]workload{randomTasks(dir), classics(1), classics(10)} {
+		family = slices.DeleteFunc(family, func(w workload) bool { return !strings.Contains(w.name, *only) })
+		if len(family) == 0 {
 			continue
 		}
-		ours, theirs, err := race(w, binary, peer)
-		if err != nil {
-			return fmt.Errorf("%s: %w", w.name, err)
+		const line = "| %-24s | %14s | %8s | %8s | %6s |\n"
+		fmt.Printf("\n"+line, "Workload", "Seeds × steps", "triad", "Baseline", "Ratio")
+		fmt.Println("|--------------------------|---------------:|---------:|---------:|-------:|")
+		var ratios []float64
+		for _, w := range family {
+			ours, theirs, err := race(w, binary, peer)
+			if err != nil {
+				return fmt.Errorf("%s: %w", w.name, err)
+			}
+			ratios = append(ratios, ours/theirs)
+			fmt.Printf(line, w.name, fmt.Sprint(w.seeds, " × ", w.steps), figures(ours/1e6), figures(theirs/1e6), fmt.Sprintf("%.2f", ours/theirs))
 		}
-		rate := func(seconds float64) string { return figures(w.updates() / seconds / 1e6) }
-		fmt.Printf(line, w.name, fmt.Sprint(w.seeds, " × ", w.steps), rate(ours), rate(theirs), fmt.Sprintf("%.2f", theirs/ours))
+		fmt.Printf(line, "Geometric mean", "", "", "", fmt.Sprintf("%.2f", stat.GeometricMean(ratios, nil)))
 	}
 	return nil
 }
@@ -47,20 +56,21 @@ func figures(x float64) string {
 	return fmt.Sprintf("%.*f", max(0, 2-int(math.Floor(math.Log10(x)))), x)
 }
 
-// race returns each side's median CPU seconds. They take turns, so that other load falls on both.
+// race returns each side's median updates per CPU second. They take turns, so that other load falls on both.
 func race(w workload, binary string, p *peer) (ours, theirs float64, err error) {
 	a, b := make([]float64, *rounds), make([]float64, *rounds)
 	for i := range a {
-		if a[i], err = timeTriad(w, binary); err != nil {
-			return 0, 0, err
+		b[i], err = p.time(w) // first, because the peer writes the tasks
+		if err == nil {
+			a[i], err = timeTriad(w, binary)
 		}
-		if b[i], err = p.time(w); err != nil {
+		if err != nil {
 			return 0, 0, err
 		}
 	}
 	slices.Sort(a)
 	slices.Sort(b)
-	return a[len(a)/2], b[len(b)/2], nil
+	return w.updates(w.cells) / a[len(a)/2], w.baseline.updates(w.cells) / b[len(b)/2], nil
 }
 
 func timeTriad(w workload, binary string) (float64, error) {
@@ -79,8 +89,8 @@ type peer struct {
 	answers  *bufio.Reader
 }
 
-func startPeer() (*peer, error) {
-	command := exec.Command(*python, "-B", "bench/baselines/serve.py")
+func startPeer(dir string) (*peer, error) {
+	command := exec.Command(*python, "-B", "bench/baselines/serve.py", dir, fmt.Sprint(*seed))
 	command.Stderr = os.Stderr
 	requests, err := command.StdinPipe()
 	if err != nil {
@@ -94,7 +104,7 @@ func startPeer() (*peer, error) {
 }
 
 func (p *peer) time(w workload) (seconds float64, err error) {
-	if _, err = fmt.Fprintln(p.requests, w.name, w.seeds, w.steps); err == nil {
+	if _, err = fmt.Fprintln(p.requests, w.name, w.baseline.seeds, w.baseline.steps); err == nil {
 		_, err = fmt.Fscanln(p.answers, &seconds)
 	}
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 )
 
 func TestVerifyRefusesWorkLeftUndone(t *testing.T) {
-	w := workload{cells: 1, seeds: 5, steps: 100}
+	w := workload{cells: 1, size: size{seeds: 5, steps: 100}}
 	output := func(runs, diverged, steps int) string {
 		return fmt.Sprintf(`{"results": [{"runs": %d, "diverged_runs": %d, "settings": {"steps": %d}}]}`, runs, diverged, steps)
 	}

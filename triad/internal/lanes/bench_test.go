@@ -12,7 +12,7 @@ import (
 
 // BenchmarkWalk times sampling and learning, for one step size and for 32.
 func BenchmarkWalk(b *testing.B) {
-	for _, s := range []shape{{states: 60, features: 16, terms: 16}, {states: 900, features: 128, terms: 4, ones: true}} {
+	for _, s := range []shape{{endless: true, states: 60, features: 16, terms: 16}, {endless: true, states: 900, features: 128, terms: 4, ones: true}} {
 		p := newProblem(rand.New(rand.NewPCG(1, 1)), s)
 		for _, rule := range []struct {
 			method string

@@ -31,6 +31,7 @@ type shape struct {
 	states, features, terms int
 	ragged                  bool    // rows have from 0 to terms entries
 	ones                    bool    // every feature is 1
+	endless                 bool    // no episode ends
 	skipped                 float64 // the share of outcomes whose ratio is zero
 }
 
@@ -52,7 +53,7 @@ func newProblem(random *rand.Rand, s shape) problem {
 		}
 		pair := envs.Pair{State: state}
 		for range 7 {
-			o := envs.Outcome{Probability: 1.0 / 7, Next: random.IntN(s.states), Done: random.IntN(8) == 0}
+			o := envs.Outcome{Probability: 1.0 / 7, Next: random.IntN(s.states), Done: !s.endless && random.IntN(8) == 0}
 			t := learn.Transition{From: state, To: o.Next, Reward: random.NormFloat64(), Target: random.Float64(), Behavior: 0.1 + random.Float64()}
 			if !o.Done {
 				t.Discount = random.Float64()

@@ -9,10 +9,10 @@ func walkBMI2(c *Chain, events []Event, walkers []Walker, steps int, keep []uint
 func walkLockstep(t *lockstepTable, c *lockstep, events []Event, steps int) int
 
 //go:noescape
-func machine8AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+func machine8AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 
 //go:noescape
-func machine16AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+func machine16AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 
 //go:noescape
 func dotAVX2(x []float64, y []float64) float64
@@ -66,13 +66,13 @@ func coSquareAVX2(op *Op)
 func tanhAVX2(op *Op)
 
 //go:noescape
-func machine8AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+func machine8AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 
 //go:noescape
-func machine16AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+func machine16AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 
 //go:noescape
-func machine32AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+func machine32AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 
 //go:noescape
 func dotAVX512(x []float64, y []float64) float64

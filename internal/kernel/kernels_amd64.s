@@ -339,7 +339,7 @@ DATA x0001000000000000<>+48(SB)/8, $0x0001000000000000
 DATA x0001000000000000<>+56(SB)/8, $0x0001000000000000
 GLOBL x0001000000000000<>(SB), RODATA|NOPTR, $64
 
-// func machine8AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+// func machine8AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 // Requires: AVX, AVX2, FMA3
 TEXT ·machine8AVX2(SB), NOSPLIT, $72-73
 	VXORPD Y0, Y0, Y0
@@ -348,102 +348,102 @@ TEXT ·machine8AVX2(SB), NOSPLIT, $72-73
 	MOVQ   memory_base+8(FP), CX
 	MOVQ   events_base+32(FP), BX
 	XORL   DI, DI
-	MOVB   $0x00, guarded+72(FP)
+	MOVB   $0x00, alarm+72(FP)
 
-l8:
+l9:
 	MOVQ  (AX), DX
 	SUBQ  $0x18, DX
 	MOVL  (BX), SI
-	IMULQ 160(AX), SI
-	MOVQ  136(AX), R8
+	IMULQ 152(AX), SI
+	MOVQ  128(AX), R8
 	LEAQ  (R8)(SI*8), SI
 
-l9:
+l10:
 	ADDQ    $0x18, DX
 	MOVL    (DX), R8
-	CMPQ    R8, $0x0c
-	JGE     l10
-	CMPQ    R8, $0x06
+	CMPQ    R8, $0x0f
 	JGE     l11
-	CMPQ    R8, $0x03
+	CMPQ    R8, $0x07
 	JGE     l12
-	CMPQ    R8, $0x01
+	CMPQ    R8, $0x03
 	JGE     l13
+	CMPQ    R8, $0x01
+	JGE     l14
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD 32(CX)(R8*8), Y1
-	JMP     l9
+	JMP     l10
 
-l13:
+l14:
 	CMPQ    R8, $0x02
-	JGE     l14
+	JGE     l15
 	MOVL    4(DX), R8
 	VMOVUPD Y0, (CX)(R8*8)
 	VMOVUPD Y1, 32(CX)(R8*8)
-	JMP     l9
+	JMP     l10
 
-l14:
+l15:
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Y0, Y0
 	VADDPD 32(CX)(R8*8), Y1, Y1
-	JMP    l9
+	JMP    l10
 
-l12:
+l13:
+	CMPQ   R8, $0x05
+	JGE    l16
 	CMPQ   R8, $0x04
-	JGE    l15
+	JGE    l17
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Y0, Y0
 	VSUBPD 32(CX)(R8*8), Y1, Y1
-	JMP    l9
+	JMP    l10
 
-l15:
-	CMPQ   R8, $0x05
-	JGE    l16
+l17:
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Y0, Y0
 	VMULPD 32(CX)(R8*8), Y1, Y1
-	JMP    l9
+	JMP    l10
 
 l16:
+	CMPQ   R8, $0x06
+	JGE    l18
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Y0, Y0
 	VDIVPD 32(CX)(R8*8), Y1, Y1
-	JMP    l9
+	JMP    l10
 
-l11:
-	CMPQ   R8, $0x09
-	JGE    l17
-	CMPQ   R8, $0x07
-	JGE    l18
+l18:
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Y0, Y0
 	VMINPD 32(CX)(R8*8), Y1, Y1
-	JMP    l9
+	JMP    l10
 
-l18:
-	CMPQ   R8, $0x08
+l12:
+	CMPQ   R8, $0x0b
 	JGE    l19
+	CMPQ   R8, $0x09
+	JGE    l20
+	CMPQ   R8, $0x08
+	JGE    l21
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Y0, Y0
 	VMAXPD 32(CX)(R8*8), Y1, Y1
-	JMP    l9
+	JMP    l10
 
-l19:
+l21:
 	VMOVUPD x7fffffffffffffff<>+0(SB), Y2
 	VANDPD  Y2, Y0, Y0
 	VANDPD  Y2, Y1, Y1
-	JMP     l9
-
-l17:
-	CMPQ    R8, $0x0a
-	JGE     l20
-	VSQRTPD Y0, Y0
-	VSQRTPD Y1, Y1
-	JMP     l9
+	JMP     l10
 
 l20:
-	CMPQ    R8, $0x0b
-	JGE     l21
+	CMPQ    R8, $0x0a
+	JGE     l22
+	VSQRTPD Y0, Y0
+	VSQRTPD Y1, Y1
+	JMP     l10
+
+l22:
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD 32(CX)(R8*8), Y1
@@ -457,9 +457,13 @@ l20:
 	VORPD   Y3, Y4, Y4
 	VTESTPD Y4, Y4
 	JNZ     l6
-	JMP     l9
+	JMP     l10
 
-l21:
+l19:
+	CMPQ    R8, $0x0d
+	JGE     l23
+	CMPQ    R8, $0x0c
+	JGE     l24
 	INCQ    DI
 	MOVL    4(DX), DX
 	VMOVUPD (CX)(DX*8), Y0
@@ -474,58 +478,37 @@ l21:
 	VORPD   Y3, Y4, Y4
 	VTESTPD Y4, Y4
 	JNZ     l7
-	MOVQ    168(AX), DX
+	MOVQ    160(AX), DX
 	LEAQ    (BX)(DX*8), BX
 	CMPQ    DI, steps+56(FP)
-	JLT     l8
-	JMP     l7
-
-l10:
-	CMPQ   R8, $0x12
-	JGE    l22
-	CMPQ   R8, $0x0f
-	JGE    l23
-	CMPQ   R8, $0x0d
-	JGE    l24
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   8(DX), R9
-	LEAQ   (CX)(R9*8), R9
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	MOVQ   40(AX), R10
-
-l25:
-	VMOVUPD     (R8), Y2
-	VFMADD231PD (R9), Y2, Y0
-	VMOVUPD     32(R8), Y2
-	VFMADD231PD 32(R9), Y2, Y1
-	ADDQ        $0x00000040, R8
-	ADDQ        $0x00000040, R9
-	SUBQ        $0x01, R10
-	JGT         l25
-	JMP         l9
+	JLT     l9
+	JMP     l8
 
 l24:
-	CMPQ R8, $0x0e
-	JGE  l26
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 8(DX), R9
-	LEAQ (CX)(R9*8), R9
-	MOVQ 40(AX), R10
+	MOVL    4(DX), R8
+	VXORPD  Y2, Y2, Y2
+	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y0
+	VCMPPD  $0x11, (CX)(R8*8), Y0, Y0
+	VANDPD  x3ff0000000000000<>+0(SB), Y0, Y0
+	VMOVAPD Y0, Y0
+	VSUBPD  Y0, Y2, Y2
+	VANDPD  x7fffffffffffffff<>+0(SB), Y1, Y1
+	VCMPPD  $0x11, 32(CX)(R8*8), Y1, Y1
+	VANDPD  x3ff0000000000000<>+0(SB), Y1, Y1
+	VMOVAPD Y1, Y1
+	VSUBPD  Y1, Y2, Y2
+	VTESTPD Y2, Y2
+	JNZ     l25
+	MOVL    20(DX), R8
+	IMUL3Q  $0x18, R8, R8
+	ADDQ    R8, DX
 
-l27:
-	VMOVUPD     (R8), Y2
-	VFMADD231PD (R9), Y0, Y2
-	VMOVUPD     Y2, (R8)
-	VMOVUPD     32(R8), Y2
-	VFMADD231PD 32(R9), Y1, Y2
-	VMOVUPD     Y2, 32(R8)
-	ADDQ        $0x00000040, R8
-	ADDQ        $0x00000040, R9
-	SUBQ        $0x01, R10
-	JGT         l27
+l25:
+	JMP l10
+
+l23:
+	CMPQ        R8, $0x0e
+	JGE         l26
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Y2
@@ -537,16 +520,140 @@ l27:
 	VANDPD      Y2, Y1, Y2
 	VFMADD231PD 32(CX)(R9*8), Y2, Y3
 	VMOVUPD     Y3, 32(CX)(R8*8)
-	JMP         l9
+	JMP         l10
 
 l26:
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 8(DX), R9
-	LEAQ (CX)(R9*8), R9
-	MOVQ 40(AX), R10
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VMOVUPD (R8), Y2
+	VMOVUPD 32(R8), Y3
+	MOVL    20(DX), R9
+
+l27:
+	VMOVUPD (R8), Y4
+	VMAXPD  Y4, Y2, Y2
+	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y0
+	VANDPD  x7fffffffffffffff<>+0(SB), Y4, Y4
+	VMAXPD  Y4, Y0, Y0
+	VMOVUPD 32(R8), Y4
+	VMAXPD  Y4, Y3, Y3
+	VANDPD  x7fffffffffffffff<>+0(SB), Y1, Y1
+	VANDPD  x7fffffffffffffff<>+0(SB), Y4, Y4
+	VMAXPD  Y4, Y1, Y1
+	ADDQ    $0x00000040, R8
+	SUBQ    $0x01, R9
+	JGT     l27
+	MOVL    8(DX), R9
+	VMOVUPD Y2, (CX)(R9*8)
+	VMOVUPD Y3, 32(CX)(R9*8)
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	MOVL    20(DX), R9
 
 l28:
+	SUBQ        $0x00000040, R8
+	VCMPPD      $0x00, (R8), Y2, Y6
+	VANDPD      x3ff0000000000000<>+0(SB), Y6, Y6
+	VFMADD132PD x4000000000000000<>+0(SB), Y6, Y4
+	VCMPPD      $0x00, 32(R8), Y3, Y6
+	VANDPD      x3ff0000000000000<>+0(SB), Y6, Y6
+	VFMADD132PD x4000000000000000<>+0(SB), Y6, Y5
+	SUBQ        $0x01, R9
+	JGT         l28
+	MOVL        12(DX), R8
+	VMOVUPD     Y4, (CX)(R8*8)
+	VMOVUPD     Y5, 32(CX)(R8*8)
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Y2
+	VMOVUPD     (CX), Y3
+	VANDPD      Y2, Y0, Y4
+	VPSUBQ      Y4, Y3, Y3
+	VMOVUPD     32(CX), Y4
+	VANDPD      Y2, Y1, Y2
+	VPSUBQ      Y2, Y4, Y4
+	VORPD       Y3, Y4, Y4
+	VTESTPD     Y4, Y4
+	JNZ         l6
+	JMP         l10
+
+l11:
+	CMPQ   R8, $0x16
+	JGE    l29
+	CMPQ   R8, $0x12
+	JGE    l30
+	CMPQ   R8, $0x10
+	JGE    l31
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVL   20(DX), R10
+	TESTQ  R10, R10
+	JZ     l32
+
+l33:
+	VMOVUPD     (R8), Y2
+	VFMADD231PD (R9), Y2, Y0
+	VMOVUPD     32(R8), Y2
+	VFMADD231PD 32(R9), Y2, Y1
+	ADDQ        $0x00000040, R8
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x01, R10
+	JGT         l33
+
+l32:
+	JMP l10
+
+l31:
+	CMPQ  R8, $0x11
+	JGE   l34
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l35
+
+l36:
+	VMOVUPD     (R8), Y2
+	VFMADD231PD (R9), Y0, Y2
+	VMOVUPD     Y2, (R8)
+	VMOVUPD     32(R8), Y2
+	VFMADD231PD 32(R9), Y1, Y2
+	VMOVUPD     Y2, 32(R8)
+	ADDQ        $0x00000040, R8
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x01, R10
+	JGT         l36
+
+l35:
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Y2
+	VMOVUPD     (CX)(R8*8), Y3
+	VANDPD      Y2, Y0, Y4
+	VFMADD231PD (CX)(R9*8), Y4, Y3
+	VMOVUPD     Y3, (CX)(R8*8)
+	VMOVUPD     32(CX)(R8*8), Y3
+	VANDPD      Y2, Y1, Y2
+	VFMADD231PD 32(CX)(R9*8), Y2, Y3
+	VMOVUPD     Y3, 32(CX)(R8*8)
+	JMP         l10
+
+l34:
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l37
+
+l38:
 	VMOVUPD (R8), Y2
 	VMULPD  Y0, Y2, Y2
 	VMOVUPD Y2, (R8)
@@ -556,7 +663,9 @@ l28:
 	ADDQ    $0x00000040, R8
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x01, R10
-	JGT     l28
+	JGT     l38
+
+l37:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y2
 	VMULPD  (CX)(R8*8), Y2, Y2
@@ -564,37 +673,63 @@ l28:
 	VMULPD  32(CX)(R8*8), Y3, Y3
 	VMOVUPD Y2, (CX)(R8*8)
 	VMOVUPD Y3, 32(CX)(R8*8)
-	JMP     l9
+	JMP     l10
 
-l23:
-	CMPQ   R8, $0x10
-	JGE    l29
+l30:
+	CMPQ  R8, $0x14
+	JGE   l39
+	CMPQ  R8, $0x13
+	JGE   l40
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l41
+
+l42:
+	VMOVUPD (R8), Y2
+	VXORPD  Y2, Y2, Y2
+	VMOVUPD Y2, (R8)
+	VMOVUPD 32(R8), Y2
+	VXORPD  Y2, Y2, Y2
+	VMOVUPD Y2, 32(R8)
+	ADDQ    $0x00000040, R8
+	ADDQ    $0x00000040, R9
+	SUBQ    $0x01, R10
+	JGT     l42
+
+l41:
+	JMP l10
+
+l40:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
-	MOVQ   176(AX), R10
+	MOVQ   168(AX), R10
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
-	MOVQ   184(AX), R11
+	MOVQ   176(AX), R11
 	MOVQ   R11, (SP)
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 
-l30:
+l43:
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
-	MOVQ   56(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   48(AX), R13
+	MOVQ   48(AX), R11
+	MOVQ   72(AX), R12
+	MOVQ   40(AX), R13
 
-l31:
+l44:
 	MOVL         (R11)(R9*4), R14
 	VBROADCASTSD (R12)(R9*8), Y6
 	VFMADD231PD  (R8)(R14*8), Y6, Y4
 	VFMADD231PD  32(R8)(R14*8), Y6, Y5
 	INCQ         R9
 	SUBQ         $0x01, R13
-	JGT          l31
+	JGT          l44
 	VBROADCASTSD (R10), Y6
 	VBROADCASTSD 8(R10), Y7
 	VANDPD       x7fffffffffffffff<>+0(SB), Y2, Y2
@@ -611,65 +746,74 @@ l31:
 	VFMADD231PD  Y5, Y5, Y1
 	ADDQ         $0x10, R10
 	DECQ         (SP)
-	JNZ          l30
+	JNZ          l43
 	MOVL         12(DX), R8
 	VMOVUPD      Y2, (CX)(R8*8)
 	VMOVUPD      Y3, 32(CX)(R8*8)
-	JMP          l9
+	JMP          l10
 
-l29:
-	CMPQ         R8, $0x11
-	JGE          l32
+l39:
+	CMPQ         R8, $0x15
+	JGE          l45
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y1
 	VMOVAPD      Y1, Y0
 	VMOVAPD      Y1, Y1
-	JMP          l9
+	JMP          l10
 
-l32:
+l45:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y2
 	VMULPD       Y2, Y0, Y0
 	VMULPD       Y2, Y1, Y1
-	JMP          l9
+	JMP          l10
 
-l22:
-	CMPQ   R8, $0x15
-	JGE    l33
-	CMPQ   R8, $0x13
-	JGE    l34
+l29:
+	CMPQ         R8, $0x1a
+	JGE          l46
+	CMPQ         R8, $0x18
+	JGE          l47
+	CMPQ         R8, $0x17
+	JGE          l48
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Y2
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y2, Y1, Y1
+	JMP          l10
+
+l48:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   20(DX), R9
 	MOVL   (SI)(R9*4), R9
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
-	MOVQ   56(AX), R10
-	MOVQ   80(AX), R11
-	MOVQ   48(AX), R12
+	MOVQ   48(AX), R10
+	MOVQ   72(AX), R11
+	MOVQ   40(AX), R12
 
-l35:
+l49:
 	MOVL         (R10)(R9*4), R13
 	VBROADCASTSD (R11)(R9*8), Y2
 	VFMADD231PD  (R8)(R13*8), Y2, Y0
 	VFMADD231PD  32(R8)(R13*8), Y2, Y1
 	INCQ         R9
 	SUBQ         $0x01, R12
-	JGT          l35
-	JMP          l9
+	JGT          l49
+	JMP          l10
 
-l34:
-	CMPQ R8, $0x14
-	JGE  l36
+l47:
+	CMPQ R8, $0x19
+	JGE  l50
 	MOVL 4(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
 	MOVL (SI)(R9*4), R9
-	MOVQ 56(AX), R10
-	MOVQ 80(AX), R11
-	MOVQ 48(AX), R12
+	MOVQ 48(AX), R10
+	MOVQ 72(AX), R11
+	MOVQ 40(AX), R12
 
-l37:
+l51:
 	MOVL         (R10)(R9*4), R13
 	VBROADCASTSD (R11)(R9*8), Y2
 	VMOVUPD      (R8)(R13*8), Y3
@@ -680,7 +824,7 @@ l37:
 	VMOVUPD      Y3, 32(R8)(R13*8)
 	INCQ         R9
 	SUBQ         $0x01, R12
-	JGT          l37
+	JGT          l51
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
@@ -692,9 +836,9 @@ l37:
 	VANDPD       Y2, Y1, Y2
 	VFMADD231PD  32(CX)(R9*8), Y2, Y3
 	VMOVUPD      Y3, 32(CX)(R8*8)
-	JMP          l9
+	JMP          l10
 
-l36:
+l50:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   (SI), R9
@@ -703,11 +847,11 @@ l36:
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
-	MOVQ   56(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   48(AX), R13
+	MOVQ   48(AX), R11
+	MOVQ   72(AX), R12
+	MOVQ   40(AX), R13
 
-l38:
+l52:
 	MOVL         (R11)(R9*4), R14
 	VBROADCASTSD (R12)(R9*8), Y0
 	VFMADD231PD  (R8)(R14*8), Y0, Y2
@@ -719,7 +863,7 @@ l38:
 	VFMADD231PD  32(R8)(R14*8), Y0, Y5
 	INCQ         R10
 	SUBQ         $0x01, R13
-	JGT          l38
+	JGT          l52
 	VANDPD       x7fffffffffffffff<>+0(SB), Y2, Y0
 	VANDPD       x7fffffffffffffff<>+0(SB), Y4, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -744,30 +888,30 @@ l38:
 	VMULPD       Y1, Y5, Y1
 	VADDPD       Y6, Y1, Y1
 	VSUBPD       Y3, Y1, Y1
-	JMP          l9
+	JMP          l10
 
-l33:
-	CMPQ R8, $0x17
-	JGE  l39
-	CMPQ R8, $0x16
-	JGE  l40
-	MOVQ 136(AX), R8
-	MOVQ 160(AX), R9
+l46:
+	CMPQ R8, $0x1c
+	JGE  l53
+	CMPQ R8, $0x1b
+	JGE  l54
+	MOVQ 128(AX), R8
+	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l41:
+l55:
 	MOVL       (BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y2
 	MOVL       8(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y3
 	MOVL       16(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y4
 	MOVL       24(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y5
 	VUNPCKLPD  Y3, Y2, Y6
 	VUNPCKLPD  Y5, Y4, Y7
@@ -782,16 +926,16 @@ l41:
 	VMOVUPD    Y6, 128(R10)
 	VMOVUPD    Y2, 192(R10)
 	MOVL       32(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y2
 	MOVL       40(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y3
 	MOVL       48(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y4
 	MOVL       56(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y5
 	VUNPCKLPD  Y3, Y2, Y6
 	VUNPCKLPD  Y5, Y4, Y7
@@ -808,20 +952,20 @@ l41:
 	ADDQ       $0x20, R8
 	ADDQ       $0x00000100, R10
 	SUBQ       $0x04, R9
-	JGT        l41
-	JMP        l9
+	JGT        l55
+	JMP        l10
 
-l40:
+l54:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
 	LEAQ (R8)(R9*4), R8
-	MOVQ 112(AX), R9
+	MOVQ 104(AX), R9
 	MOVL 16(DX), R10
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l42:
+l56:
 	MOVL       (R8), R12
 	VMOVUPD    (R9)(R12*8), Y2
 	MOVL       8(R8), R12
@@ -865,19 +1009,19 @@ l42:
 	ADDQ       $0x20, R9
 	ADDQ       $0x00000100, R11
 	SUBQ       $0x04, R10
-	JGT        l42
-	JMP        l9
+	JGT        l56
+	JMP        l10
 
-l39:
-	CMPQ   R8, $0x18
-	JGE    l43
+l53:
+	CMPQ   R8, $0x1d
+	JGE    l57
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
 	LEAQ   (CX)(R9*8), R9
 	MOVL   20(DX), R10
 	LEAQ   (R9)(R10*4), R9
-	MOVQ   56(AX), R10
+	MOVQ   48(AX), R10
 	XORL   R11, R11
 	MOVL   12(DX), R11
 	LEAQ   (CX)(R11*8), R11
@@ -885,13 +1029,13 @@ l39:
 	LEAQ   (R10)(R12*4), R10
 	MOVQ   32(AX), R13
 	MOVQ   R13, 8(SP)
-	CMPQ   104(AX), $0x00
-	JEQ    l44
-	VMOVSD 104(AX), X2
-	CMPQ   48(AX), $0x01
-	JNE    l46
+	CMPQ   96(AX), $0x00
+	JEQ    l58
+	VMOVSD 96(AX), X2
+	CMPQ   40(AX), $0x01
+	JNE    l60
 
-l47:
+l61:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -916,14 +1060,14 @@ l47:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l47
-	JMP         l45
+	JGT         l61
+	JMP         l59
 
-l46:
-	CMPQ 48(AX), $0x02
-	JNE  l48
+l60:
+	CMPQ 40(AX), $0x02
+	JNE  l62
 
-l49:
+l63:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -956,14 +1100,14 @@ l49:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l49
-	JMP         l45
+	JGT         l63
+	JMP         l59
 
-l48:
-	CMPQ 48(AX), $0x03
-	JNE  l50
+l62:
+	CMPQ 40(AX), $0x03
+	JNE  l64
 
-l51:
+l65:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -1004,14 +1148,14 @@ l51:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l51
-	JMP         l45
+	JGT         l65
+	JMP         l59
 
-l50:
-	CMPQ 48(AX), $0x04
-	JNE  l52
+l64:
+	CMPQ 40(AX), $0x04
+	JNE  l66
 
-l53:
+l67:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -1060,27 +1204,27 @@ l53:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l53
-	JMP         l45
+	JGT         l67
+	JMP         l59
 
-l52:
-l44:
-	MOVQ 80(AX), R13
+l66:
+l58:
+	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 16(SP)
 	MOVQ R13, 24(SP)
 
-l54:
+l68:
 	VXORPD X2, X2, X2
 	VXORPD X3, X3, X3
 	VXORPD X4, X4, X4
 	VXORPD X5, X5, X5
 	MOVQ   16(SP), R10
 	MOVQ   24(SP), R13
-	MOVQ   48(AX), R12
+	MOVQ   40(AX), R12
 	MOVQ   R12, 32(SP)
 
-l55:
+l69:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X6
 	MOVL        (R10)(R12*4), R12
@@ -1100,7 +1244,7 @@ l55:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        32(SP)
-	JNZ         l55
+	JNZ         l69
 	VMOVSD      X2, (R11)
 	VMOVSD      X3, 8(R11)
 	VMOVSD      X4, 16(R11)
@@ -1109,19 +1253,19 @@ l55:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l54
+	JGT         l68
 
-l45:
-	JMP l9
+l59:
+	JMP l10
 
-l43:
+l57:
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
 	LEAQ        (CX)(R9*8), R9
 	MOVL        20(DX), R10
 	LEAQ        (R9)(R10*4), R9
-	MOVQ        56(AX), R10
+	MOVQ        48(AX), R10
 	XORL        R12, R12
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
@@ -1139,13 +1283,13 @@ l43:
 	LEAQ        64(CX), R11
 	MOVQ        32(AX), R13
 	MOVQ        R13, 40(SP)
-	CMPQ        104(AX), $0x00
-	JEQ         l56
-	VMOVSD      104(AX), X2
-	CMPQ        48(AX), $0x01
-	JNE         l58
+	CMPQ        96(AX), $0x00
+	JEQ         l70
+	VMOVSD      96(AX), X2
+	CMPQ        40(AX), $0x01
+	JNE         l72
 
-l59:
+l73:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -1174,14 +1318,14 @@ l59:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l59
-	JMP         l57
+	JGT         l73
+	JMP         l71
 
-l58:
-	CMPQ 48(AX), $0x02
-	JNE  l60
+l72:
+	CMPQ 40(AX), $0x02
+	JNE  l74
 
-l61:
+l75:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -1226,14 +1370,14 @@ l61:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l61
-	JMP         l57
+	JGT         l75
+	JMP         l71
 
-l60:
-	CMPQ 48(AX), $0x03
-	JNE  l62
+l74:
+	CMPQ 40(AX), $0x03
+	JNE  l76
 
-l63:
+l77:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -1294,14 +1438,14 @@ l63:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l63
-	JMP         l57
+	JGT         l77
+	JMP         l71
 
-l62:
-	CMPQ 48(AX), $0x04
-	JNE  l64
+l76:
+	CMPQ 40(AX), $0x04
+	JNE  l78
 
-l65:
+l79:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -1378,27 +1522,27 @@ l65:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l65
-	JMP         l57
+	JGT         l79
+	JMP         l71
 
-l64:
-l56:
-	MOVQ 80(AX), R13
+l78:
+l70:
+	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 48(SP)
 	MOVQ R13, 56(SP)
 
-l66:
+l80:
 	VMOVSD (R11), X2
 	VMOVSD 8(R11), X3
 	VMOVSD 16(R11), X4
 	VMOVSD 24(R11), X5
 	MOVQ   48(SP), R10
 	MOVQ   56(SP), R13
-	MOVQ   48(AX), R12
+	MOVQ   40(AX), R12
 	MOVQ   R12, 64(SP)
 
-l67:
+l81:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X6
 	MOVL        (R10)(R12*4), R12
@@ -1426,20 +1570,24 @@ l67:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        64(SP)
-	JNZ         l67
+	JNZ         l81
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l66
+	JGT         l80
 
-l57:
-	JMP l9
-
-l6:
-	MOVB $0x01, guarded+72(FP)
+l71:
+	JMP l10
 
 l7:
+	MOVB $0x02, alarm+72(FP)
+	JMP  l8
+
+l6:
+	MOVB $0x01, alarm+72(FP)
+
+l8:
 	VMOVUPD Y0, 64(CX)
 	VMOVUPD Y1, 96(CX)
 	MOVQ    DI, made+64(FP)
@@ -1456,7 +1604,27 @@ DATA x7fffffffffffffff<>+48(SB)/8, $0x7fffffffffffffff
 DATA x7fffffffffffffff<>+56(SB)/8, $0x7fffffffffffffff
 GLOBL x7fffffffffffffff<>(SB), RODATA|NOPTR, $64
 
-// func machine16AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+DATA x3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+32(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+40(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+48(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+56(SB)/8, $0x3ff0000000000000
+GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $64
+
+DATA x4000000000000000<>+0(SB)/8, $0x4000000000000000
+DATA x4000000000000000<>+8(SB)/8, $0x4000000000000000
+DATA x4000000000000000<>+16(SB)/8, $0x4000000000000000
+DATA x4000000000000000<>+24(SB)/8, $0x4000000000000000
+DATA x4000000000000000<>+32(SB)/8, $0x4000000000000000
+DATA x4000000000000000<>+40(SB)/8, $0x4000000000000000
+DATA x4000000000000000<>+48(SB)/8, $0x4000000000000000
+DATA x4000000000000000<>+56(SB)/8, $0x4000000000000000
+GLOBL x4000000000000000<>(SB), RODATA|NOPTR, $64
+
+// func machine16AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 // Requires: AVX, AVX2, FMA3
 TEXT ·machine16AVX2(SB), NOSPLIT, $72-73
 	VXORPD Y0, Y0, Y0
@@ -1467,122 +1635,122 @@ TEXT ·machine16AVX2(SB), NOSPLIT, $72-73
 	MOVQ   memory_base+8(FP), CX
 	MOVQ   events_base+32(FP), BX
 	XORL   DI, DI
-	MOVB   $0x00, guarded+72(FP)
+	MOVB   $0x00, alarm+72(FP)
 
-l70:
+l85:
 	MOVQ  (AX), DX
 	SUBQ  $0x18, DX
 	MOVL  (BX), SI
-	IMULQ 160(AX), SI
-	MOVQ  136(AX), R8
+	IMULQ 152(AX), SI
+	MOVQ  128(AX), R8
 	LEAQ  (R8)(SI*8), SI
 
-l71:
+l86:
 	ADDQ    $0x18, DX
 	MOVL    (DX), R8
-	CMPQ    R8, $0x0c
-	JGE     l72
-	CMPQ    R8, $0x06
-	JGE     l73
+	CMPQ    R8, $0x0f
+	JGE     l87
+	CMPQ    R8, $0x07
+	JGE     l88
 	CMPQ    R8, $0x03
-	JGE     l74
+	JGE     l89
 	CMPQ    R8, $0x01
-	JGE     l75
+	JGE     l90
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD 32(CX)(R8*8), Y1
 	VMOVUPD 64(CX)(R8*8), Y2
 	VMOVUPD 96(CX)(R8*8), Y3
-	JMP     l71
+	JMP     l86
 
-l75:
+l90:
 	CMPQ    R8, $0x02
-	JGE     l76
+	JGE     l91
 	MOVL    4(DX), R8
 	VMOVUPD Y0, (CX)(R8*8)
 	VMOVUPD Y1, 32(CX)(R8*8)
 	VMOVUPD Y2, 64(CX)(R8*8)
 	VMOVUPD Y3, 96(CX)(R8*8)
-	JMP     l71
+	JMP     l86
 
-l76:
+l91:
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Y0, Y0
 	VADDPD 32(CX)(R8*8), Y1, Y1
 	VADDPD 64(CX)(R8*8), Y2, Y2
 	VADDPD 96(CX)(R8*8), Y3, Y3
-	JMP    l71
+	JMP    l86
 
-l74:
+l89:
+	CMPQ   R8, $0x05
+	JGE    l92
 	CMPQ   R8, $0x04
-	JGE    l77
+	JGE    l93
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Y0, Y0
 	VSUBPD 32(CX)(R8*8), Y1, Y1
 	VSUBPD 64(CX)(R8*8), Y2, Y2
 	VSUBPD 96(CX)(R8*8), Y3, Y3
-	JMP    l71
+	JMP    l86
 
-l77:
-	CMPQ   R8, $0x05
-	JGE    l78
+l93:
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Y0, Y0
 	VMULPD 32(CX)(R8*8), Y1, Y1
 	VMULPD 64(CX)(R8*8), Y2, Y2
 	VMULPD 96(CX)(R8*8), Y3, Y3
-	JMP    l71
+	JMP    l86
 
-l78:
+l92:
+	CMPQ   R8, $0x06
+	JGE    l94
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Y0, Y0
 	VDIVPD 32(CX)(R8*8), Y1, Y1
 	VDIVPD 64(CX)(R8*8), Y2, Y2
 	VDIVPD 96(CX)(R8*8), Y3, Y3
-	JMP    l71
+	JMP    l86
 
-l73:
-	CMPQ   R8, $0x09
-	JGE    l79
-	CMPQ   R8, $0x07
-	JGE    l80
+l94:
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Y0, Y0
 	VMINPD 32(CX)(R8*8), Y1, Y1
 	VMINPD 64(CX)(R8*8), Y2, Y2
 	VMINPD 96(CX)(R8*8), Y3, Y3
-	JMP    l71
+	JMP    l86
 
-l80:
+l88:
+	CMPQ   R8, $0x0b
+	JGE    l95
+	CMPQ   R8, $0x09
+	JGE    l96
 	CMPQ   R8, $0x08
-	JGE    l81
+	JGE    l97
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Y0, Y0
 	VMAXPD 32(CX)(R8*8), Y1, Y1
 	VMAXPD 64(CX)(R8*8), Y2, Y2
 	VMAXPD 96(CX)(R8*8), Y3, Y3
-	JMP    l71
+	JMP    l86
 
-l81:
+l97:
 	VMOVUPD x7fffffffffffffff<>+0(SB), Y4
 	VANDPD  Y4, Y0, Y0
 	VANDPD  Y4, Y1, Y1
 	VANDPD  Y4, Y2, Y2
 	VANDPD  Y4, Y3, Y3
-	JMP     l71
+	JMP     l86
 
-l79:
+l96:
 	CMPQ    R8, $0x0a
-	JGE     l82
+	JGE     l98
 	VSQRTPD Y0, Y0
 	VSQRTPD Y1, Y1
 	VSQRTPD Y2, Y2
 	VSQRTPD Y3, Y3
-	JMP     l71
+	JMP     l86
 
-l82:
-	CMPQ    R8, $0x0b
-	JGE     l83
+l98:
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD 32(CX)(R8*8), Y1
@@ -1605,10 +1773,14 @@ l82:
 	VPSUBQ  Y4, Y6, Y6
 	VORPD   Y5, Y6, Y6
 	VTESTPD Y6, Y6
-	JNZ     l68
-	JMP     l71
+	JNZ     l82
+	JMP     l86
 
-l83:
+l95:
+	CMPQ    R8, $0x0d
+	JGE     l99
+	CMPQ    R8, $0x0c
+	JGE     l100
 	INCQ    DI
 	MOVL    4(DX), DX
 	VMOVUPD (CX)(DX*8), Y0
@@ -1632,71 +1804,48 @@ l83:
 	VPSUBQ  Y4, Y6, Y6
 	VORPD   Y5, Y6, Y6
 	VTESTPD Y6, Y6
-	JNZ     l69
-	MOVQ    168(AX), DX
+	JNZ     l83
+	MOVQ    160(AX), DX
 	LEAQ    (BX)(DX*8), BX
 	CMPQ    DI, steps+56(FP)
-	JLT     l70
-	JMP     l69
+	JLT     l85
+	JMP     l84
 
-l72:
-	CMPQ   R8, $0x12
-	JGE    l84
-	CMPQ   R8, $0x0f
-	JGE    l85
-	CMPQ   R8, $0x0d
-	JGE    l86
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   8(DX), R9
-	LEAQ   (CX)(R9*8), R9
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	MOVQ   40(AX), R10
+l100:
+	MOVL    4(DX), R8
+	VXORPD  Y4, Y4, Y4
+	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y0
+	VCMPPD  $0x11, (CX)(R8*8), Y0, Y0
+	VANDPD  x3ff0000000000000<>+0(SB), Y0, Y0
+	VMOVAPD Y0, Y0
+	VSUBPD  Y0, Y4, Y4
+	VANDPD  x7fffffffffffffff<>+0(SB), Y1, Y1
+	VCMPPD  $0x11, 32(CX)(R8*8), Y1, Y1
+	VANDPD  x3ff0000000000000<>+0(SB), Y1, Y1
+	VMOVAPD Y1, Y1
+	VSUBPD  Y1, Y4, Y4
+	VANDPD  x7fffffffffffffff<>+0(SB), Y2, Y2
+	VCMPPD  $0x11, 64(CX)(R8*8), Y2, Y2
+	VANDPD  x3ff0000000000000<>+0(SB), Y2, Y2
+	VMOVAPD Y2, Y2
+	VSUBPD  Y2, Y4, Y4
+	VANDPD  x7fffffffffffffff<>+0(SB), Y3, Y3
+	VCMPPD  $0x11, 96(CX)(R8*8), Y3, Y3
+	VANDPD  x3ff0000000000000<>+0(SB), Y3, Y3
+	VMOVAPD Y3, Y3
+	VSUBPD  Y3, Y4, Y4
+	VTESTPD Y4, Y4
+	JNZ     l101
+	MOVL    20(DX), R8
+	IMUL3Q  $0x18, R8, R8
+	ADDQ    R8, DX
 
-l87:
-	VMOVUPD     (R8), Y4
-	VFMADD231PD (R9), Y4, Y0
-	VMOVUPD     32(R8), Y4
-	VFMADD231PD 32(R9), Y4, Y1
-	VMOVUPD     64(R8), Y4
-	VFMADD231PD 64(R9), Y4, Y2
-	VMOVUPD     96(R8), Y4
-	VFMADD231PD 96(R9), Y4, Y3
-	ADDQ        $0x00000080, R8
-	ADDQ        $0x00000080, R9
-	SUBQ        $0x01, R10
-	JGT         l87
-	JMP         l71
+l101:
+	JMP l86
 
-l86:
-	CMPQ R8, $0x0e
-	JGE  l88
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 8(DX), R9
-	LEAQ (CX)(R9*8), R9
-	MOVQ 40(AX), R10
-
-l89:
-	VMOVUPD     (R8), Y4
-	VFMADD231PD (R9), Y0, Y4
-	VMOVUPD     Y4, (R8)
-	VMOVUPD     32(R8), Y4
-	VFMADD231PD 32(R9), Y1, Y4
-	VMOVUPD     Y4, 32(R8)
-	VMOVUPD     64(R8), Y4
-	VFMADD231PD 64(R9), Y2, Y4
-	VMOVUPD     Y4, 64(R8)
-	VMOVUPD     96(R8), Y4
-	VFMADD231PD 96(R9), Y3, Y4
-	VMOVUPD     Y4, 96(R8)
-	ADDQ        $0x00000080, R8
-	ADDQ        $0x00000080, R9
-	SUBQ        $0x01, R10
-	JGT         l89
+l99:
+	CMPQ        R8, $0x0e
+	JGE         l102
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Y4
@@ -1716,16 +1865,194 @@ l89:
 	VANDPD      Y4, Y3, Y4
 	VFMADD231PD 96(CX)(R9*8), Y4, Y5
 	VMOVUPD     Y5, 96(CX)(R8*8)
-	JMP         l71
+	JMP         l86
 
-l88:
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 8(DX), R9
-	LEAQ (CX)(R9*8), R9
-	MOVQ 40(AX), R10
+l102:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VMOVUPD (R8), Y4
+	VMOVUPD 32(R8), Y5
+	VMOVUPD 64(R8), Y6
+	VMOVUPD 96(R8), Y7
+	MOVL    20(DX), R9
 
-l90:
+l103:
+	VMOVUPD (R8), Y8
+	VMAXPD  Y8, Y4, Y4
+	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y0
+	VANDPD  x7fffffffffffffff<>+0(SB), Y8, Y8
+	VMAXPD  Y8, Y0, Y0
+	VMOVUPD 32(R8), Y8
+	VMAXPD  Y8, Y5, Y5
+	VANDPD  x7fffffffffffffff<>+0(SB), Y1, Y1
+	VANDPD  x7fffffffffffffff<>+0(SB), Y8, Y8
+	VMAXPD  Y8, Y1, Y1
+	VMOVUPD 64(R8), Y8
+	VMAXPD  Y8, Y6, Y6
+	VANDPD  x7fffffffffffffff<>+0(SB), Y2, Y2
+	VANDPD  x7fffffffffffffff<>+0(SB), Y8, Y8
+	VMAXPD  Y8, Y2, Y2
+	VMOVUPD 96(R8), Y8
+	VMAXPD  Y8, Y7, Y7
+	VANDPD  x7fffffffffffffff<>+0(SB), Y3, Y3
+	VANDPD  x7fffffffffffffff<>+0(SB), Y8, Y8
+	VMAXPD  Y8, Y3, Y3
+	ADDQ    $0x00000080, R8
+	SUBQ    $0x01, R9
+	JGT     l103
+	MOVL    8(DX), R9
+	VMOVUPD Y4, (CX)(R9*8)
+	VMOVUPD Y5, 32(CX)(R9*8)
+	VMOVUPD Y6, 64(CX)(R9*8)
+	VMOVUPD Y7, 96(CX)(R9*8)
+	VXORPD  Y8, Y8, Y8
+	VXORPD  Y9, Y9, Y9
+	VXORPD  Y10, Y10, Y10
+	VXORPD  Y11, Y11, Y11
+	MOVL    20(DX), R9
+
+l104:
+	SUBQ        $0x00000080, R8
+	VCMPPD      $0x00, (R8), Y4, Y12
+	VANDPD      x3ff0000000000000<>+0(SB), Y12, Y12
+	VFMADD132PD x4000000000000000<>+0(SB), Y12, Y8
+	VCMPPD      $0x00, 32(R8), Y5, Y12
+	VANDPD      x3ff0000000000000<>+0(SB), Y12, Y12
+	VFMADD132PD x4000000000000000<>+0(SB), Y12, Y9
+	VCMPPD      $0x00, 64(R8), Y6, Y12
+	VANDPD      x3ff0000000000000<>+0(SB), Y12, Y12
+	VFMADD132PD x4000000000000000<>+0(SB), Y12, Y10
+	VCMPPD      $0x00, 96(R8), Y7, Y12
+	VANDPD      x3ff0000000000000<>+0(SB), Y12, Y12
+	VFMADD132PD x4000000000000000<>+0(SB), Y12, Y11
+	SUBQ        $0x01, R9
+	JGT         l104
+	MOVL        12(DX), R8
+	VMOVUPD     Y8, (CX)(R8*8)
+	VMOVUPD     Y9, 32(CX)(R8*8)
+	VMOVUPD     Y10, 64(CX)(R8*8)
+	VMOVUPD     Y11, 96(CX)(R8*8)
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Y4
+	VMOVUPD     (CX), Y5
+	VANDPD      Y4, Y0, Y6
+	VPSUBQ      Y6, Y5, Y5
+	VMOVUPD     32(CX), Y6
+	VANDPD      Y4, Y1, Y7
+	VPSUBQ      Y7, Y6, Y6
+	VORPD       Y5, Y6, Y6
+	VMOVUPD     64(CX), Y5
+	VANDPD      Y4, Y2, Y7
+	VPSUBQ      Y7, Y5, Y5
+	VORPD       Y6, Y5, Y5
+	VMOVUPD     96(CX), Y6
+	VANDPD      Y4, Y3, Y4
+	VPSUBQ      Y4, Y6, Y6
+	VORPD       Y5, Y6, Y6
+	VTESTPD     Y6, Y6
+	JNZ         l82
+	JMP         l86
+
+l87:
+	CMPQ   R8, $0x16
+	JGE    l105
+	CMPQ   R8, $0x12
+	JGE    l106
+	CMPQ   R8, $0x10
+	JGE    l107
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVL   20(DX), R10
+	TESTQ  R10, R10
+	JZ     l108
+
+l109:
+	VMOVUPD     (R8), Y4
+	VFMADD231PD (R9), Y4, Y0
+	VMOVUPD     32(R8), Y4
+	VFMADD231PD 32(R9), Y4, Y1
+	VMOVUPD     64(R8), Y4
+	VFMADD231PD 64(R9), Y4, Y2
+	VMOVUPD     96(R8), Y4
+	VFMADD231PD 96(R9), Y4, Y3
+	ADDQ        $0x00000080, R8
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x01, R10
+	JGT         l109
+
+l108:
+	JMP l86
+
+l107:
+	CMPQ  R8, $0x11
+	JGE   l110
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l111
+
+l112:
+	VMOVUPD     (R8), Y4
+	VFMADD231PD (R9), Y0, Y4
+	VMOVUPD     Y4, (R8)
+	VMOVUPD     32(R8), Y4
+	VFMADD231PD 32(R9), Y1, Y4
+	VMOVUPD     Y4, 32(R8)
+	VMOVUPD     64(R8), Y4
+	VFMADD231PD 64(R9), Y2, Y4
+	VMOVUPD     Y4, 64(R8)
+	VMOVUPD     96(R8), Y4
+	VFMADD231PD 96(R9), Y3, Y4
+	VMOVUPD     Y4, 96(R8)
+	ADDQ        $0x00000080, R8
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x01, R10
+	JGT         l112
+
+l111:
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Y4
+	VMOVUPD     (CX)(R8*8), Y5
+	VANDPD      Y4, Y0, Y6
+	VFMADD231PD (CX)(R9*8), Y6, Y5
+	VMOVUPD     Y5, (CX)(R8*8)
+	VMOVUPD     32(CX)(R8*8), Y5
+	VANDPD      Y4, Y1, Y6
+	VFMADD231PD 32(CX)(R9*8), Y6, Y5
+	VMOVUPD     Y5, 32(CX)(R8*8)
+	VMOVUPD     64(CX)(R8*8), Y5
+	VANDPD      Y4, Y2, Y6
+	VFMADD231PD 64(CX)(R9*8), Y6, Y5
+	VMOVUPD     Y5, 64(CX)(R8*8)
+	VMOVUPD     96(CX)(R8*8), Y5
+	VANDPD      Y4, Y3, Y4
+	VFMADD231PD 96(CX)(R9*8), Y4, Y5
+	VMOVUPD     Y5, 96(CX)(R8*8)
+	JMP         l86
+
+l110:
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l113
+
+l114:
 	VMOVUPD (R8), Y4
 	VMULPD  Y0, Y4, Y4
 	VMOVUPD Y4, (R8)
@@ -1741,7 +2068,9 @@ l90:
 	ADDQ    $0x00000080, R8
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x01, R10
-	JGT     l90
+	JGT     l114
+
+l113:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y4
 	VMULPD  (CX)(R8*8), Y4, Y4
@@ -1755,36 +2084,68 @@ l90:
 	VMOVUPD Y5, 32(CX)(R8*8)
 	VMOVUPD Y6, 64(CX)(R8*8)
 	VMOVUPD Y7, 96(CX)(R8*8)
-	JMP     l71
+	JMP     l86
 
-l85:
-	CMPQ   R8, $0x10
-	JGE    l91
+l106:
+	CMPQ  R8, $0x14
+	JGE   l115
+	CMPQ  R8, $0x13
+	JGE   l116
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l117
+
+l118:
+	VMOVUPD (R8), Y4
+	VXORPD  Y4, Y4, Y4
+	VMOVUPD Y4, (R8)
+	VMOVUPD 32(R8), Y4
+	VXORPD  Y4, Y4, Y4
+	VMOVUPD Y4, 32(R8)
+	VMOVUPD 64(R8), Y4
+	VXORPD  Y4, Y4, Y4
+	VMOVUPD Y4, 64(R8)
+	VMOVUPD 96(R8), Y4
+	VXORPD  Y4, Y4, Y4
+	VMOVUPD Y4, 96(R8)
+	ADDQ    $0x00000080, R8
+	ADDQ    $0x00000080, R9
+	SUBQ    $0x01, R10
+	JGT     l118
+
+l117:
+	JMP l86
+
+l116:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
-	MOVQ   176(AX), R10
+	MOVQ   168(AX), R10
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	MOVQ   184(AX), R11
+	MOVQ   176(AX), R11
 	MOVQ   R11, (SP)
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 
-l92:
+l119:
 	VXORPD Y8, Y8, Y8
 	VXORPD Y9, Y9, Y9
 	VXORPD Y10, Y10, Y10
 	VXORPD Y11, Y11, Y11
-	MOVQ   56(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   48(AX), R13
+	MOVQ   48(AX), R11
+	MOVQ   72(AX), R12
+	MOVQ   40(AX), R13
 
-l93:
+l120:
 	MOVL         (R11)(R9*4), R14
 	VBROADCASTSD (R12)(R9*8), Y12
 	VFMADD231PD  (R8)(R14*8), Y12, Y8
@@ -1793,7 +2154,7 @@ l93:
 	VFMADD231PD  96(R8)(R14*8), Y12, Y11
 	INCQ         R9
 	SUBQ         $0x01, R13
-	JGT          l93
+	JGT          l120
 	VBROADCASTSD (R10), Y12
 	VBROADCASTSD 8(R10), Y13
 	VANDPD       x7fffffffffffffff<>+0(SB), Y4, Y4
@@ -1822,39 +2183,50 @@ l93:
 	VFMADD231PD  Y11, Y11, Y3
 	ADDQ         $0x10, R10
 	DECQ         (SP)
-	JNZ          l92
+	JNZ          l119
 	MOVL         12(DX), R8
 	VMOVUPD      Y4, (CX)(R8*8)
 	VMOVUPD      Y5, 32(CX)(R8*8)
 	VMOVUPD      Y6, 64(CX)(R8*8)
 	VMOVUPD      Y7, 96(CX)(R8*8)
-	JMP          l71
+	JMP          l86
 
-l91:
-	CMPQ         R8, $0x11
-	JGE          l94
+l115:
+	CMPQ         R8, $0x15
+	JGE          l121
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y3
 	VMOVAPD      Y3, Y0
 	VMOVAPD      Y3, Y1
 	VMOVAPD      Y3, Y2
 	VMOVAPD      Y3, Y3
-	JMP          l71
+	JMP          l86
 
-l94:
+l121:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y4
 	VMULPD       Y4, Y0, Y0
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
-	JMP          l71
+	JMP          l86
 
-l84:
-	CMPQ   R8, $0x15
-	JGE    l95
-	CMPQ   R8, $0x13
-	JGE    l96
+l105:
+	CMPQ         R8, $0x1a
+	JGE          l122
+	CMPQ         R8, $0x18
+	JGE          l123
+	CMPQ         R8, $0x17
+	JGE          l124
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Y4
+	VADDPD       Y4, Y0, Y0
+	VADDPD       Y4, Y1, Y1
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y4, Y3, Y3
+	JMP          l86
+
+l124:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   20(DX), R9
@@ -1863,11 +2235,11 @@ l84:
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
-	MOVQ   56(AX), R10
-	MOVQ   80(AX), R11
-	MOVQ   48(AX), R12
+	MOVQ   48(AX), R10
+	MOVQ   72(AX), R11
+	MOVQ   40(AX), R12
 
-l97:
+l125:
 	MOVL         (R10)(R9*4), R13
 	VBROADCASTSD (R11)(R9*8), Y4
 	VFMADD231PD  (R8)(R13*8), Y4, Y0
@@ -1876,21 +2248,21 @@ l97:
 	VFMADD231PD  96(R8)(R13*8), Y4, Y3
 	INCQ         R9
 	SUBQ         $0x01, R12
-	JGT          l97
-	JMP          l71
+	JGT          l125
+	JMP          l86
 
-l96:
-	CMPQ R8, $0x14
-	JGE  l98
+l123:
+	CMPQ R8, $0x19
+	JGE  l126
 	MOVL 4(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
 	MOVL (SI)(R9*4), R9
-	MOVQ 56(AX), R10
-	MOVQ 80(AX), R11
-	MOVQ 48(AX), R12
+	MOVQ 48(AX), R10
+	MOVQ 72(AX), R11
+	MOVQ 40(AX), R12
 
-l99:
+l127:
 	MOVL         (R10)(R9*4), R13
 	VBROADCASTSD (R11)(R9*8), Y4
 	VMOVUPD      (R8)(R13*8), Y5
@@ -1907,7 +2279,7 @@ l99:
 	VMOVUPD      Y5, 96(R8)(R13*8)
 	INCQ         R9
 	SUBQ         $0x01, R12
-	JGT          l99
+	JGT          l127
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Y4
@@ -1927,9 +2299,9 @@ l99:
 	VANDPD       Y4, Y3, Y4
 	VFMADD231PD  96(CX)(R9*8), Y4, Y5
 	VMOVUPD      Y5, 96(CX)(R8*8)
-	JMP          l71
+	JMP          l86
 
-l98:
+l126:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   (SI), R9
@@ -1942,11 +2314,11 @@ l98:
 	VXORPD Y9, Y9, Y9
 	VXORPD Y10, Y10, Y10
 	VXORPD Y11, Y11, Y11
-	MOVQ   56(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   48(AX), R13
+	MOVQ   48(AX), R11
+	MOVQ   72(AX), R12
+	MOVQ   40(AX), R13
 
-l100:
+l128:
 	MOVL         (R11)(R9*4), R14
 	VBROADCASTSD (R12)(R9*8), Y0
 	VFMADD231PD  (R8)(R14*8), Y0, Y4
@@ -1962,7 +2334,7 @@ l100:
 	VFMADD231PD  96(R8)(R14*8), Y0, Y11
 	INCQ         R10
 	SUBQ         $0x01, R13
-	JGT          l100
+	JGT          l128
 	VANDPD       x7fffffffffffffff<>+0(SB), Y4, Y0
 	VANDPD       x7fffffffffffffff<>+0(SB), Y8, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -1992,7 +2364,7 @@ l100:
 	VPSUBQ       Y12, Y14, Y14
 	VORPD        Y13, Y14, Y14
 	VTESTPD      Y14, Y14
-	JNZ          l68
+	JNZ          l82
 	VBROADCASTSD 8(SI), Y12
 	VBROADCASTSD 16(SI), Y3
 	VMULPD       Y3, Y8, Y0
@@ -2007,30 +2379,30 @@ l100:
 	VMULPD       Y3, Y11, Y3
 	VADDPD       Y12, Y3, Y3
 	VSUBPD       Y7, Y3, Y3
-	JMP          l71
+	JMP          l86
 
-l95:
-	CMPQ R8, $0x17
-	JGE  l101
-	CMPQ R8, $0x16
-	JGE  l102
-	MOVQ 136(AX), R8
-	MOVQ 160(AX), R9
+l122:
+	CMPQ R8, $0x1c
+	JGE  l129
+	CMPQ R8, $0x1b
+	JGE  l130
+	MOVQ 128(AX), R8
+	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l103:
+l131:
 	MOVL       (BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y4
 	MOVL       8(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y5
 	MOVL       16(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y6
 	MOVL       24(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y7
 	VUNPCKLPD  Y5, Y4, Y8
 	VUNPCKLPD  Y7, Y6, Y9
@@ -2045,16 +2417,16 @@ l103:
 	VMOVUPD    Y8, 256(R10)
 	VMOVUPD    Y4, 384(R10)
 	MOVL       32(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y4
 	MOVL       40(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y5
 	MOVL       48(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y6
 	MOVL       56(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y7
 	VUNPCKLPD  Y5, Y4, Y8
 	VUNPCKLPD  Y7, Y6, Y9
@@ -2069,16 +2441,16 @@ l103:
 	VMOVUPD    Y8, 288(R10)
 	VMOVUPD    Y4, 416(R10)
 	MOVL       64(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y4
 	MOVL       72(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y5
 	MOVL       80(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y6
 	MOVL       88(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y7
 	VUNPCKLPD  Y5, Y4, Y8
 	VUNPCKLPD  Y7, Y6, Y9
@@ -2093,16 +2465,16 @@ l103:
 	VMOVUPD    Y8, 320(R10)
 	VMOVUPD    Y4, 448(R10)
 	MOVL       96(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y4
 	MOVL       104(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y5
 	MOVL       112(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y6
 	MOVL       120(BX), R11
-	IMULQ      160(AX), R11
+	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y7
 	VUNPCKLPD  Y5, Y4, Y8
 	VUNPCKLPD  Y7, Y6, Y9
@@ -2119,20 +2491,20 @@ l103:
 	ADDQ       $0x20, R8
 	ADDQ       $0x00000200, R10
 	SUBQ       $0x04, R9
-	JGT        l103
-	JMP        l71
+	JGT        l131
+	JMP        l86
 
-l102:
+l130:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
 	LEAQ (R8)(R9*4), R8
-	MOVQ 112(AX), R9
+	MOVQ 104(AX), R9
 	MOVL 16(DX), R10
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l104:
+l132:
 	MOVL       (R8), R12
 	VMOVUPD    (R9)(R12*8), Y4
 	MOVL       8(R8), R12
@@ -2216,19 +2588,19 @@ l104:
 	ADDQ       $0x20, R9
 	ADDQ       $0x00000200, R11
 	SUBQ       $0x04, R10
-	JGT        l104
-	JMP        l71
+	JGT        l132
+	JMP        l86
 
-l101:
-	CMPQ   R8, $0x18
-	JGE    l105
+l129:
+	CMPQ   R8, $0x1d
+	JGE    l133
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
 	LEAQ   (CX)(R9*8), R9
 	MOVL   20(DX), R10
 	LEAQ   (R9)(R10*4), R9
-	MOVQ   56(AX), R10
+	MOVQ   48(AX), R10
 	XORL   R11, R11
 	MOVL   12(DX), R11
 	LEAQ   (CX)(R11*8), R11
@@ -2236,13 +2608,13 @@ l101:
 	LEAQ   (R10)(R12*4), R10
 	MOVQ   32(AX), R13
 	MOVQ   R13, 8(SP)
-	CMPQ   104(AX), $0x00
-	JEQ    l106
-	VMOVSD 104(AX), X4
-	CMPQ   48(AX), $0x01
-	JNE    l108
+	CMPQ   96(AX), $0x00
+	JEQ    l134
+	VMOVSD 96(AX), X4
+	CMPQ   40(AX), $0x01
+	JNE    l136
 
-l109:
+l137:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -2267,14 +2639,14 @@ l109:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l109
-	JMP         l107
+	JGT         l137
+	JMP         l135
 
-l108:
-	CMPQ 48(AX), $0x02
-	JNE  l110
+l136:
+	CMPQ 40(AX), $0x02
+	JNE  l138
 
-l111:
+l139:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -2307,14 +2679,14 @@ l111:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l111
-	JMP         l107
+	JGT         l139
+	JMP         l135
 
-l110:
-	CMPQ 48(AX), $0x03
-	JNE  l112
+l138:
+	CMPQ 40(AX), $0x03
+	JNE  l140
 
-l113:
+l141:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -2355,14 +2727,14 @@ l113:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l113
-	JMP         l107
+	JGT         l141
+	JMP         l135
 
-l112:
-	CMPQ 48(AX), $0x04
-	JNE  l114
+l140:
+	CMPQ 40(AX), $0x04
+	JNE  l142
 
-l115:
+l143:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -2411,27 +2783,27 @@ l115:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l115
-	JMP         l107
+	JGT         l143
+	JMP         l135
 
-l114:
-l106:
-	MOVQ 80(AX), R13
+l142:
+l134:
+	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 16(SP)
 	MOVQ R13, 24(SP)
 
-l116:
+l144:
 	VXORPD X4, X4, X4
 	VXORPD X5, X5, X5
 	VXORPD X6, X6, X6
 	VXORPD X7, X7, X7
 	MOVQ   16(SP), R10
 	MOVQ   24(SP), R13
-	MOVQ   48(AX), R12
+	MOVQ   40(AX), R12
 	MOVQ   R12, 32(SP)
 
-l117:
+l145:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X8
 	MOVL        (R10)(R12*4), R12
@@ -2451,7 +2823,7 @@ l117:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        32(SP)
-	JNZ         l117
+	JNZ         l145
 	VMOVSD      X4, (R11)
 	VMOVSD      X5, 8(R11)
 	VMOVSD      X6, 16(R11)
@@ -2460,19 +2832,19 @@ l117:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l116
+	JGT         l144
 
-l107:
-	JMP l71
+l135:
+	JMP l86
 
-l105:
+l133:
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
 	LEAQ        (CX)(R9*8), R9
 	MOVL        20(DX), R10
 	LEAQ        (R9)(R10*4), R9
-	MOVQ        56(AX), R10
+	MOVQ        48(AX), R10
 	XORL        R12, R12
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
@@ -2500,13 +2872,13 @@ l105:
 	LEAQ        128(CX), R11
 	MOVQ        32(AX), R13
 	MOVQ        R13, 40(SP)
-	CMPQ        104(AX), $0x00
-	JEQ         l118
-	VMOVSD      104(AX), X4
-	CMPQ        48(AX), $0x01
-	JNE         l120
+	CMPQ        96(AX), $0x00
+	JEQ         l146
+	VMOVSD      96(AX), X4
+	CMPQ        40(AX), $0x01
+	JNE         l148
 
-l121:
+l149:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -2535,14 +2907,14 @@ l121:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l121
-	JMP         l119
+	JGT         l149
+	JMP         l147
 
-l120:
-	CMPQ 48(AX), $0x02
-	JNE  l122
+l148:
+	CMPQ 40(AX), $0x02
+	JNE  l150
 
-l123:
+l151:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -2587,14 +2959,14 @@ l123:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l123
-	JMP         l119
+	JGT         l151
+	JMP         l147
 
-l122:
-	CMPQ 48(AX), $0x03
-	JNE  l124
+l150:
+	CMPQ 40(AX), $0x03
+	JNE  l152
 
-l125:
+l153:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -2655,14 +3027,14 @@ l125:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l125
-	JMP         l119
+	JGT         l153
+	JMP         l147
 
-l124:
-	CMPQ 48(AX), $0x04
-	JNE  l126
+l152:
+	CMPQ 40(AX), $0x04
+	JNE  l154
 
-l127:
+l155:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -2739,27 +3111,27 @@ l127:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l127
-	JMP         l119
+	JGT         l155
+	JMP         l147
 
-l126:
-l118:
-	MOVQ 80(AX), R13
+l154:
+l146:
+	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 48(SP)
 	MOVQ R13, 56(SP)
 
-l128:
+l156:
 	VMOVSD (R11), X4
 	VMOVSD 8(R11), X5
 	VMOVSD 16(R11), X6
 	VMOVSD 24(R11), X7
 	MOVQ   48(SP), R10
 	MOVQ   56(SP), R13
-	MOVQ   48(AX), R12
+	MOVQ   40(AX), R12
 	MOVQ   R12, 64(SP)
 
-l129:
+l157:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X8
 	MOVL        (R10)(R12*4), R12
@@ -2787,20 +3159,24 @@ l129:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        64(SP)
-	JNZ         l129
+	JNZ         l157
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l128
+	JGT         l156
 
-l119:
-	JMP l71
+l147:
+	JMP l86
 
-l68:
-	MOVB $0x01, guarded+72(FP)
+l83:
+	MOVB $0x02, alarm+72(FP)
+	JMP  l84
 
-l69:
+l82:
+	MOVB $0x01, alarm+72(FP)
+
+l84:
 	VMOVUPD Y0, 128(CX)
 	VMOVUPD Y1, 160(CX)
 	VMOVUPD Y2, 192(CX)
@@ -2823,9 +3199,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-56
 	XORL   BX, BX
 	LEAQ   -128(DX), SI
 	CMPQ   BX, SI
-	JGT    l131
+	JGT    l159
 
-l130:
+l158:
 	VMOVUPD     (AX)(BX*1), Y4
 	VFMADD231PD (CX)(BX*1), Y4, Y0
 	VMOVUPD     32(AX)(BX*1), Y4
@@ -2836,23 +3212,23 @@ l130:
 	VFMADD231PD 96(CX)(BX*1), Y4, Y3
 	ADDQ        $0x00000080, BX
 	CMPQ        BX, SI
-	JLE         l130
+	JLE         l158
 
-l131:
+l159:
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l133
+	JGT  l161
 
-l132:
+l160:
 	VMOVUPD     (AX)(BX*1), Y4
 	VFMADD231PD (CX)(BX*1), Y4, Y0
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         l132
+	JLE         l160
 
-l133:
+l161:
 	SUBQ        BX, DX
-	JLE         l134
+	JLE         l162
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Y4
@@ -2860,7 +3236,7 @@ l133:
 	VMASKMOVPD  (AX)(BX*1), Y4, Y4
 	VFMADD231PD Y5, Y4, Y0
 
-l134:
+l162:
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -2905,9 +3281,9 @@ TEXT ·axpySquaresAVX2(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -128(DX), SI
 	CMPQ         BX, SI
-	JGT          l136
+	JGT          l164
 
-l135:
+l163:
 	VMOVUPD     (CX)(BX*1), Y5
 	VFMADD231PD (AX)(BX*1), Y0, Y5
 	VMOVUPD     Y5, (CX)(BX*1)
@@ -2926,25 +3302,25 @@ l135:
 	VFMADD231PD Y5, Y5, Y4
 	ADDQ        $0x00000080, BX
 	CMPQ        BX, SI
-	JLE         l135
+	JLE         l163
 
-l136:
+l164:
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l138
+	JGT  l166
 
-l137:
+l165:
 	VMOVUPD     (CX)(BX*1), Y5
 	VFMADD231PD (AX)(BX*1), Y0, Y5
 	VMOVUPD     Y5, (CX)(BX*1)
 	VFMADD231PD Y5, Y5, Y1
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         l137
+	JLE         l165
 
-l138:
+l166:
 	SUBQ        BX, DX
-	JLE         l139
+	JLE         l167
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Y5
@@ -2954,7 +3330,7 @@ l138:
 	VMASKMOVPD  Y6, Y5, (CX)(BX*1)
 	VFMADD231PD Y6, Y6, Y1
 
-l139:
+l167:
 	VADDPD       Y2, Y1, Y0
 	VADDPD       Y4, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -2978,9 +3354,9 @@ TEXT ·axpbyAVX2(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -128(DX), SI
 	CMPQ         BX, SI
-	JGT          l141
+	JGT          l169
 
-l140:
+l168:
 	VMULPD      (CX)(BX*1), Y1, Y2
 	VFMADD231PD (AX)(BX*1), Y0, Y2
 	VMOVUPD     Y2, (CX)(BX*1)
@@ -2995,24 +3371,24 @@ l140:
 	VMOVUPD     Y2, 96(CX)(BX*1)
 	ADDQ        $0x00000080, BX
 	CMPQ        BX, SI
-	JLE         l140
+	JLE         l168
 
-l141:
+l169:
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l143
+	JGT  l171
 
-l142:
+l170:
 	VMULPD      (CX)(BX*1), Y1, Y2
 	VFMADD231PD (AX)(BX*1), Y0, Y2
 	VMOVUPD     Y2, (CX)(BX*1)
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         l142
+	JLE         l170
 
-l143:
+l171:
 	SUBQ        BX, DX
-	JLE         l144
+	JLE         l172
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Y2
@@ -3022,7 +3398,7 @@ l143:
 	VFMADD231PD Y3, Y0, Y1
 	VMASKMOVPD  Y1, Y2, (CX)(BX*1)
 
-l144:
+l172:
 	VZEROUPPER
 	RET
 
@@ -3036,9 +3412,9 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
 	XORL         DX, DX
 	LEAQ         -128(CX), BX
 	CMPQ         DX, BX
-	JGT          l146
+	JGT          l174
 
-l145:
+l173:
 	VMULPD  (AX)(DX*1), Y0, Y1
 	VMOVUPD Y1, (AX)(DX*1)
 	VMULPD  32(AX)(DX*1), Y0, Y1
@@ -3049,23 +3425,23 @@ l145:
 	VMOVUPD Y1, 96(AX)(DX*1)
 	ADDQ    $0x00000080, DX
 	CMPQ    DX, BX
-	JLE     l145
+	JLE     l173
 
-l146:
+l174:
 	LEAQ -32(CX), BX
 	CMPQ DX, BX
-	JGT  l148
+	JGT  l176
 
-l147:
+l175:
 	VMULPD  (AX)(DX*1), Y0, Y1
 	VMOVUPD Y1, (AX)(DX*1)
 	ADDQ    $0x00000020, DX
 	CMPQ    DX, BX
-	JLE     l147
+	JLE     l175
 
-l148:
+l176:
 	SUBQ       DX, CX
-	JLE        l149
+	JLE        l177
 	LEAQ       window<>+64(SB), BX
 	SUBQ       CX, BX
 	VMOVUPD    (BX), Y1
@@ -3073,7 +3449,7 @@ l148:
 	VMULPD     Y2, Y0, Y0
 	VMASKMOVPD Y0, Y1, (AX)(DX*1)
 
-l149:
+l177:
 	VZEROUPPER
 	RET
 
@@ -3094,9 +3470,9 @@ TEXT ·maxAbsAVX2(SB), NOSPLIT, $0-32
 	XORL   DX, DX
 	LEAQ   -128(CX), BX
 	CMPQ   DX, BX
-	JGT    l151
+	JGT    l179
 
-l150:
+l178:
 	VMOVUPD (AX)(DX*1), Y8
 	VANDPD  x7fffffffffffffff<>+0(SB), Y8, Y8
 	VMAXPD  Y8, Y0, Y0
@@ -3115,25 +3491,25 @@ l150:
 	VADDPD  Y8, Y7, Y7
 	ADDQ    $0x00000080, DX
 	CMPQ    DX, BX
-	JLE     l150
+	JLE     l178
 
-l151:
+l179:
 	LEAQ -32(CX), BX
 	CMPQ DX, BX
-	JGT  l153
+	JGT  l181
 
-l152:
+l180:
 	VMOVUPD (AX)(DX*1), Y8
 	VANDPD  x7fffffffffffffff<>+0(SB), Y8, Y8
 	VMAXPD  Y8, Y0, Y0
 	VADDPD  Y8, Y4, Y4
 	ADDQ    $0x00000020, DX
 	CMPQ    DX, BX
-	JLE     l152
+	JLE     l180
 
-l153:
+l181:
 	SUBQ       DX, CX
-	JLE        l154
+	JLE        l182
 	LEAQ       window<>+64(SB), BX
 	SUBQ       CX, BX
 	VMOVUPD    (BX), Y8
@@ -3142,7 +3518,7 @@ l153:
 	VMAXPD     Y8, Y0, Y0
 	VADDPD     Y8, Y4, Y4
 
-l154:
+l182:
 	VMAXPD       Y1, Y0, Y0
 	VMAXPD       Y3, Y2, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -3173,9 +3549,9 @@ TEXT ·orderAVX2(SB), NOSPLIT, $0-48
 	XORL BX, BX
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l156
+	JGT  l184
 
-l155:
+l183:
 	VMOVUPD (AX)(BX*1), Y0
 	VMOVUPD (CX)(BX*1), Y1
 	VMINPD  Y0, Y1, Y2
@@ -3184,11 +3560,11 @@ l155:
 	VMOVUPD Y0, (CX)(BX*1)
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, SI
-	JLE     l155
+	JLE     l183
 
-l156:
+l184:
 	SUBQ       BX, DX
-	JLE        l157
+	JLE        l185
 	LEAQ       window<>+64(SB), SI
 	SUBQ       DX, SI
 	VMOVUPD    (SI), Y0
@@ -3199,7 +3575,7 @@ l156:
 	VMAXPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(BX*1)
 
-l157:
+l185:
 	VZEROUPPER
 	RET
 
@@ -3223,9 +3599,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-136
 	XORL         DI, DI
 	LEAQ         -32(SI), R8
 	CMPQ         DI, R8
-	JGT          l159
+	JGT          l187
 
-l158:
+l186:
 	VMOVUPD     (DX)(DI*1), Y7
 	VMULPD      (AX)(DI*1), Y0, Y8
 	VFMADD231PD Y7, Y6, Y8
@@ -3242,11 +3618,11 @@ l158:
 	VMOVUPD     Y7, (BX)(DI*1)
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
-	JLE         l158
+	JLE         l186
 
-l159:
+l187:
 	SUBQ        DI, SI
-	JLE         l160
+	JLE         l188
 	LEAQ        window<>+64(SB), R8
 	SUBQ        SI, R8
 	VMOVUPD     (R8), Y7
@@ -3267,19 +3643,9 @@ l159:
 	VDIVPD      Y1, Y0, Y0
 	VMASKMOVPD  Y0, Y7, (BX)(DI*1)
 
-l160:
+l188:
 	VZEROUPPER
 	RET
-
-DATA x3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+32(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+40(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+48(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+56(SB)/8, $0x3ff0000000000000
-GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $64
 
 // func sumRowsAVX2(op *Op)
 // Requires: AVX, FMA3
@@ -3294,9 +3660,9 @@ TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -128(DX), R9
 	CMPQ R8, R9
-	JGT  l162
+	JGT  l190
 
-l161:
+l189:
 	XORL    R10, R10
 	MOVQ    72(AX), R11
 	VMOVUPD (R11)(R8*1), Y0
@@ -3309,9 +3675,9 @@ l161:
 	VXORPD  Y7, Y7, Y7
 	LEAQ    -2(DI), R11
 	CMPQ    R10, R11
-	JGT     l164
+	JGT     l192
 
-l163:
+l191:
 	MOVLQSX      (SI)(R10*4), R12
 	IMULQ        DX, R12
 	ADDQ         CX, R12
@@ -3330,12 +3696,12 @@ l163:
 	VFMADD231PD  96(R12)(R8*1), Y8, Y7
 	ADDQ         $0x00000002, R10
 	CMPQ         R10, R11
-	JLE          l163
+	JLE          l191
 
-l164:
+l192:
 	MOVQ         DI, R11
 	SUBQ         R10, R11
-	JLE          l165
+	JLE          l193
 	MOVLQSX      (SI)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3345,7 +3711,7 @@ l164:
 	VFMADD231PD  64(R11)(R8*1), Y8, Y2
 	VFMADD231PD  96(R11)(R8*1), Y8, Y3
 
-l165:
+l193:
 	MOVQ    (AX), R10
 	VADDPD  Y4, Y0, Y0
 	VMOVUPD Y0, (R10)(R8*1)
@@ -3357,14 +3723,14 @@ l165:
 	VMOVUPD Y0, 96(R10)(R8*1)
 	ADDQ    $0x00000080, R8
 	CMPQ    R8, R9
-	JLE     l161
+	JLE     l189
 
-l162:
+l190:
 	MOVQ       DX, R9
 	SUBQ       R8, R9
-	JLE        l166
+	JLE        l194
 	CMPQ       R9, $0x00000020
-	JGT        l168
+	JGT        l196
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -3374,9 +3740,9 @@ l162:
 	VXORPD     Y2, Y2, Y2
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l170
+	JGT        l198
 
-l169:
+l197:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3391,11 +3757,11 @@ l169:
 	VFMADD231PD  Y4, Y3, Y2
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l169
+	JLE          l197
 
-l170:
+l198:
 	SUBQ         R9, DI
-	JLE          l171
+	JLE          l199
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -3403,16 +3769,16 @@ l170:
 	VMASKMOVPD   (SI)(R8*1), Y0, Y4
 	VFMADD231PD  Y4, Y3, Y1
 
-l171:
+l199:
 	MOVQ       (AX), AX
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)(R8*1)
-	JMP        l167
+	JMP        l195
 
-l168:
+l196:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l172
+	JGT        l200
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -3424,9 +3790,9 @@ l168:
 	VXORPD     Y4, Y4, Y4
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l174
+	JGT        l202
 
-l173:
+l201:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3443,11 +3809,11 @@ l173:
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l173
+	JLE          l201
 
-l174:
+l202:
 	SUBQ         R9, DI
-	JLE          l175
+	JLE          l203
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -3456,18 +3822,18 @@ l174:
 	VMASKMOVPD   32(SI)(R8*1), Y0, Y6
 	VFMADD231PD  Y6, Y5, Y2
 
-l175:
+l203:
 	MOVQ       (AX), AX
 	VADDPD     Y3, Y1, Y1
 	VMOVUPD    Y1, (AX)(R8*1)
 	VADDPD     Y4, Y2, Y1
 	VMASKMOVPD Y1, Y0, 32(AX)(R8*1)
-	JMP        l167
+	JMP        l195
 
-l172:
+l200:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l176
+	JGT        l204
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -3481,9 +3847,9 @@ l172:
 	VXORPD     Y6, Y6, Y6
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l178
+	JGT        l206
 
-l177:
+l205:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3502,11 +3868,11 @@ l177:
 	VFMADD231PD  Y8, Y7, Y6
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l177
+	JLE          l205
 
-l178:
+l206:
 	SUBQ         R9, DI
-	JLE          l179
+	JLE          l207
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -3516,7 +3882,7 @@ l178:
 	VMASKMOVPD   64(SI)(R8*1), Y0, Y8
 	VFMADD231PD  Y8, Y7, Y3
 
-l179:
+l207:
 	MOVQ       (AX), AX
 	VADDPD     Y4, Y1, Y1
 	VMOVUPD    Y1, (AX)(R8*1)
@@ -3524,12 +3890,12 @@ l179:
 	VMOVUPD    Y1, 32(AX)(R8*1)
 	VADDPD     Y6, Y3, Y1
 	VMASKMOVPD Y1, Y0, 64(AX)(R8*1)
-	JMP        l167
+	JMP        l195
 
-l176:
+l204:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l180
+	JGT        l208
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -3545,9 +3911,9 @@ l176:
 	VXORPD     Y8, Y8, Y8
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l182
+	JGT        l210
 
-l181:
+l209:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3568,11 +3934,11 @@ l181:
 	VFMADD231PD  Y10, Y9, Y8
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l181
+	JLE          l209
 
-l182:
+l210:
 	SUBQ         R9, DI
-	JLE          l183
+	JLE          l211
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -3583,7 +3949,7 @@ l182:
 	VMASKMOVPD   96(SI)(R8*1), Y0, Y10
 	VFMADD231PD  Y10, Y9, Y4
 
-l183:
+l211:
 	MOVQ       (AX), AX
 	VADDPD     Y5, Y1, Y1
 	VMOVUPD    Y1, (AX)(R8*1)
@@ -3593,13 +3959,13 @@ l183:
 	VMOVUPD    Y1, 64(AX)(R8*1)
 	VADDPD     Y8, Y4, Y1
 	VMASKMOVPD Y1, Y0, 96(AX)(R8*1)
-	JMP        l167
+	JMP        l195
 
-l180:
+l208:
 	SUBQ $0x00000020, R9
 
-l167:
-l166:
+l195:
+l194:
 	VZEROUPPER
 	RET
 
@@ -3618,9 +3984,9 @@ TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -32(AX), R9
 	CMPQ R8, R9
-	JGT  l185
+	JGT  l213
 
-l184:
+l212:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -3628,9 +3994,9 @@ l184:
 	XORL   R10, R10
 	LEAQ   -32(BX), R11
 	CMPQ   R10, R11
-	JGT    l187
+	JGT    l215
 
-l186:
+l214:
 	VMOVUPD     (DX)(R10*1), Y4
 	MOVQ        CX, R12
 	VFMADD231PD (R12)(R10*1), Y4, Y0
@@ -3643,12 +4009,12 @@ l186:
 	ADDQ        BX, R12
 	ADDQ        $0x00000020, R10
 	CMPQ        R10, R11
-	JLE         l186
+	JLE         l214
 
-l187:
+l215:
 	MOVQ        BX, R11
 	SUBQ        R10, R11
-	JLE         l188
+	JLE         l216
 	LEAQ        window<>+64(SB), R12
 	SUBQ        R11, R12
 	VMOVUPD     (R12), Y4
@@ -3667,7 +4033,7 @@ l187:
 	VFMADD231PD Y4, Y5, Y3
 	ADDQ        BX, R11
 
-l188:
+l216:
 	LEAQ       (CX)(BX*4), CX
 	VUNPCKLPD  Y1, Y0, Y4
 	VUNPCKHPD  Y1, Y0, Y0
@@ -3682,33 +4048,33 @@ l188:
 	VMOVUPD    Y0, (SI)(R8*1)
 	ADDQ       $0x00000020, R8
 	CMPQ       R8, R9
-	JLE        l184
+	JLE        l212
 
-l185:
+l213:
 	LEAQ -8(AX), AX
 	CMPQ R8, AX
-	JGT  l190
+	JGT  l218
 
-l189:
+l217:
 	VXORPD Y0, Y0, Y0
 	XORL   R9, R9
 	LEAQ   -32(BX), R10
 	CMPQ   R9, R10
-	JGT    l192
+	JGT    l220
 
-l191:
+l219:
 	VMOVUPD     (DX)(R9*1), Y1
 	MOVQ        CX, R11
 	VFMADD231PD (R11)(R9*1), Y1, Y0
 	ADDQ        BX, R11
 	ADDQ        $0x00000020, R9
 	CMPQ        R9, R10
-	JLE         l191
+	JLE         l219
 
-l192:
+l220:
 	MOVQ        BX, R10
 	SUBQ        R9, R10
-	JLE         l193
+	JLE         l221
 	LEAQ        window<>+64(SB), R11
 	SUBQ        R10, R11
 	VMOVUPD     (R11), Y1
@@ -3718,7 +4084,7 @@ l192:
 	VFMADD231PD Y1, Y2, Y0
 	ADDQ        BX, R10
 
-l193:
+l221:
 	LEAQ         (CX)(BX*1), CX
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -3728,9 +4094,9 @@ l193:
 	VMOVSD       X0, (SI)(R8*1)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, AX
-	JLE          l189
+	JLE          l217
 
-l190:
+l218:
 	VZEROUPPER
 	RET
 
@@ -3743,302 +4109,286 @@ TEXT ·addOuterAVX2(SB), NOSPLIT, $0-16
 	VXORPD Y3, Y3, Y3
 	MOVQ   op+0(FP), AX
 
-l194:
-	MOVQ (AX), CX
-	MOVQ 32(AX), DX
-	SHLQ $0x03, DX
-	MOVQ 48(AX), BX
-	MOVQ 96(AX), SI
-	MOVQ 104(AX), DI
-	XORL R8, R8
-	LEAQ -128(DX), R9
-	CMPQ R8, R9
-	JGT  l196
-
-l195:
-	XORL    R10, R10
-	MOVQ    24(AX), R11
-	VMOVUPD (R11)(R8*1), Y4
-	VMOVUPD 32(R11)(R8*1), Y5
-	VMOVUPD 64(R11)(R8*1), Y6
-	VMOVUPD 96(R11)(R8*1), Y7
-	LEAQ    -1(DI), R11
-	CMPQ    R10, R11
-	JGT     l198
-
-l197:
-	MOVLQSX      (SI)(R10*4), R12
-	IMULQ        DX, R12
-	ADDQ         CX, R12
-	VBROADCASTSD (BX)(R10*8), Y8
-	VMOVUPD      (R12)(R8*1), Y9
-	VFMADD231PD  Y4, Y8, Y9
-	VMOVUPD      32(R12)(R8*1), Y10
-	VFMADD231PD  Y5, Y8, Y10
-	VMOVUPD      64(R12)(R8*1), Y11
-	VFMADD231PD  Y6, Y8, Y11
-	VMOVUPD      96(R12)(R8*1), Y12
-	VFMADD231PD  Y7, Y8, Y12
-	MOVQ         120(AX), R13
-	TESTQ        R13, R13
-	JZ           l200
-
-l199:
-	MOVQ         48(R13), R14
-	VBROADCASTSD (R14)(R10*8), Y8
-	MOVQ         24(R13), R14
-	VFMADD231PD  (R14)(R8*1), Y8, Y9
-	VFMADD231PD  32(R14)(R8*1), Y8, Y10
-	VFMADD231PD  64(R14)(R8*1), Y8, Y11
-	VFMADD231PD  96(R14)(R8*1), Y8, Y12
-	MOVQ         120(R13), R13
-	TESTQ        R13, R13
-	JNZ          l199
-
-l200:
-	VMOVUPD     Y9, (R12)(R8*1)
-	VFMADD231PD Y9, Y9, Y0
-	VMOVUPD     Y10, 32(R12)(R8*1)
-	VFMADD231PD Y10, Y10, Y1
-	VMOVUPD     Y11, 64(R12)(R8*1)
-	VFMADD231PD Y11, Y11, Y2
-	VMOVUPD     Y12, 96(R12)(R8*1)
-	VFMADD231PD Y12, Y12, Y3
-	ADDQ        $0x00000001, R10
-	CMPQ        R10, R11
-	JLE         l197
-
-l198:
-	ADDQ $0x00000080, R8
-	CMPQ R8, R9
-	JLE  l195
-
-l196:
-	MOVQ       DX, R9
-	SUBQ       R8, R9
-	JLE        l201
-	CMPQ       R9, $0x00000020
-	JGT        l203
-	LEAQ       window<>+64(SB), R10
-	SUBQ       R9, R10
-	VMOVUPD    (R10), Y4
-	XORL       R9, R9
-	MOVQ       24(AX), R10
-	VMASKMOVPD (R10)(R8*1), Y4, Y5
-	LEAQ       -1(DI), DI
-	CMPQ       R9, DI
-	JGT        l205
-
-l204:
-	MOVLQSX      (SI)(R9*4), R10
-	IMULQ        DX, R10
-	ADDQ         CX, R10
-	VBROADCASTSD (BX)(R9*8), Y6
-	VMASKMOVPD   (R10)(R8*1), Y4, Y7
-	VFMADD231PD  Y5, Y6, Y7
-	MOVQ         120(AX), R11
-	TESTQ        R11, R11
-	JZ           l207
-
-l206:
-	MOVQ         48(R11), R12
-	VBROADCASTSD (R12)(R9*8), Y6
-	MOVQ         24(R11), R12
-	VMASKMOVPD   (R12)(R8*1), Y4, Y8
-	VFMADD231PD  Y8, Y6, Y7
-	MOVQ         120(R11), R11
-	TESTQ        R11, R11
-	JNZ          l206
-
-l207:
-	VMASKMOVPD  Y7, Y4, (R10)(R8*1)
-	VFMADD231PD Y7, Y7, Y0
-	ADDQ        $0x00000001, R9
-	CMPQ        R9, DI
-	JLE         l204
-
-l205:
-	JMP l202
-
-l203:
-	SUBQ       $0x00000020, R9
-	CMPQ       R9, $0x00000020
-	JGT        l208
-	LEAQ       window<>+64(SB), R10
-	SUBQ       R9, R10
-	VMOVUPD    (R10), Y4
-	XORL       R9, R9
-	MOVQ       24(AX), R10
-	VMOVUPD    (R10)(R8*1), Y5
-	VMASKMOVPD 32(R10)(R8*1), Y4, Y6
-	LEAQ       -1(DI), DI
-	CMPQ       R9, DI
-	JGT        l210
-
-l209:
-	MOVLQSX      (SI)(R9*4), R10
-	IMULQ        DX, R10
-	ADDQ         CX, R10
-	VBROADCASTSD (BX)(R9*8), Y7
-	VMOVUPD      (R10)(R8*1), Y8
-	VFMADD231PD  Y5, Y7, Y8
-	VMASKMOVPD   32(R10)(R8*1), Y4, Y9
-	VFMADD231PD  Y6, Y7, Y9
-	MOVQ         120(AX), R11
-	TESTQ        R11, R11
-	JZ           l212
-
-l211:
-	MOVQ         48(R11), R12
-	VBROADCASTSD (R12)(R9*8), Y7
-	MOVQ         24(R11), R12
-	VFMADD231PD  (R12)(R8*1), Y7, Y8
-	VMASKMOVPD   32(R12)(R8*1), Y4, Y10
-	VFMADD231PD  Y10, Y7, Y9
-	MOVQ         120(R11), R11
-	TESTQ        R11, R11
-	JNZ          l211
-
-l212:
-	VMOVUPD     Y8, (R10)(R8*1)
-	VFMADD231PD Y8, Y8, Y0
-	VMASKMOVPD  Y9, Y4, 32(R10)(R8*1)
-	VFMADD231PD Y9, Y9, Y1
-	ADDQ        $0x00000001, R9
-	CMPQ        R9, DI
-	JLE         l209
-
-l210:
-	JMP l202
-
-l208:
-	SUBQ       $0x00000020, R9
-	CMPQ       R9, $0x00000020
-	JGT        l213
-	LEAQ       window<>+64(SB), R10
-	SUBQ       R9, R10
-	VMOVUPD    (R10), Y4
-	XORL       R9, R9
-	MOVQ       24(AX), R10
-	VMOVUPD    (R10)(R8*1), Y5
-	VMOVUPD    32(R10)(R8*1), Y6
-	VMASKMOVPD 64(R10)(R8*1), Y4, Y7
-	LEAQ       -1(DI), DI
-	CMPQ       R9, DI
-	JGT        l215
-
-l214:
-	MOVLQSX      (SI)(R9*4), R10
-	IMULQ        DX, R10
-	ADDQ         CX, R10
-	VBROADCASTSD (BX)(R9*8), Y8
-	VMOVUPD      (R10)(R8*1), Y9
-	VFMADD231PD  Y5, Y8, Y9
-	VMOVUPD      32(R10)(R8*1), Y10
-	VFMADD231PD  Y6, Y8, Y10
-	VMASKMOVPD   64(R10)(R8*1), Y4, Y11
-	VFMADD231PD  Y7, Y8, Y11
-	MOVQ         120(AX), R11
-	TESTQ        R11, R11
-	JZ           l217
-
-l216:
-	MOVQ         48(R11), R12
-	VBROADCASTSD (R12)(R9*8), Y8
-	MOVQ         24(R11), R12
-	VFMADD231PD  (R12)(R8*1), Y8, Y9
-	VFMADD231PD  32(R12)(R8*1), Y8, Y10
-	VMASKMOVPD   64(R12)(R8*1), Y4, Y12
-	VFMADD231PD  Y12, Y8, Y11
-	MOVQ         120(R11), R11
-	TESTQ        R11, R11
-	JNZ          l216
-
-l217:
-	VMOVUPD     Y9, (R10)(R8*1)
-	VFMADD231PD Y9, Y9, Y0
-	VMOVUPD     Y10, 32(R10)(R8*1)
-	VFMADD231PD Y10, Y10, Y1
-	VMASKMOVPD  Y11, Y4, 64(R10)(R8*1)
-	VFMADD231PD Y11, Y11, Y2
-	ADDQ        $0x00000001, R9
-	CMPQ        R9, DI
-	JLE         l214
-
-l215:
-	JMP l202
-
-l213:
-	SUBQ       $0x00000020, R9
-	CMPQ       R9, $0x00000020
-	JGT        l218
-	LEAQ       window<>+64(SB), R10
-	SUBQ       R9, R10
-	VMOVUPD    (R10), Y4
-	XORL       R9, R9
-	MOVQ       24(AX), R10
-	VMOVUPD    (R10)(R8*1), Y5
-	VMOVUPD    32(R10)(R8*1), Y6
-	VMOVUPD    64(R10)(R8*1), Y7
-	VMASKMOVPD 96(R10)(R8*1), Y4, Y8
-	LEAQ       -1(DI), DI
-	CMPQ       R9, DI
-	JGT        l220
-
-l219:
-	MOVLQSX      (SI)(R9*4), R10
-	IMULQ        DX, R10
-	ADDQ         CX, R10
-	VBROADCASTSD (BX)(R9*8), Y9
-	VMOVUPD      (R10)(R8*1), Y10
-	VFMADD231PD  Y5, Y9, Y10
-	VMOVUPD      32(R10)(R8*1), Y11
-	VFMADD231PD  Y6, Y9, Y11
-	VMOVUPD      64(R10)(R8*1), Y12
-	VFMADD231PD  Y7, Y9, Y12
-	VMASKMOVPD   96(R10)(R8*1), Y4, Y13
-	VFMADD231PD  Y8, Y9, Y13
-	MOVQ         120(AX), R11
-	TESTQ        R11, R11
-	JZ           l222
-
-l221:
-	MOVQ         48(R11), R12
-	VBROADCASTSD (R12)(R9*8), Y9
-	MOVQ         24(R11), R12
-	VFMADD231PD  (R12)(R8*1), Y9, Y10
-	VFMADD231PD  32(R12)(R8*1), Y9, Y11
-	VFMADD231PD  64(R12)(R8*1), Y9, Y12
-	VMASKMOVPD   96(R12)(R8*1), Y4, Y14
-	VFMADD231PD  Y14, Y9, Y13
-	MOVQ         120(R11), R11
-	TESTQ        R11, R11
-	JNZ          l221
-
 l222:
-	VMOVUPD     Y10, (R10)(R8*1)
-	VFMADD231PD Y10, Y10, Y0
-	VMOVUPD     Y11, 32(R10)(R8*1)
-	VFMADD231PD Y11, Y11, Y1
-	VMOVUPD     Y12, 64(R10)(R8*1)
-	VFMADD231PD Y12, Y12, Y2
-	VMASKMOVPD  Y13, Y4, 96(R10)(R8*1)
-	VFMADD231PD Y13, Y13, Y3
-	ADDQ        $0x00000001, R9
-	CMPQ        R9, DI
-	JLE         l219
+	MOVQ 32(AX), CX
+	SHLQ $0x03, CX
+	MOVQ 104(AX), DX
+	XORL BX, BX
+	LEAQ -128(CX), SI
+	CMPQ BX, SI
+	JGT  l224
 
-l220:
-	JMP l202
+l223:
+	XORL DI, DI
+	LEAQ -1(DX), R8
+	CMPQ DI, R8
+	JGT  l226
 
-l218:
-	SUBQ $0x00000020, R9
+l225:
+	MOVQ    (AX), R9
+	MOVQ    96(AX), R10
+	MOVLQSX (R10)(DI*4), R10
+	IMULQ   CX, R10
+	ADDQ    R9, R10
+	VMOVUPD (R10)(BX*1), Y4
+	VMOVUPD 32(R10)(BX*1), Y5
+	VMOVUPD 64(R10)(BX*1), Y6
+	VMOVUPD 96(R10)(BX*1), Y7
+	MOVQ    AX, R9
 
-l202:
-l201:
+l227:
+	MOVQ         24(R9), R10
+	MOVQ         48(R9), R11
+	VMOVUPD      (R10)(BX*1), Y8
+	VMOVUPD      32(R10)(BX*1), Y9
+	VMOVUPD      64(R10)(BX*1), Y10
+	VMOVUPD      96(R10)(BX*1), Y11
+	VBROADCASTSD (R11)(DI*8), Y12
+	VFMADD231PD  Y8, Y12, Y4
+	VFMADD231PD  Y9, Y12, Y5
+	VFMADD231PD  Y10, Y12, Y6
+	VFMADD231PD  Y11, Y12, Y7
+	MOVQ         120(R9), R9
+	TESTQ        R9, R9
+	JNZ          l227
+	MOVQ         (AX), R9
+	MOVQ         96(AX), R10
+	MOVLQSX      (R10)(DI*4), R10
+	IMULQ        CX, R10
+	ADDQ         R9, R10
+	VMOVUPD      Y4, (R10)(BX*1)
+	VFMADD231PD  Y4, Y4, Y0
+	VMOVUPD      Y5, 32(R10)(BX*1)
+	VFMADD231PD  Y5, Y5, Y1
+	VMOVUPD      Y6, 64(R10)(BX*1)
+	VFMADD231PD  Y6, Y6, Y2
+	VMOVUPD      Y7, 96(R10)(BX*1)
+	VFMADD231PD  Y7, Y7, Y3
+	ADDQ         $0x00000001, DI
+	CMPQ         DI, R8
+	JLE          l225
+
+l226:
+	ADDQ $0x00000080, BX
+	CMPQ BX, SI
+	JLE  l223
+
+l224:
+	MOVQ    CX, SI
+	SUBQ    BX, SI
+	JLE     l228
+	CMPQ    SI, $0x00000020
+	JGT     l230
+	LEAQ    window<>+64(SB), DI
+	SUBQ    SI, DI
+	VMOVUPD (DI), Y4
+	XORL    SI, SI
+	LEAQ    -1(DX), DX
+	CMPQ    SI, DX
+	JGT     l232
+
+l231:
+	MOVQ       (AX), DI
+	MOVQ       96(AX), R8
+	MOVLQSX    (R8)(SI*4), R8
+	IMULQ      CX, R8
+	ADDQ       DI, R8
+	VMASKMOVPD (R8)(BX*1), Y4, Y5
+	MOVQ       AX, DI
+
+l233:
+	MOVQ         24(DI), R8
+	MOVQ         48(DI), R9
+	VMASKMOVPD   (R8)(BX*1), Y4, Y6
+	VBROADCASTSD (R9)(SI*8), Y7
+	VFMADD231PD  Y6, Y7, Y5
+	MOVQ         120(DI), DI
+	TESTQ        DI, DI
+	JNZ          l233
+	MOVQ         (AX), DI
+	MOVQ         96(AX), R8
+	MOVLQSX      (R8)(SI*4), R8
+	IMULQ        CX, R8
+	ADDQ         DI, R8
+	VMASKMOVPD   Y5, Y4, (R8)(BX*1)
+	VFMADD231PD  Y5, Y5, Y0
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, DX
+	JLE          l231
+
+l232:
+	JMP l229
+
+l230:
+	SUBQ    $0x00000020, SI
+	CMPQ    SI, $0x00000020
+	JGT     l234
+	LEAQ    window<>+64(SB), DI
+	SUBQ    SI, DI
+	VMOVUPD (DI), Y4
+	XORL    SI, SI
+	LEAQ    -1(DX), DX
+	CMPQ    SI, DX
+	JGT     l236
+
+l235:
+	MOVQ       (AX), DI
+	MOVQ       96(AX), R8
+	MOVLQSX    (R8)(SI*4), R8
+	IMULQ      CX, R8
+	ADDQ       DI, R8
+	VMOVUPD    (R8)(BX*1), Y5
+	VMASKMOVPD 32(R8)(BX*1), Y4, Y6
+	MOVQ       AX, DI
+
+l237:
+	MOVQ         24(DI), R8
+	MOVQ         48(DI), R9
+	VMOVUPD      (R8)(BX*1), Y7
+	VMASKMOVPD   32(R8)(BX*1), Y4, Y8
+	VBROADCASTSD (R9)(SI*8), Y9
+	VFMADD231PD  Y7, Y9, Y5
+	VFMADD231PD  Y8, Y9, Y6
+	MOVQ         120(DI), DI
+	TESTQ        DI, DI
+	JNZ          l237
+	MOVQ         (AX), DI
+	MOVQ         96(AX), R8
+	MOVLQSX      (R8)(SI*4), R8
+	IMULQ        CX, R8
+	ADDQ         DI, R8
+	VMOVUPD      Y5, (R8)(BX*1)
+	VFMADD231PD  Y5, Y5, Y0
+	VMASKMOVPD   Y6, Y4, 32(R8)(BX*1)
+	VFMADD231PD  Y6, Y6, Y1
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, DX
+	JLE          l235
+
+l236:
+	JMP l229
+
+l234:
+	SUBQ    $0x00000020, SI
+	CMPQ    SI, $0x00000020
+	JGT     l238
+	LEAQ    window<>+64(SB), DI
+	SUBQ    SI, DI
+	VMOVUPD (DI), Y4
+	XORL    SI, SI
+	LEAQ    -1(DX), DX
+	CMPQ    SI, DX
+	JGT     l240
+
+l239:
+	MOVQ       (AX), DI
+	MOVQ       96(AX), R8
+	MOVLQSX    (R8)(SI*4), R8
+	IMULQ      CX, R8
+	ADDQ       DI, R8
+	VMOVUPD    (R8)(BX*1), Y5
+	VMOVUPD    32(R8)(BX*1), Y6
+	VMASKMOVPD 64(R8)(BX*1), Y4, Y7
+	MOVQ       AX, DI
+
+l241:
+	MOVQ         24(DI), R8
+	MOVQ         48(DI), R9
+	VMOVUPD      (R8)(BX*1), Y8
+	VMOVUPD      32(R8)(BX*1), Y9
+	VMASKMOVPD   64(R8)(BX*1), Y4, Y10
+	VBROADCASTSD (R9)(SI*8), Y11
+	VFMADD231PD  Y8, Y11, Y5
+	VFMADD231PD  Y9, Y11, Y6
+	VFMADD231PD  Y10, Y11, Y7
+	MOVQ         120(DI), DI
+	TESTQ        DI, DI
+	JNZ          l241
+	MOVQ         (AX), DI
+	MOVQ         96(AX), R8
+	MOVLQSX      (R8)(SI*4), R8
+	IMULQ        CX, R8
+	ADDQ         DI, R8
+	VMOVUPD      Y5, (R8)(BX*1)
+	VFMADD231PD  Y5, Y5, Y0
+	VMOVUPD      Y6, 32(R8)(BX*1)
+	VFMADD231PD  Y6, Y6, Y1
+	VMASKMOVPD   Y7, Y4, 64(R8)(BX*1)
+	VFMADD231PD  Y7, Y7, Y2
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, DX
+	JLE          l239
+
+l240:
+	JMP l229
+
+l238:
+	SUBQ    $0x00000020, SI
+	CMPQ    SI, $0x00000020
+	JGT     l242
+	LEAQ    window<>+64(SB), DI
+	SUBQ    SI, DI
+	VMOVUPD (DI), Y4
+	XORL    SI, SI
+	LEAQ    -1(DX), DX
+	CMPQ    SI, DX
+	JGT     l244
+
+l243:
+	MOVQ       (AX), DI
+	MOVQ       96(AX), R8
+	MOVLQSX    (R8)(SI*4), R8
+	IMULQ      CX, R8
+	ADDQ       DI, R8
+	VMOVUPD    (R8)(BX*1), Y5
+	VMOVUPD    32(R8)(BX*1), Y6
+	VMOVUPD    64(R8)(BX*1), Y7
+	VMASKMOVPD 96(R8)(BX*1), Y4, Y8
+	MOVQ       AX, DI
+
+l245:
+	MOVQ         24(DI), R8
+	MOVQ         48(DI), R9
+	VMOVUPD      (R8)(BX*1), Y9
+	VMOVUPD      32(R8)(BX*1), Y10
+	VMOVUPD      64(R8)(BX*1), Y11
+	VMASKMOVPD   96(R8)(BX*1), Y4, Y12
+	VBROADCASTSD (R9)(SI*8), Y13
+	VFMADD231PD  Y9, Y13, Y5
+	VFMADD231PD  Y10, Y13, Y6
+	VFMADD231PD  Y11, Y13, Y7
+	VFMADD231PD  Y12, Y13, Y8
+	MOVQ         120(DI), DI
+	TESTQ        DI, DI
+	JNZ          l245
+	MOVQ         (AX), DI
+	MOVQ         96(AX), R8
+	MOVLQSX      (R8)(SI*4), R8
+	IMULQ        CX, R8
+	ADDQ         DI, R8
+	VMOVUPD      Y5, (R8)(BX*1)
+	VFMADD231PD  Y5, Y5, Y0
+	VMOVUPD      Y6, 32(R8)(BX*1)
+	VFMADD231PD  Y6, Y6, Y1
+	VMOVUPD      Y7, 64(R8)(BX*1)
+	VFMADD231PD  Y7, Y7, Y2
+	VMASKMOVPD   Y8, Y4, 96(R8)(BX*1)
+	VFMADD231PD  Y8, Y8, Y3
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, DX
+	JLE          l243
+
+l244:
+	JMP l229
+
+l242:
+	SUBQ $0x00000020, SI
+
+l229:
+l228:
 	MOVQ         128(AX), AX
 	TESTQ        AX, AX
-	JNZ          l194
+	JNZ          l222
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -4062,9 +4412,9 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l224
+	JGT  l247
 
-l223:
+l246:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VADDPD  Y1, Y0, Y0
@@ -4083,25 +4433,25 @@ l223:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l223
+	JLE     l246
 
-l224:
+l247:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l226
+	JGT  l249
 
-l225:
+l248:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VADDPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l225
+	JLE     l248
 
-l226:
+l249:
 	SUBQ       SI, AX
-	JLE        l227
+	JLE        l250
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -4110,7 +4460,7 @@ l226:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l227:
+l250:
 	VZEROUPPER
 	RET
 
@@ -4126,9 +4476,9 @@ TEXT ·subAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l229
+	JGT  l252
 
-l228:
+l251:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VSUBPD  Y1, Y0, Y0
@@ -4147,25 +4497,25 @@ l228:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l228
+	JLE     l251
 
-l229:
+l252:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l231
+	JGT  l254
 
-l230:
+l253:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VSUBPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l230
+	JLE     l253
 
-l231:
+l254:
 	SUBQ       SI, AX
-	JLE        l232
+	JLE        l255
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -4174,7 +4524,7 @@ l231:
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l232:
+l255:
 	VZEROUPPER
 	RET
 
@@ -4190,9 +4540,9 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l234
+	JGT  l257
 
-l233:
+l256:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VMULPD  Y1, Y0, Y0
@@ -4211,25 +4561,25 @@ l233:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l233
+	JLE     l256
 
-l234:
+l257:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l236
+	JGT  l259
 
-l235:
+l258:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VMULPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l235
+	JLE     l258
 
-l236:
+l259:
 	SUBQ       SI, AX
-	JLE        l237
+	JLE        l260
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -4238,7 +4588,7 @@ l236:
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l237:
+l260:
 	VZEROUPPER
 	RET
 
@@ -4254,9 +4604,9 @@ TEXT ·divAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l239
+	JGT  l262
 
-l238:
+l261:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VDIVPD  Y1, Y0, Y0
@@ -4275,25 +4625,25 @@ l238:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l238
+	JLE     l261
 
-l239:
+l262:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l241
+	JGT  l264
 
-l240:
+l263:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VDIVPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l240
+	JLE     l263
 
-l241:
+l264:
 	SUBQ       SI, AX
-	JLE        l242
+	JLE        l265
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -4302,7 +4652,7 @@ l241:
 	VDIVPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l242:
+l265:
 	VZEROUPPER
 	RET
 
@@ -4318,9 +4668,9 @@ TEXT ·gateAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l244
+	JGT  l267
 
-l243:
+l266:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VCMPPD  $0x1d, x0000000000000000<>+0(SB), Y1, Y1
@@ -4347,14 +4697,14 @@ l243:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l243
+	JLE     l266
 
-l244:
+l267:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l246
+	JGT  l269
 
-l245:
+l268:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VCMPPD  $0x1d, x0000000000000000<>+0(SB), Y1, Y1
@@ -4363,11 +4713,11 @@ l245:
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l245
+	JLE     l268
 
-l246:
+l269:
 	SUBQ       SI, AX
-	JLE        l247
+	JLE        l270
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -4378,7 +4728,7 @@ l246:
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l247:
+l270:
 	VZEROUPPER
 	RET
 
@@ -4404,9 +4754,9 @@ TEXT ·coSquareAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l249
+	JGT  l272
 
-l248:
+l271:
 	VMOVUPD      (DX)(SI*1), Y0
 	VMOVUPD      (BX)(SI*1), Y1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Y1, Y1
@@ -4429,14 +4779,14 @@ l248:
 	VMOVUPD      Y0, 96(CX)(SI*1)
 	ADDQ         $0x00000080, SI
 	CMPQ         SI, DI
-	JLE          l248
+	JLE          l271
 
-l249:
+l272:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l251
+	JGT  l274
 
-l250:
+l273:
 	VMOVUPD      (DX)(SI*1), Y0
 	VMOVUPD      (BX)(SI*1), Y1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Y1, Y1
@@ -4444,11 +4794,11 @@ l250:
 	VMOVUPD      Y0, (CX)(SI*1)
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
-	JLE          l250
+	JLE          l273
 
-l251:
+l274:
 	SUBQ         SI, AX
-	JLE          l252
+	JLE          l275
 	LEAQ         window<>+64(SB), DI
 	SUBQ         AX, DI
 	VMOVUPD      (DI), Y0
@@ -4458,7 +4808,7 @@ l251:
 	VMULPD       Y2, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(SI*1)
 
-l252:
+l275:
 	VZEROUPPER
 	RET
 
@@ -4473,9 +4823,9 @@ TEXT ·tanhAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	LEAQ -128(AX), SI
 	CMPQ BX, SI
-	JGT  l254
+	JGT  l277
 
-l253:
+l276:
 	VMOVUPD      (DX)(BX*1), Y0
 	VMOVUPD      32(DX)(BX*1), Y1
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
@@ -4618,13 +4968,13 @@ l253:
 	VMOVUPD      Y0, 96(CX)(BX*1)
 	ADDQ         $0x00000080, BX
 	CMPQ         BX, SI
-	JLE          l253
+	JLE          l276
 
-l254:
+l277:
 	SUBQ         BX, AX
-	JLE          l255
+	JLE          l278
 	CMPQ         AX, $0x00000020
-	JGT          l257
+	JGT          l280
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -4671,12 +5021,12 @@ l254:
 	VORPD        Y1, Y5, Y1
 	VDIVPD       Y4, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(BX*1)
-	JMP          l256
+	JMP          l279
 
-l257:
+l280:
 	SUBQ         $0x00000020, AX
 	CMPQ         AX, $0x00000020
-	JGT          l258
+	JGT          l281
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -4751,12 +5101,12 @@ l257:
 	VORPD        Y1, Y4, Y1
 	VDIVPD       Y5, Y1, Y1
 	VMASKMOVPD   Y1, Y0, 32(CX)(BX*1)
-	JMP          l256
+	JMP          l279
 
-l258:
+l281:
 	SUBQ         $0x00000020, AX
 	CMPQ         AX, $0x00000020
-	JGT          l259
+	JGT          l282
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -4873,12 +5223,12 @@ l258:
 	VORPD        Y1, Y5, Y1
 	VDIVPD       Y4, Y1, Y1
 	VMASKMOVPD   Y1, Y0, 64(CX)(BX*1)
-	JMP          l256
+	JMP          l279
 
-l259:
+l282:
 	SUBQ         $0x00000020, AX
 	CMPQ         AX, $0x00000020
-	JGT          l260
+	JGT          l283
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -5023,13 +5373,13 @@ l259:
 	VORPD        Y1, Y4, Y1
 	VDIVPD       Y5, Y1, Y1
 	VMASKMOVPD   Y1, Y0, 96(CX)(BX*1)
-	JMP          l256
+	JMP          l279
 
-l260:
+l283:
 	SUBQ $0x00000020, AX
 
-l256:
-l255:
+l279:
+l278:
 	VZEROUPPER
 	RET
 
@@ -5133,7 +5483,7 @@ DATA x8000000000000000<>+48(SB)/8, $0x8000000000000000
 DATA x8000000000000000<>+56(SB)/8, $0x8000000000000000
 GLOBL x8000000000000000<>(SB), RODATA|NOPTR, $64
 
-// func machine8AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+// func machine8AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3
 TEXT ·machine8AVX512(SB), NOSPLIT, $72-73
 	VXORPD Z0, Z0, Z0
@@ -5141,92 +5491,92 @@ TEXT ·machine8AVX512(SB), NOSPLIT, $72-73
 	MOVQ   memory_base+8(FP), CX
 	MOVQ   events_base+32(FP), BX
 	XORL   DI, DI
-	MOVB   $0x00, guarded+72(FP)
+	MOVB   $0x00, alarm+72(FP)
 
-l263:
+l287:
 	MOVQ  (AX), DX
 	SUBQ  $0x18, DX
 	MOVL  (BX), SI
-	IMULQ 160(AX), SI
-	MOVQ  136(AX), R8
+	IMULQ 152(AX), SI
+	MOVQ  128(AX), R8
 	LEAQ  (R8)(SI*8), SI
 
-l264:
+l288:
 	ADDQ    $0x18, DX
 	MOVL    (DX), R8
-	CMPQ    R8, $0x0c
-	JGE     l265
-	CMPQ    R8, $0x06
-	JGE     l266
+	CMPQ    R8, $0x0f
+	JGE     l289
+	CMPQ    R8, $0x07
+	JGE     l290
 	CMPQ    R8, $0x03
-	JGE     l267
+	JGE     l291
 	CMPQ    R8, $0x01
-	JGE     l268
+	JGE     l292
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Z0
-	JMP     l264
+	JMP     l288
 
-l268:
+l292:
 	CMPQ    R8, $0x02
-	JGE     l269
+	JGE     l293
 	MOVL    4(DX), R8
 	VMOVUPD Z0, (CX)(R8*8)
-	JMP     l264
+	JMP     l288
 
-l269:
+l293:
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Z0, Z0
-	JMP    l264
+	JMP    l288
 
-l267:
+l291:
+	CMPQ   R8, $0x05
+	JGE    l294
 	CMPQ   R8, $0x04
-	JGE    l270
+	JGE    l295
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Z0, Z0
-	JMP    l264
+	JMP    l288
 
-l270:
-	CMPQ   R8, $0x05
-	JGE    l271
+l295:
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Z0, Z0
-	JMP    l264
+	JMP    l288
 
-l271:
+l294:
+	CMPQ   R8, $0x06
+	JGE    l296
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Z0, Z0
-	JMP    l264
+	JMP    l288
 
-l266:
-	CMPQ   R8, $0x09
-	JGE    l272
-	CMPQ   R8, $0x07
-	JGE    l273
+l296:
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Z0, Z0
-	JMP    l264
+	JMP    l288
 
-l273:
+l290:
+	CMPQ   R8, $0x0b
+	JGE    l297
+	CMPQ   R8, $0x09
+	JGE    l298
 	CMPQ   R8, $0x08
-	JGE    l274
+	JGE    l299
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Z0, Z0
-	JMP    l264
+	JMP    l288
 
-l274:
+l299:
 	VMOVUPD x7fffffffffffffff<>+0(SB), Z1
 	VANDPD  Z1, Z0, Z0
-	JMP     l264
+	JMP     l288
 
-l272:
+l298:
 	CMPQ    R8, $0x0a
-	JGE     l275
+	JGE     l300
 	VSQRTPD Z0, Z0
-	JMP     l264
+	JMP     l288
 
-l275:
-	CMPQ     R8, $0x0b
-	JGE      l276
+l300:
 	MOVL     4(DX), R8
 	VMOVUPD  (CX)(R8*8), Z0
 	VMOVUPD  x7fffffffffffffff<>+0(SB), Z1
@@ -5235,10 +5585,14 @@ l275:
 	VPSUBQ   Z1, Z2, Z2
 	VPMOVQ2M Z2, K1
 	KORTESTB K1, K1
-	JNZ      l261
-	JMP      l264
+	JNZ      l284
+	JMP      l288
 
-l276:
+l297:
+	CMPQ     R8, $0x0d
+	JGE      l301
+	CMPQ     R8, $0x0c
+	JGE      l302
 	INCQ     DI
 	MOVL     4(DX), DX
 	VMOVUPD  (CX)(DX*8), Z0
@@ -5248,53 +5602,34 @@ l276:
 	VPSUBQ   Z1, Z2, Z2
 	VPMOVQ2M Z2, K1
 	KORTESTB K1, K1
-	JNZ      l262
-	MOVQ     168(AX), DX
+	JNZ      l285
+	MOVQ     160(AX), DX
 	LEAQ     (BX)(DX*8), BX
 	CMPQ     DI, steps+56(FP)
-	JLT      l263
-	JMP      l262
+	JLT      l287
+	JMP      l286
 
-l265:
-	CMPQ   R8, $0x12
-	JGE    l277
-	CMPQ   R8, $0x0f
-	JGE    l278
-	CMPQ   R8, $0x0d
-	JGE    l279
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   8(DX), R9
-	LEAQ   (CX)(R9*8), R9
-	VXORPD Z0, Z0, Z0
-	MOVQ   40(AX), R10
+l302:
+	MOVL      4(DX), R8
+	VXORPD    Z1, Z1, Z1
+	VANDPD    x7fffffffffffffff<>+0(SB), Z0, Z0
+	VCMPPD    $0x11, (CX)(R8*8), Z0, K1
+	VMOVUPD.Z x3ff0000000000000<>+0(SB), K1, Z0
+	VMOVAPD   Z0, Z0
+	VSUBPD    Z0, Z1, Z1
+	VPMOVQ2M  Z1, K1
+	KORTESTB  K1, K1
+	JNZ       l303
+	MOVL      20(DX), R8
+	IMUL3Q    $0x18, R8, R8
+	ADDQ      R8, DX
 
-l280:
-	VMOVUPD     (R8), Z1
-	VFMADD231PD (R9), Z1, Z0
-	ADDQ        $0x00000040, R8
-	ADDQ        $0x00000040, R9
-	SUBQ        $0x01, R10
-	JGT         l280
-	JMP         l264
+l303:
+	JMP l288
 
-l279:
-	CMPQ R8, $0x0e
-	JGE  l281
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 8(DX), R9
-	LEAQ (CX)(R9*8), R9
-	MOVQ 40(AX), R10
-
-l282:
-	VMOVUPD     (R8), Z1
-	VFMADD231PD (R9), Z0, Z1
-	VMOVUPD     Z1, (R8)
-	ADDQ        $0x00000040, R8
-	ADDQ        $0x00000040, R9
-	SUBQ        $0x01, R10
-	JGT         l282
+l301:
+	CMPQ        R8, $0x0e
+	JGE         l304
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
@@ -5302,54 +5637,175 @@ l282:
 	VANDPD      Z1, Z0, Z1
 	VFMADD231PD (CX)(R9*8), Z1, Z2
 	VMOVUPD     Z2, (CX)(R8*8)
-	JMP         l264
+	JMP         l288
 
-l281:
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 8(DX), R9
-	LEAQ (CX)(R9*8), R9
-	MOVQ 40(AX), R10
+l304:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	VXORPD  Z0, Z0, Z0
+	VMOVUPD (R8), Z1
+	MOVL    20(DX), R9
 
-l283:
+l305:
+	VMOVUPD  (R8), Z2
+	VMAXPD   Z2, Z1, Z1
+	VRANGEPD $0x0b, Z0, Z2, Z0
+	ADDQ     $0x00000040, R8
+	SUBQ     $0x01, R9
+	JGT      l305
+	MOVL     8(DX), R9
+	VMOVUPD  Z1, (CX)(R9*8)
+	VXORPD   Z2, Z2, Z2
+	MOVL     20(DX), R9
+
+l306:
+	SUBQ        $0x00000040, R8
+	VCMPPD      $0x00, (R8), Z1, K1
+	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z3
+	VFMADD132PD x4000000000000000<>+0(SB), Z3, Z2
+	SUBQ        $0x01, R9
+	JGT         l306
+	MOVL        12(DX), R8
+	VMOVUPD     Z2, (CX)(R8*8)
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
+	VMOVUPD     (CX), Z2
+	VANDPD      Z1, Z0, Z1
+	VPSUBQ      Z1, Z2, Z2
+	VPMOVQ2M    Z2, K1
+	KORTESTB    K1, K1
+	JNZ         l284
+	JMP         l288
+
+l289:
+	CMPQ   R8, $0x16
+	JGE    l307
+	CMPQ   R8, $0x12
+	JGE    l308
+	CMPQ   R8, $0x10
+	JGE    l309
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	VXORPD Z0, Z0, Z0
+	MOVL   20(DX), R10
+	TESTQ  R10, R10
+	JZ     l310
+
+l311:
+	VMOVUPD     (R8), Z1
+	VFMADD231PD (R9), Z1, Z0
+	ADDQ        $0x00000040, R8
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x01, R10
+	JGT         l311
+
+l310:
+	JMP l288
+
+l309:
+	CMPQ  R8, $0x11
+	JGE   l312
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l313
+
+l314:
+	VMOVUPD     (R8), Z1
+	VFMADD231PD (R9), Z0, Z1
+	VMOVUPD     Z1, (R8)
+	ADDQ        $0x00000040, R8
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x01, R10
+	JGT         l314
+
+l313:
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
+	VMOVUPD     (CX)(R8*8), Z2
+	VANDPD      Z1, Z0, Z1
+	VFMADD231PD (CX)(R9*8), Z1, Z2
+	VMOVUPD     Z2, (CX)(R8*8)
+	JMP         l288
+
+l312:
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l315
+
+l316:
 	VMOVUPD (R8), Z1
 	VMULPD  Z0, Z1, Z1
 	VMOVUPD Z1, (R8)
 	ADDQ    $0x00000040, R8
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x01, R10
-	JGT     l283
+	JGT     l316
+
+l315:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z0, Z1
 	VMULPD  (CX)(R8*8), Z1, Z1
 	VMOVUPD Z1, (CX)(R8*8)
-	JMP     l264
+	JMP     l288
 
-l278:
-	CMPQ   R8, $0x10
-	JGE    l284
+l308:
+	CMPQ  R8, $0x14
+	JGE   l317
+	CMPQ  R8, $0x13
+	JGE   l318
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l319
+
+l320:
+	VMOVUPD (R8), Z1
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD Z1, (R8)
+	ADDQ    $0x00000040, R8
+	ADDQ    $0x00000040, R9
+	SUBQ    $0x01, R10
+	JGT     l320
+
+l319:
+	JMP l288
+
+l318:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
-	MOVQ   176(AX), R10
+	MOVQ   168(AX), R10
 	VXORPD Z1, Z1, Z1
-	MOVQ   184(AX), R11
+	MOVQ   176(AX), R11
 	MOVQ   R11, (SP)
 	VXORPD Z0, Z0, Z0
 
-l285:
+l321:
 	VXORPD Z2, Z2, Z2
-	MOVQ   56(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   48(AX), R13
+	MOVQ   48(AX), R11
+	MOVQ   72(AX), R12
+	MOVQ   40(AX), R13
 
-l286:
+l322:
 	MOVL         (R11)(R9*4), R14
 	VBROADCASTSD (R12)(R9*8), Z3
 	VFMADD231PD  (R8)(R14*8), Z3, Z2
 	INCQ         R9
 	SUBQ         $0x01, R13
-	JGT          l286
+	JGT          l322
 	VBROADCASTSD (R10), Z3
 	VBROADCASTSD 8(R10), Z4
 	VRANGEPD     $0x0b, Z1, Z2, Z1
@@ -5358,60 +5814,68 @@ l286:
 	VFMADD231PD  Z2, Z2, Z0
 	ADDQ         $0x10, R10
 	DECQ         (SP)
-	JNZ          l285
+	JNZ          l321
 	MOVL         12(DX), R8
 	VMOVUPD      Z1, (CX)(R8*8)
-	JMP          l264
+	JMP          l288
 
-l284:
-	CMPQ         R8, $0x11
-	JGE          l287
+l317:
+	CMPQ         R8, $0x15
+	JGE          l323
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z0
 	VMOVAPD      Z0, Z0
-	JMP          l264
+	JMP          l288
 
-l287:
+l323:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z1
 	VMULPD       Z1, Z0, Z0
-	JMP          l264
+	JMP          l288
 
-l277:
-	CMPQ   R8, $0x15
-	JGE    l288
-	CMPQ   R8, $0x13
-	JGE    l289
+l307:
+	CMPQ         R8, $0x1a
+	JGE          l324
+	CMPQ         R8, $0x18
+	JGE          l325
+	CMPQ         R8, $0x17
+	JGE          l326
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Z1
+	VADDPD       Z1, Z0, Z0
+	JMP          l288
+
+l326:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   20(DX), R9
 	MOVL   (SI)(R9*4), R9
 	VXORPD Z0, Z0, Z0
-	MOVQ   56(AX), R10
-	MOVQ   80(AX), R11
-	MOVQ   48(AX), R12
+	MOVQ   48(AX), R10
+	MOVQ   72(AX), R11
+	MOVQ   40(AX), R12
 
-l290:
+l327:
 	MOVL         (R10)(R9*4), R13
 	VBROADCASTSD (R11)(R9*8), Z1
 	VFMADD231PD  (R8)(R13*8), Z1, Z0
 	INCQ         R9
 	SUBQ         $0x01, R12
-	JGT          l290
-	JMP          l264
+	JGT          l327
+	JMP          l288
 
-l289:
-	CMPQ R8, $0x14
-	JGE  l291
+l325:
+	CMPQ R8, $0x19
+	JGE  l328
 	MOVL 4(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
 	MOVL (SI)(R9*4), R9
-	MOVQ 56(AX), R10
-	MOVQ 80(AX), R11
-	MOVQ 48(AX), R12
+	MOVQ 48(AX), R10
+	MOVQ 72(AX), R11
+	MOVQ 40(AX), R12
 
-l292:
+l329:
 	MOVL         (R10)(R9*4), R13
 	VBROADCASTSD (R11)(R9*8), Z1
 	VMOVUPD      (R8)(R13*8), Z2
@@ -5419,7 +5883,7 @@ l292:
 	VMOVUPD      Z2, (R8)(R13*8)
 	INCQ         R9
 	SUBQ         $0x01, R12
-	JGT          l292
+	JGT          l329
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z1
@@ -5427,20 +5891,20 @@ l292:
 	VANDPD       Z1, Z0, Z1
 	VFMADD231PD  (CX)(R9*8), Z1, Z2
 	VMOVUPD      Z2, (CX)(R8*8)
-	JMP          l264
+	JMP          l288
 
-l291:
+l328:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   (SI), R9
 	MOVL   4(SI), R10
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
-	MOVQ   56(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   48(AX), R13
+	MOVQ   48(AX), R11
+	MOVQ   72(AX), R12
+	MOVQ   40(AX), R13
 
-l293:
+l330:
 	MOVL         (R11)(R9*4), R14
 	VBROADCASTSD (R12)(R9*8), Z0
 	VFMADD231PD  (R8)(R14*8), Z0, Z1
@@ -5450,7 +5914,7 @@ l293:
 	VFMADD231PD  (R8)(R14*8), Z0, Z2
 	INCQ         R10
 	SUBQ         $0x01, R13
-	JGT          l293
+	JGT          l330
 	VRANGEPD     $0x0b, Z1, Z2, Z0
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z3
 	VMOVUPD      (CX), Z4
@@ -5458,48 +5922,48 @@ l293:
 	VPSUBQ       Z3, Z4, Z4
 	VPMOVQ2M     Z4, K1
 	KORTESTB     K1, K1
-	JNZ          l261
+	JNZ          l284
 	VBROADCASTSD 8(SI), Z3
 	VBROADCASTSD 16(SI), Z0
 	VMULPD       Z0, Z2, Z0
 	VADDPD       Z3, Z0, Z0
 	VSUBPD       Z1, Z0, Z0
-	JMP          l264
+	JMP          l288
 
-l288:
-	CMPQ R8, $0x17
-	JGE  l294
-	CMPQ R8, $0x16
-	JGE  l295
-	MOVQ 136(AX), R8
-	MOVQ 160(AX), R9
+l324:
+	CMPQ R8, $0x1c
+	JGE  l331
+	CMPQ R8, $0x1b
+	JGE  l332
+	MOVQ 128(AX), R8
+	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l296:
+l333:
 	MOVL            (BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z1
 	MOVL            16(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z1, Z1
 	MOVL            8(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z2
 	MOVL            24(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z2, Z2
 	MOVL            32(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z3
 	MOVL            48(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z3, Z3
 	MOVL            40(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z4
 	MOVL            56(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
 	VUNPCKLPD       Z2, Z1, Z5
 	VUNPCKLPD       Z4, Z3, Z6
@@ -5516,20 +5980,20 @@ l296:
 	ADDQ            $0x20, R8
 	ADDQ            $0x00000100, R10
 	SUBQ            $0x04, R9
-	JGT             l296
-	JMP             l264
+	JGT             l333
+	JMP             l288
 
-l295:
+l332:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
 	LEAQ (R8)(R9*4), R8
-	MOVQ 112(AX), R9
+	MOVQ 104(AX), R9
 	MOVL 16(DX), R10
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l297:
+l334:
 	MOVL            (R8), R12
 	VBROADCASTF64X4 (R9)(R12*8), Z1
 	MOVL            16(R8), R12
@@ -5561,19 +6025,19 @@ l297:
 	ADDQ            $0x20, R9
 	ADDQ            $0x00000100, R11
 	SUBQ            $0x04, R10
-	JGT             l297
-	JMP             l264
+	JGT             l334
+	JMP             l288
 
-l294:
-	CMPQ   R8, $0x18
-	JGE    l298
+l331:
+	CMPQ   R8, $0x1d
+	JGE    l335
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
 	LEAQ   (CX)(R9*8), R9
 	MOVL   20(DX), R10
 	LEAQ   (R9)(R10*4), R9
-	MOVQ   56(AX), R10
+	MOVQ   48(AX), R10
 	XORL   R11, R11
 	MOVL   12(DX), R11
 	LEAQ   (CX)(R11*8), R11
@@ -5581,13 +6045,13 @@ l294:
 	LEAQ   (R10)(R12*4), R10
 	MOVQ   32(AX), R13
 	MOVQ   R13, 8(SP)
-	CMPQ   104(AX), $0x00
-	JEQ    l299
-	VMOVSD 104(AX), X1
-	CMPQ   48(AX), $0x01
-	JNE    l301
+	CMPQ   96(AX), $0x00
+	JEQ    l336
+	VMOVSD 96(AX), X1
+	CMPQ   40(AX), $0x01
+	JNE    l338
 
-l302:
+l339:
 	VXORPD      X2, X2, X2
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
@@ -5612,14 +6076,14 @@ l302:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l302
-	JMP         l300
+	JGT         l339
+	JMP         l337
 
-l301:
-	CMPQ 48(AX), $0x02
-	JNE  l303
+l338:
+	CMPQ 40(AX), $0x02
+	JNE  l340
 
-l304:
+l341:
 	VXORPD      X2, X2, X2
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
@@ -5652,14 +6116,14 @@ l304:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l304
-	JMP         l300
+	JGT         l341
+	JMP         l337
 
-l303:
-	CMPQ 48(AX), $0x03
-	JNE  l305
+l340:
+	CMPQ 40(AX), $0x03
+	JNE  l342
 
-l306:
+l343:
 	VXORPD      X2, X2, X2
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
@@ -5700,14 +6164,14 @@ l306:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l306
-	JMP         l300
+	JGT         l343
+	JMP         l337
 
-l305:
-	CMPQ 48(AX), $0x04
-	JNE  l307
+l342:
+	CMPQ 40(AX), $0x04
+	JNE  l344
 
-l308:
+l345:
 	VXORPD      X2, X2, X2
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
@@ -5756,27 +6220,27 @@ l308:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l308
-	JMP         l300
+	JGT         l345
+	JMP         l337
 
-l307:
-l299:
-	MOVQ 80(AX), R13
+l344:
+l336:
+	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 16(SP)
 	MOVQ R13, 24(SP)
 
-l309:
+l346:
 	VXORPD X1, X1, X1
 	VXORPD X2, X2, X2
 	VXORPD X3, X3, X3
 	VXORPD X4, X4, X4
 	MOVQ   16(SP), R10
 	MOVQ   24(SP), R13
-	MOVQ   48(AX), R12
+	MOVQ   40(AX), R12
 	MOVQ   R12, 32(SP)
 
-l310:
+l347:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X5
 	MOVL        (R10)(R12*4), R12
@@ -5796,7 +6260,7 @@ l310:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        32(SP)
-	JNZ         l310
+	JNZ         l347
 	VMOVSD      X1, (R11)
 	VMOVSD      X2, 8(R11)
 	VMOVSD      X3, 16(R11)
@@ -5805,19 +6269,19 @@ l310:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l309
+	JGT         l346
 
-l300:
-	JMP l264
+l337:
+	JMP l288
 
-l298:
+l335:
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
 	LEAQ        (CX)(R9*8), R9
 	MOVL        20(DX), R10
 	LEAQ        (R9)(R10*4), R9
-	MOVQ        56(AX), R10
+	MOVQ        48(AX), R10
 	XORL        R12, R12
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
@@ -5830,13 +6294,13 @@ l298:
 	LEAQ        64(CX), R11
 	MOVQ        32(AX), R13
 	MOVQ        R13, 40(SP)
-	CMPQ        104(AX), $0x00
-	JEQ         l311
-	VMOVSD      104(AX), X1
-	CMPQ        48(AX), $0x01
-	JNE         l313
+	CMPQ        96(AX), $0x00
+	JEQ         l348
+	VMOVSD      96(AX), X1
+	CMPQ        40(AX), $0x01
+	JNE         l350
 
-l314:
+l351:
 	VMOVSD      (R11), X2
 	VMOVSD      8(R11), X3
 	VMOVSD      16(R11), X4
@@ -5865,14 +6329,14 @@ l314:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l314
-	JMP         l312
+	JGT         l351
+	JMP         l349
 
-l313:
-	CMPQ 48(AX), $0x02
-	JNE  l315
+l350:
+	CMPQ 40(AX), $0x02
+	JNE  l352
 
-l316:
+l353:
 	VMOVSD      (R11), X2
 	VMOVSD      8(R11), X3
 	VMOVSD      16(R11), X4
@@ -5917,14 +6381,14 @@ l316:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l316
-	JMP         l312
+	JGT         l353
+	JMP         l349
 
-l315:
-	CMPQ 48(AX), $0x03
-	JNE  l317
+l352:
+	CMPQ 40(AX), $0x03
+	JNE  l354
 
-l318:
+l355:
 	VMOVSD      (R11), X2
 	VMOVSD      8(R11), X3
 	VMOVSD      16(R11), X4
@@ -5985,14 +6449,14 @@ l318:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l318
-	JMP         l312
+	JGT         l355
+	JMP         l349
 
-l317:
-	CMPQ 48(AX), $0x04
-	JNE  l319
+l354:
+	CMPQ 40(AX), $0x04
+	JNE  l356
 
-l320:
+l357:
 	VMOVSD      (R11), X2
 	VMOVSD      8(R11), X3
 	VMOVSD      16(R11), X4
@@ -6069,27 +6533,27 @@ l320:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l320
-	JMP         l312
+	JGT         l357
+	JMP         l349
 
-l319:
-l311:
-	MOVQ 80(AX), R13
+l356:
+l348:
+	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 48(SP)
 	MOVQ R13, 56(SP)
 
-l321:
+l358:
 	VMOVSD (R11), X1
 	VMOVSD 8(R11), X2
 	VMOVSD 16(R11), X3
 	VMOVSD 24(R11), X4
 	MOVQ   48(SP), R10
 	MOVQ   56(SP), R13
-	MOVQ   48(AX), R12
+	MOVQ   40(AX), R12
 	MOVQ   R12, 64(SP)
 
-l322:
+l359:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X5
 	MOVL        (R10)(R12*4), R12
@@ -6117,26 +6581,30 @@ l322:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        64(SP)
-	JNZ         l322
+	JNZ         l359
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l321
+	JGT         l358
 
-l312:
-	JMP l264
+l349:
+	JMP l288
 
-l261:
-	MOVB $0x01, guarded+72(FP)
+l285:
+	MOVB $0x02, alarm+72(FP)
+	JMP  l286
 
-l262:
+l284:
+	MOVB $0x01, alarm+72(FP)
+
+l286:
 	VMOVUPD Z0, 64(CX)
 	MOVQ    DI, made+64(FP)
 	VZEROUPPER
 	RET
 
-// func machine16AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+// func machine16AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3
 TEXT ·machine16AVX512(SB), NOSPLIT, $72-73
 	VXORPD Z0, Z0, Z0
@@ -6145,102 +6613,102 @@ TEXT ·machine16AVX512(SB), NOSPLIT, $72-73
 	MOVQ   memory_base+8(FP), CX
 	MOVQ   events_base+32(FP), BX
 	XORL   DI, DI
-	MOVB   $0x00, guarded+72(FP)
+	MOVB   $0x00, alarm+72(FP)
 
-l325:
+l363:
 	MOVQ  (AX), DX
 	SUBQ  $0x18, DX
 	MOVL  (BX), SI
-	IMULQ 160(AX), SI
-	MOVQ  136(AX), R8
+	IMULQ 152(AX), SI
+	MOVQ  128(AX), R8
 	LEAQ  (R8)(SI*8), SI
 
-l326:
+l364:
 	ADDQ    $0x18, DX
 	MOVL    (DX), R8
-	CMPQ    R8, $0x0c
-	JGE     l327
-	CMPQ    R8, $0x06
-	JGE     l328
+	CMPQ    R8, $0x0f
+	JGE     l365
+	CMPQ    R8, $0x07
+	JGE     l366
 	CMPQ    R8, $0x03
-	JGE     l329
+	JGE     l367
 	CMPQ    R8, $0x01
-	JGE     l330
+	JGE     l368
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD 64(CX)(R8*8), Z1
-	JMP     l326
+	JMP     l364
 
-l330:
+l368:
 	CMPQ    R8, $0x02
-	JGE     l331
+	JGE     l369
 	MOVL    4(DX), R8
 	VMOVUPD Z0, (CX)(R8*8)
 	VMOVUPD Z1, 64(CX)(R8*8)
-	JMP     l326
+	JMP     l364
 
-l331:
+l369:
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Z0, Z0
 	VADDPD 64(CX)(R8*8), Z1, Z1
-	JMP    l326
+	JMP    l364
 
-l329:
+l367:
+	CMPQ   R8, $0x05
+	JGE    l370
 	CMPQ   R8, $0x04
-	JGE    l332
+	JGE    l371
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Z0, Z0
 	VSUBPD 64(CX)(R8*8), Z1, Z1
-	JMP    l326
+	JMP    l364
 
-l332:
-	CMPQ   R8, $0x05
-	JGE    l333
+l371:
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Z0, Z0
 	VMULPD 64(CX)(R8*8), Z1, Z1
-	JMP    l326
+	JMP    l364
 
-l333:
+l370:
+	CMPQ   R8, $0x06
+	JGE    l372
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Z0, Z0
 	VDIVPD 64(CX)(R8*8), Z1, Z1
-	JMP    l326
+	JMP    l364
 
-l328:
-	CMPQ   R8, $0x09
-	JGE    l334
-	CMPQ   R8, $0x07
-	JGE    l335
+l372:
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Z0, Z0
 	VMINPD 64(CX)(R8*8), Z1, Z1
-	JMP    l326
+	JMP    l364
 
-l335:
+l366:
+	CMPQ   R8, $0x0b
+	JGE    l373
+	CMPQ   R8, $0x09
+	JGE    l374
 	CMPQ   R8, $0x08
-	JGE    l336
+	JGE    l375
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Z0, Z0
 	VMAXPD 64(CX)(R8*8), Z1, Z1
-	JMP    l326
+	JMP    l364
 
-l336:
+l375:
 	VMOVUPD x7fffffffffffffff<>+0(SB), Z2
 	VANDPD  Z2, Z0, Z0
 	VANDPD  Z2, Z1, Z1
-	JMP     l326
+	JMP     l364
 
-l334:
+l374:
 	CMPQ    R8, $0x0a
-	JGE     l337
+	JGE     l376
 	VSQRTPD Z0, Z0
 	VSQRTPD Z1, Z1
-	JMP     l326
+	JMP     l364
 
-l337:
-	CMPQ     R8, $0x0b
-	JGE      l338
+l376:
 	MOVL     4(DX), R8
 	VMOVUPD  (CX)(R8*8), Z0
 	VMOVUPD  64(CX)(R8*8), Z1
@@ -6254,10 +6722,14 @@ l337:
 	VORPD    Z3, Z4, Z4
 	VPMOVQ2M Z4, K1
 	KORTESTB K1, K1
-	JNZ      l323
-	JMP      l326
+	JNZ      l360
+	JMP      l364
 
-l338:
+l373:
+	CMPQ     R8, $0x0d
+	JGE      l377
+	CMPQ     R8, $0x0c
+	JGE      l378
 	INCQ     DI
 	MOVL     4(DX), DX
 	VMOVUPD  (CX)(DX*8), Z0
@@ -6272,59 +6744,39 @@ l338:
 	VORPD    Z3, Z4, Z4
 	VPMOVQ2M Z4, K1
 	KORTESTB K1, K1
-	JNZ      l324
-	MOVQ     168(AX), DX
+	JNZ      l361
+	MOVQ     160(AX), DX
 	LEAQ     (BX)(DX*8), BX
 	CMPQ     DI, steps+56(FP)
-	JLT      l325
-	JMP      l324
+	JLT      l363
+	JMP      l362
 
-l327:
-	CMPQ   R8, $0x12
-	JGE    l339
-	CMPQ   R8, $0x0f
-	JGE    l340
-	CMPQ   R8, $0x0d
-	JGE    l341
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   8(DX), R9
-	LEAQ   (CX)(R9*8), R9
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	MOVQ   40(AX), R10
+l378:
+	MOVL      4(DX), R8
+	VXORPD    Z2, Z2, Z2
+	VANDPD    x7fffffffffffffff<>+0(SB), Z0, Z0
+	VCMPPD    $0x11, (CX)(R8*8), Z0, K1
+	VMOVUPD.Z x3ff0000000000000<>+0(SB), K1, Z0
+	VMOVAPD   Z0, Z0
+	VSUBPD    Z0, Z2, Z2
+	VANDPD    x7fffffffffffffff<>+0(SB), Z1, Z1
+	VCMPPD    $0x11, 64(CX)(R8*8), Z1, K1
+	VMOVUPD.Z x3ff0000000000000<>+0(SB), K1, Z1
+	VMOVAPD   Z1, Z1
+	VSUBPD    Z1, Z2, Z2
+	VPMOVQ2M  Z2, K1
+	KORTESTB  K1, K1
+	JNZ       l379
+	MOVL      20(DX), R8
+	IMUL3Q    $0x18, R8, R8
+	ADDQ      R8, DX
 
-l342:
-	VMOVUPD     (R8), Z2
-	VFMADD231PD (R9), Z2, Z0
-	VMOVUPD     64(R8), Z2
-	VFMADD231PD 64(R9), Z2, Z1
-	ADDQ        $0x00000080, R8
-	ADDQ        $0x00000080, R9
-	SUBQ        $0x01, R10
-	JGT         l342
-	JMP         l326
+l379:
+	JMP l364
 
-l341:
-	CMPQ R8, $0x0e
-	JGE  l343
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 8(DX), R9
-	LEAQ (CX)(R9*8), R9
-	MOVQ 40(AX), R10
-
-l344:
-	VMOVUPD     (R8), Z2
-	VFMADD231PD (R9), Z0, Z2
-	VMOVUPD     Z2, (R8)
-	VMOVUPD     64(R8), Z2
-	VFMADD231PD 64(R9), Z1, Z2
-	VMOVUPD     Z2, 64(R8)
-	ADDQ        $0x00000080, R8
-	ADDQ        $0x00000080, R9
-	SUBQ        $0x01, R10
-	JGT         l344
+l377:
+	CMPQ        R8, $0x0e
+	JGE         l380
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z2
@@ -6336,16 +6788,137 @@ l344:
 	VANDPD      Z2, Z1, Z2
 	VFMADD231PD 64(CX)(R9*8), Z2, Z3
 	VMOVUPD     Z3, 64(CX)(R8*8)
-	JMP         l326
+	JMP         l364
 
-l343:
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 8(DX), R9
-	LEAQ (CX)(R9*8), R9
-	MOVQ 40(AX), R10
+l380:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VMOVUPD (R8), Z2
+	VMOVUPD 64(R8), Z3
+	MOVL    20(DX), R9
 
-l345:
+l381:
+	VMOVUPD  (R8), Z4
+	VMAXPD   Z4, Z2, Z2
+	VRANGEPD $0x0b, Z0, Z4, Z0
+	VMOVUPD  64(R8), Z4
+	VMAXPD   Z4, Z3, Z3
+	VRANGEPD $0x0b, Z1, Z4, Z1
+	ADDQ     $0x00000080, R8
+	SUBQ     $0x01, R9
+	JGT      l381
+	MOVL     8(DX), R9
+	VMOVUPD  Z2, (CX)(R9*8)
+	VMOVUPD  Z3, 64(CX)(R9*8)
+	VXORPD   Z4, Z4, Z4
+	VXORPD   Z5, Z5, Z5
+	MOVL     20(DX), R9
+
+l382:
+	SUBQ        $0x00000080, R8
+	VCMPPD      $0x00, (R8), Z2, K1
+	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z6
+	VFMADD132PD x4000000000000000<>+0(SB), Z6, Z4
+	VCMPPD      $0x00, 64(R8), Z3, K1
+	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z6
+	VFMADD132PD x4000000000000000<>+0(SB), Z6, Z5
+	SUBQ        $0x01, R9
+	JGT         l382
+	MOVL        12(DX), R8
+	VMOVUPD     Z4, (CX)(R8*8)
+	VMOVUPD     Z5, 64(CX)(R8*8)
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z2
+	VMOVUPD     (CX), Z3
+	VANDPD      Z2, Z0, Z4
+	VPSUBQ      Z4, Z3, Z3
+	VMOVUPD     64(CX), Z4
+	VANDPD      Z2, Z1, Z2
+	VPSUBQ      Z2, Z4, Z4
+	VORPD       Z3, Z4, Z4
+	VPMOVQ2M    Z4, K1
+	KORTESTB    K1, K1
+	JNZ         l360
+	JMP         l364
+
+l365:
+	CMPQ   R8, $0x16
+	JGE    l383
+	CMPQ   R8, $0x12
+	JGE    l384
+	CMPQ   R8, $0x10
+	JGE    l385
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	MOVL   20(DX), R10
+	TESTQ  R10, R10
+	JZ     l386
+
+l387:
+	VMOVUPD     (R8), Z2
+	VFMADD231PD (R9), Z2, Z0
+	VMOVUPD     64(R8), Z2
+	VFMADD231PD 64(R9), Z2, Z1
+	ADDQ        $0x00000080, R8
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x01, R10
+	JGT         l387
+
+l386:
+	JMP l364
+
+l385:
+	CMPQ  R8, $0x11
+	JGE   l388
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l389
+
+l390:
+	VMOVUPD     (R8), Z2
+	VFMADD231PD (R9), Z0, Z2
+	VMOVUPD     Z2, (R8)
+	VMOVUPD     64(R8), Z2
+	VFMADD231PD 64(R9), Z1, Z2
+	VMOVUPD     Z2, 64(R8)
+	ADDQ        $0x00000080, R8
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x01, R10
+	JGT         l390
+
+l389:
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z2
+	VMOVUPD     (CX)(R8*8), Z3
+	VANDPD      Z2, Z0, Z4
+	VFMADD231PD (CX)(R9*8), Z4, Z3
+	VMOVUPD     Z3, (CX)(R8*8)
+	VMOVUPD     64(CX)(R8*8), Z3
+	VANDPD      Z2, Z1, Z2
+	VFMADD231PD 64(CX)(R9*8), Z2, Z3
+	VMOVUPD     Z3, 64(CX)(R8*8)
+	JMP         l364
+
+l388:
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l391
+
+l392:
 	VMOVUPD (R8), Z2
 	VMULPD  Z0, Z2, Z2
 	VMOVUPD Z2, (R8)
@@ -6355,7 +6928,9 @@ l345:
 	ADDQ    $0x00000080, R8
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x01, R10
-	JGT     l345
+	JGT     l392
+
+l391:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z0, Z2
 	VMULPD  (CX)(R8*8), Z2, Z2
@@ -6363,37 +6938,63 @@ l345:
 	VMULPD  64(CX)(R8*8), Z3, Z3
 	VMOVUPD Z2, (CX)(R8*8)
 	VMOVUPD Z3, 64(CX)(R8*8)
-	JMP     l326
+	JMP     l364
 
-l340:
-	CMPQ   R8, $0x10
-	JGE    l346
+l384:
+	CMPQ  R8, $0x14
+	JGE   l393
+	CMPQ  R8, $0x13
+	JGE   l394
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l395
+
+l396:
+	VMOVUPD (R8), Z2
+	VXORPD  Z2, Z2, Z2
+	VMOVUPD Z2, (R8)
+	VMOVUPD 64(R8), Z2
+	VXORPD  Z2, Z2, Z2
+	VMOVUPD Z2, 64(R8)
+	ADDQ    $0x00000080, R8
+	ADDQ    $0x00000080, R9
+	SUBQ    $0x01, R10
+	JGT     l396
+
+l395:
+	JMP l364
+
+l394:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
-	MOVQ   176(AX), R10
+	MOVQ   168(AX), R10
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	MOVQ   184(AX), R11
+	MOVQ   176(AX), R11
 	MOVQ   R11, (SP)
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 
-l347:
+l397:
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
-	MOVQ   56(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   48(AX), R13
+	MOVQ   48(AX), R11
+	MOVQ   72(AX), R12
+	MOVQ   40(AX), R13
 
-l348:
+l398:
 	MOVL         (R11)(R9*4), R14
 	VBROADCASTSD (R12)(R9*8), Z6
 	VFMADD231PD  (R8)(R14*8), Z6, Z4
 	VFMADD231PD  64(R8)(R14*8), Z6, Z5
 	INCQ         R9
 	SUBQ         $0x01, R13
-	JGT          l348
+	JGT          l398
 	VBROADCASTSD (R10), Z6
 	VBROADCASTSD 8(R10), Z7
 	VRANGEPD     $0x0b, Z2, Z4, Z2
@@ -6406,65 +7007,74 @@ l348:
 	VFMADD231PD  Z5, Z5, Z1
 	ADDQ         $0x10, R10
 	DECQ         (SP)
-	JNZ          l347
+	JNZ          l397
 	MOVL         12(DX), R8
 	VMOVUPD      Z2, (CX)(R8*8)
 	VMOVUPD      Z3, 64(CX)(R8*8)
-	JMP          l326
+	JMP          l364
 
-l346:
-	CMPQ         R8, $0x11
-	JGE          l349
+l393:
+	CMPQ         R8, $0x15
+	JGE          l399
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z1
 	VMOVAPD      Z1, Z0
 	VMOVAPD      Z1, Z1
-	JMP          l326
+	JMP          l364
 
-l349:
+l399:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z2
 	VMULPD       Z2, Z0, Z0
 	VMULPD       Z2, Z1, Z1
-	JMP          l326
+	JMP          l364
 
-l339:
-	CMPQ   R8, $0x15
-	JGE    l350
-	CMPQ   R8, $0x13
-	JGE    l351
+l383:
+	CMPQ         R8, $0x1a
+	JGE          l400
+	CMPQ         R8, $0x18
+	JGE          l401
+	CMPQ         R8, $0x17
+	JGE          l402
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Z2
+	VADDPD       Z2, Z0, Z0
+	VADDPD       Z2, Z1, Z1
+	JMP          l364
+
+l402:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   20(DX), R9
 	MOVL   (SI)(R9*4), R9
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
-	MOVQ   56(AX), R10
-	MOVQ   80(AX), R11
-	MOVQ   48(AX), R12
+	MOVQ   48(AX), R10
+	MOVQ   72(AX), R11
+	MOVQ   40(AX), R12
 
-l352:
+l403:
 	MOVL         (R10)(R9*4), R13
 	VBROADCASTSD (R11)(R9*8), Z2
 	VFMADD231PD  (R8)(R13*8), Z2, Z0
 	VFMADD231PD  64(R8)(R13*8), Z2, Z1
 	INCQ         R9
 	SUBQ         $0x01, R12
-	JGT          l352
-	JMP          l326
+	JGT          l403
+	JMP          l364
 
-l351:
-	CMPQ R8, $0x14
-	JGE  l353
+l401:
+	CMPQ R8, $0x19
+	JGE  l404
 	MOVL 4(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
 	MOVL (SI)(R9*4), R9
-	MOVQ 56(AX), R10
-	MOVQ 80(AX), R11
-	MOVQ 48(AX), R12
+	MOVQ 48(AX), R10
+	MOVQ 72(AX), R11
+	MOVQ 40(AX), R12
 
-l354:
+l405:
 	MOVL         (R10)(R9*4), R13
 	VBROADCASTSD (R11)(R9*8), Z2
 	VMOVUPD      (R8)(R13*8), Z3
@@ -6475,7 +7085,7 @@ l354:
 	VMOVUPD      Z3, 64(R8)(R13*8)
 	INCQ         R9
 	SUBQ         $0x01, R12
-	JGT          l354
+	JGT          l405
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z2
@@ -6487,9 +7097,9 @@ l354:
 	VANDPD       Z2, Z1, Z2
 	VFMADD231PD  64(CX)(R9*8), Z2, Z3
 	VMOVUPD      Z3, 64(CX)(R8*8)
-	JMP          l326
+	JMP          l364
 
-l353:
+l404:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   (SI), R9
@@ -6498,11 +7108,11 @@ l353:
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
-	MOVQ   56(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   48(AX), R13
+	MOVQ   48(AX), R11
+	MOVQ   72(AX), R12
+	MOVQ   40(AX), R13
 
-l355:
+l406:
 	MOVL         (R11)(R9*4), R14
 	VBROADCASTSD (R12)(R9*8), Z0
 	VFMADD231PD  (R8)(R14*8), Z0, Z2
@@ -6514,7 +7124,7 @@ l355:
 	VFMADD231PD  64(R8)(R14*8), Z0, Z5
 	INCQ         R10
 	SUBQ         $0x01, R13
-	JGT          l355
+	JGT          l406
 	VRANGEPD     $0x0b, Z2, Z4, Z0
 	VRANGEPD     $0x0b, Z3, Z5, Z1
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z6
@@ -6527,7 +7137,7 @@ l355:
 	VORPD        Z7, Z8, Z8
 	VPMOVQ2M     Z8, K1
 	KORTESTB     K1, K1
-	JNZ          l323
+	JNZ          l360
 	VBROADCASTSD 8(SI), Z6
 	VBROADCASTSD 16(SI), Z1
 	VMULPD       Z1, Z4, Z0
@@ -6536,42 +7146,42 @@ l355:
 	VMULPD       Z1, Z5, Z1
 	VADDPD       Z6, Z1, Z1
 	VSUBPD       Z3, Z1, Z1
-	JMP          l326
+	JMP          l364
 
-l350:
-	CMPQ R8, $0x17
-	JGE  l356
-	CMPQ R8, $0x16
-	JGE  l357
-	MOVQ 136(AX), R8
-	MOVQ 160(AX), R9
+l400:
+	CMPQ R8, $0x1c
+	JGE  l407
+	CMPQ R8, $0x1b
+	JGE  l408
+	MOVQ 128(AX), R8
+	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l358:
+l409:
 	MOVL            (BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z2
 	MOVL            16(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z2, Z2
 	MOVL            8(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z3
 	MOVL            24(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z3, Z3
 	MOVL            32(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z4
 	MOVL            48(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
 	MOVL            40(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z5
 	MOVL            56(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z5, Z5
 	VUNPCKLPD       Z3, Z2, Z6
 	VUNPCKLPD       Z5, Z4, Z7
@@ -6586,28 +7196,28 @@ l358:
 	VMOVUPD         Z6, 256(R10)
 	VMOVUPD         Z2, 384(R10)
 	MOVL            64(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z2
 	MOVL            80(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z2, Z2
 	MOVL            72(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z3
 	MOVL            88(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z3, Z3
 	MOVL            96(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z4
 	MOVL            112(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
 	MOVL            104(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z5
 	MOVL            120(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z5, Z5
 	VUNPCKLPD       Z3, Z2, Z6
 	VUNPCKLPD       Z5, Z4, Z7
@@ -6624,20 +7234,20 @@ l358:
 	ADDQ            $0x20, R8
 	ADDQ            $0x00000200, R10
 	SUBQ            $0x04, R9
-	JGT             l358
-	JMP             l326
+	JGT             l409
+	JMP             l364
 
-l357:
+l408:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
 	LEAQ (R8)(R9*4), R8
-	MOVQ 112(AX), R9
+	MOVQ 104(AX), R9
 	MOVL 16(DX), R10
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l359:
+l410:
 	MOVL            (R8), R12
 	VBROADCASTF64X4 (R9)(R12*8), Z2
 	MOVL            16(R8), R12
@@ -6697,19 +7307,19 @@ l359:
 	ADDQ            $0x20, R9
 	ADDQ            $0x00000200, R11
 	SUBQ            $0x04, R10
-	JGT             l359
-	JMP             l326
+	JGT             l410
+	JMP             l364
 
-l356:
-	CMPQ   R8, $0x18
-	JGE    l360
+l407:
+	CMPQ   R8, $0x1d
+	JGE    l411
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
 	LEAQ   (CX)(R9*8), R9
 	MOVL   20(DX), R10
 	LEAQ   (R9)(R10*4), R9
-	MOVQ   56(AX), R10
+	MOVQ   48(AX), R10
 	XORL   R11, R11
 	MOVL   12(DX), R11
 	LEAQ   (CX)(R11*8), R11
@@ -6717,13 +7327,13 @@ l356:
 	LEAQ   (R10)(R12*4), R10
 	MOVQ   32(AX), R13
 	MOVQ   R13, 8(SP)
-	CMPQ   104(AX), $0x00
-	JEQ    l361
-	VMOVSD 104(AX), X2
-	CMPQ   48(AX), $0x01
-	JNE    l363
+	CMPQ   96(AX), $0x00
+	JEQ    l412
+	VMOVSD 96(AX), X2
+	CMPQ   40(AX), $0x01
+	JNE    l414
 
-l364:
+l415:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -6748,14 +7358,14 @@ l364:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l364
-	JMP         l362
+	JGT         l415
+	JMP         l413
 
-l363:
-	CMPQ 48(AX), $0x02
-	JNE  l365
+l414:
+	CMPQ 40(AX), $0x02
+	JNE  l416
 
-l366:
+l417:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -6788,14 +7398,14 @@ l366:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l366
-	JMP         l362
+	JGT         l417
+	JMP         l413
 
-l365:
-	CMPQ 48(AX), $0x03
-	JNE  l367
+l416:
+	CMPQ 40(AX), $0x03
+	JNE  l418
 
-l368:
+l419:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -6836,14 +7446,14 @@ l368:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l368
-	JMP         l362
+	JGT         l419
+	JMP         l413
 
-l367:
-	CMPQ 48(AX), $0x04
-	JNE  l369
+l418:
+	CMPQ 40(AX), $0x04
+	JNE  l420
 
-l370:
+l421:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -6892,27 +7502,27 @@ l370:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l370
-	JMP         l362
+	JGT         l421
+	JMP         l413
 
-l369:
-l361:
-	MOVQ 80(AX), R13
+l420:
+l412:
+	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 16(SP)
 	MOVQ R13, 24(SP)
 
-l371:
+l422:
 	VXORPD X2, X2, X2
 	VXORPD X3, X3, X3
 	VXORPD X4, X4, X4
 	VXORPD X5, X5, X5
 	MOVQ   16(SP), R10
 	MOVQ   24(SP), R13
-	MOVQ   48(AX), R12
+	MOVQ   40(AX), R12
 	MOVQ   R12, 32(SP)
 
-l372:
+l423:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X6
 	MOVL        (R10)(R12*4), R12
@@ -6932,7 +7542,7 @@ l372:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        32(SP)
-	JNZ         l372
+	JNZ         l423
 	VMOVSD      X2, (R11)
 	VMOVSD      X3, 8(R11)
 	VMOVSD      X4, 16(R11)
@@ -6941,19 +7551,19 @@ l372:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l371
+	JGT         l422
 
-l362:
-	JMP l326
+l413:
+	JMP l364
 
-l360:
+l411:
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
 	LEAQ        (CX)(R9*8), R9
 	MOVL        20(DX), R10
 	LEAQ        (R9)(R10*4), R9
-	MOVQ        56(AX), R10
+	MOVQ        48(AX), R10
 	XORL        R12, R12
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
@@ -6971,13 +7581,13 @@ l360:
 	LEAQ        128(CX), R11
 	MOVQ        32(AX), R13
 	MOVQ        R13, 40(SP)
-	CMPQ        104(AX), $0x00
-	JEQ         l373
-	VMOVSD      104(AX), X2
-	CMPQ        48(AX), $0x01
-	JNE         l375
+	CMPQ        96(AX), $0x00
+	JEQ         l424
+	VMOVSD      96(AX), X2
+	CMPQ        40(AX), $0x01
+	JNE         l426
 
-l376:
+l427:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -7006,14 +7616,14 @@ l376:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l376
-	JMP         l374
+	JGT         l427
+	JMP         l425
 
-l375:
-	CMPQ 48(AX), $0x02
-	JNE  l377
+l426:
+	CMPQ 40(AX), $0x02
+	JNE  l428
 
-l378:
+l429:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -7058,14 +7668,14 @@ l378:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l378
-	JMP         l374
+	JGT         l429
+	JMP         l425
 
-l377:
-	CMPQ 48(AX), $0x03
-	JNE  l379
+l428:
+	CMPQ 40(AX), $0x03
+	JNE  l430
 
-l380:
+l431:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -7126,14 +7736,14 @@ l380:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l380
-	JMP         l374
+	JGT         l431
+	JMP         l425
 
-l379:
-	CMPQ 48(AX), $0x04
-	JNE  l381
+l430:
+	CMPQ 40(AX), $0x04
+	JNE  l432
 
-l382:
+l433:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -7210,27 +7820,27 @@ l382:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l382
-	JMP         l374
+	JGT         l433
+	JMP         l425
 
-l381:
-l373:
-	MOVQ 80(AX), R13
+l432:
+l424:
+	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 48(SP)
 	MOVQ R13, 56(SP)
 
-l383:
+l434:
 	VMOVSD (R11), X2
 	VMOVSD 8(R11), X3
 	VMOVSD 16(R11), X4
 	VMOVSD 24(R11), X5
 	MOVQ   48(SP), R10
 	MOVQ   56(SP), R13
-	MOVQ   48(AX), R12
+	MOVQ   40(AX), R12
 	MOVQ   R12, 64(SP)
 
-l384:
+l435:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X6
 	MOVL        (R10)(R12*4), R12
@@ -7258,27 +7868,31 @@ l384:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        64(SP)
-	JNZ         l384
+	JNZ         l435
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l383
+	JGT         l434
 
-l374:
-	JMP l326
+l425:
+	JMP l364
 
-l323:
-	MOVB $0x01, guarded+72(FP)
+l361:
+	MOVB $0x02, alarm+72(FP)
+	JMP  l362
 
-l324:
+l360:
+	MOVB $0x01, alarm+72(FP)
+
+l362:
 	VMOVUPD Z0, 128(CX)
 	VMOVUPD Z1, 192(CX)
 	MOVQ    DI, made+64(FP)
 	VZEROUPPER
 	RET
 
-// func machine32AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+// func machine32AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3
 TEXT ·machine32AVX512(SB), NOSPLIT, $72-73
 	VXORPD Z0, Z0, Z0
@@ -7289,122 +7903,122 @@ TEXT ·machine32AVX512(SB), NOSPLIT, $72-73
 	MOVQ   memory_base+8(FP), CX
 	MOVQ   events_base+32(FP), BX
 	XORL   DI, DI
-	MOVB   $0x00, guarded+72(FP)
+	MOVB   $0x00, alarm+72(FP)
 
-l387:
+l439:
 	MOVQ  (AX), DX
 	SUBQ  $0x18, DX
 	MOVL  (BX), SI
-	IMULQ 160(AX), SI
-	MOVQ  136(AX), R8
+	IMULQ 152(AX), SI
+	MOVQ  128(AX), R8
 	LEAQ  (R8)(SI*8), SI
 
-l388:
+l440:
 	ADDQ    $0x18, DX
 	MOVL    (DX), R8
-	CMPQ    R8, $0x0c
-	JGE     l389
-	CMPQ    R8, $0x06
-	JGE     l390
+	CMPQ    R8, $0x0f
+	JGE     l441
+	CMPQ    R8, $0x07
+	JGE     l442
 	CMPQ    R8, $0x03
-	JGE     l391
+	JGE     l443
 	CMPQ    R8, $0x01
-	JGE     l392
+	JGE     l444
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD 64(CX)(R8*8), Z1
 	VMOVUPD 128(CX)(R8*8), Z2
 	VMOVUPD 192(CX)(R8*8), Z3
-	JMP     l388
+	JMP     l440
 
-l392:
+l444:
 	CMPQ    R8, $0x02
-	JGE     l393
+	JGE     l445
 	MOVL    4(DX), R8
 	VMOVUPD Z0, (CX)(R8*8)
 	VMOVUPD Z1, 64(CX)(R8*8)
 	VMOVUPD Z2, 128(CX)(R8*8)
 	VMOVUPD Z3, 192(CX)(R8*8)
-	JMP     l388
+	JMP     l440
 
-l393:
+l445:
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Z0, Z0
 	VADDPD 64(CX)(R8*8), Z1, Z1
 	VADDPD 128(CX)(R8*8), Z2, Z2
 	VADDPD 192(CX)(R8*8), Z3, Z3
-	JMP    l388
+	JMP    l440
 
-l391:
+l443:
+	CMPQ   R8, $0x05
+	JGE    l446
 	CMPQ   R8, $0x04
-	JGE    l394
+	JGE    l447
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Z0, Z0
 	VSUBPD 64(CX)(R8*8), Z1, Z1
 	VSUBPD 128(CX)(R8*8), Z2, Z2
 	VSUBPD 192(CX)(R8*8), Z3, Z3
-	JMP    l388
+	JMP    l440
 
-l394:
-	CMPQ   R8, $0x05
-	JGE    l395
+l447:
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Z0, Z0
 	VMULPD 64(CX)(R8*8), Z1, Z1
 	VMULPD 128(CX)(R8*8), Z2, Z2
 	VMULPD 192(CX)(R8*8), Z3, Z3
-	JMP    l388
+	JMP    l440
 
-l395:
+l446:
+	CMPQ   R8, $0x06
+	JGE    l448
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Z0, Z0
 	VDIVPD 64(CX)(R8*8), Z1, Z1
 	VDIVPD 128(CX)(R8*8), Z2, Z2
 	VDIVPD 192(CX)(R8*8), Z3, Z3
-	JMP    l388
+	JMP    l440
 
-l390:
-	CMPQ   R8, $0x09
-	JGE    l396
-	CMPQ   R8, $0x07
-	JGE    l397
+l448:
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Z0, Z0
 	VMINPD 64(CX)(R8*8), Z1, Z1
 	VMINPD 128(CX)(R8*8), Z2, Z2
 	VMINPD 192(CX)(R8*8), Z3, Z3
-	JMP    l388
+	JMP    l440
 
-l397:
+l442:
+	CMPQ   R8, $0x0b
+	JGE    l449
+	CMPQ   R8, $0x09
+	JGE    l450
 	CMPQ   R8, $0x08
-	JGE    l398
+	JGE    l451
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Z0, Z0
 	VMAXPD 64(CX)(R8*8), Z1, Z1
 	VMAXPD 128(CX)(R8*8), Z2, Z2
 	VMAXPD 192(CX)(R8*8), Z3, Z3
-	JMP    l388
+	JMP    l440
 
-l398:
+l451:
 	VMOVUPD x7fffffffffffffff<>+0(SB), Z4
 	VANDPD  Z4, Z0, Z0
 	VANDPD  Z4, Z1, Z1
 	VANDPD  Z4, Z2, Z2
 	VANDPD  Z4, Z3, Z3
-	JMP     l388
+	JMP     l440
 
-l396:
+l450:
 	CMPQ    R8, $0x0a
-	JGE     l399
+	JGE     l452
 	VSQRTPD Z0, Z0
 	VSQRTPD Z1, Z1
 	VSQRTPD Z2, Z2
 	VSQRTPD Z3, Z3
-	JMP     l388
+	JMP     l440
 
-l399:
-	CMPQ     R8, $0x0b
-	JGE      l400
+l452:
 	MOVL     4(DX), R8
 	VMOVUPD  (CX)(R8*8), Z0
 	VMOVUPD  64(CX)(R8*8), Z1
@@ -7428,10 +8042,14 @@ l399:
 	VORPD    Z5, Z6, Z6
 	VPMOVQ2M Z6, K1
 	KORTESTB K1, K1
-	JNZ      l385
-	JMP      l388
+	JNZ      l436
+	JMP      l440
 
-l400:
+l449:
+	CMPQ     R8, $0x0d
+	JGE      l453
+	CMPQ     R8, $0x0c
+	JGE      l454
 	INCQ     DI
 	MOVL     4(DX), DX
 	VMOVUPD  (CX)(DX*8), Z0
@@ -7456,71 +8074,49 @@ l400:
 	VORPD    Z5, Z6, Z6
 	VPMOVQ2M Z6, K1
 	KORTESTB K1, K1
-	JNZ      l386
-	MOVQ     168(AX), DX
+	JNZ      l437
+	MOVQ     160(AX), DX
 	LEAQ     (BX)(DX*8), BX
 	CMPQ     DI, steps+56(FP)
-	JLT      l387
-	JMP      l386
+	JLT      l439
+	JMP      l438
 
-l389:
-	CMPQ   R8, $0x12
-	JGE    l401
-	CMPQ   R8, $0x0f
-	JGE    l402
-	CMPQ   R8, $0x0d
-	JGE    l403
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   8(DX), R9
-	LEAQ   (CX)(R9*8), R9
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	MOVQ   40(AX), R10
+l454:
+	MOVL      4(DX), R8
+	VXORPD    Z4, Z4, Z4
+	VANDPD    x7fffffffffffffff<>+0(SB), Z0, Z0
+	VCMPPD    $0x11, (CX)(R8*8), Z0, K1
+	VMOVUPD.Z x3ff0000000000000<>+0(SB), K1, Z0
+	VMOVAPD   Z0, Z0
+	VSUBPD    Z0, Z4, Z4
+	VANDPD    x7fffffffffffffff<>+0(SB), Z1, Z1
+	VCMPPD    $0x11, 64(CX)(R8*8), Z1, K1
+	VMOVUPD.Z x3ff0000000000000<>+0(SB), K1, Z1
+	VMOVAPD   Z1, Z1
+	VSUBPD    Z1, Z4, Z4
+	VANDPD    x7fffffffffffffff<>+0(SB), Z2, Z2
+	VCMPPD    $0x11, 128(CX)(R8*8), Z2, K1
+	VMOVUPD.Z x3ff0000000000000<>+0(SB), K1, Z2
+	VMOVAPD   Z2, Z2
+	VSUBPD    Z2, Z4, Z4
+	VANDPD    x7fffffffffffffff<>+0(SB), Z3, Z3
+	VCMPPD    $0x11, 192(CX)(R8*8), Z3, K1
+	VMOVUPD.Z x3ff0000000000000<>+0(SB), K1, Z3
+	VMOVAPD   Z3, Z3
+	VSUBPD    Z3, Z4, Z4
+	VPMOVQ2M  Z4, K1
+	KORTESTB  K1, K1
+	JNZ       l455
+	MOVL      20(DX), R8
+	IMUL3Q    $0x18, R8, R8
+	ADDQ      R8, DX
 
-l404:
-	VMOVUPD     (R8), Z4
-	VFMADD231PD (R9), Z4, Z0
-	VMOVUPD     64(R8), Z4
-	VFMADD231PD 64(R9), Z4, Z1
-	VMOVUPD     128(R8), Z4
-	VFMADD231PD 128(R9), Z4, Z2
-	VMOVUPD     192(R8), Z4
-	VFMADD231PD 192(R9), Z4, Z3
-	ADDQ        $0x00000100, R8
-	ADDQ        $0x00000100, R9
-	SUBQ        $0x01, R10
-	JGT         l404
-	JMP         l388
+l455:
+	JMP l440
 
-l403:
-	CMPQ R8, $0x0e
-	JGE  l405
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 8(DX), R9
-	LEAQ (CX)(R9*8), R9
-	MOVQ 40(AX), R10
-
-l406:
-	VMOVUPD     (R8), Z4
-	VFMADD231PD (R9), Z0, Z4
-	VMOVUPD     Z4, (R8)
-	VMOVUPD     64(R8), Z4
-	VFMADD231PD 64(R9), Z1, Z4
-	VMOVUPD     Z4, 64(R8)
-	VMOVUPD     128(R8), Z4
-	VFMADD231PD 128(R9), Z2, Z4
-	VMOVUPD     Z4, 128(R8)
-	VMOVUPD     192(R8), Z4
-	VFMADD231PD 192(R9), Z3, Z4
-	VMOVUPD     Z4, 192(R8)
-	ADDQ        $0x00000100, R8
-	ADDQ        $0x00000100, R9
-	SUBQ        $0x01, R10
-	JGT         l406
+l453:
+	CMPQ        R8, $0x0e
+	JGE         l456
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z4
@@ -7540,16 +8136,187 @@ l406:
 	VANDPD      Z4, Z3, Z4
 	VFMADD231PD 192(CX)(R9*8), Z4, Z5
 	VMOVUPD     Z5, 192(CX)(R8*8)
-	JMP         l388
+	JMP         l440
 
-l405:
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 8(DX), R9
-	LEAQ (CX)(R9*8), R9
-	MOVQ 40(AX), R10
+l456:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VMOVUPD (R8), Z4
+	VMOVUPD 64(R8), Z5
+	VMOVUPD 128(R8), Z6
+	VMOVUPD 192(R8), Z7
+	MOVL    20(DX), R9
 
-l407:
+l457:
+	VMOVUPD  (R8), Z8
+	VMAXPD   Z8, Z4, Z4
+	VRANGEPD $0x0b, Z0, Z8, Z0
+	VMOVUPD  64(R8), Z8
+	VMAXPD   Z8, Z5, Z5
+	VRANGEPD $0x0b, Z1, Z8, Z1
+	VMOVUPD  128(R8), Z8
+	VMAXPD   Z8, Z6, Z6
+	VRANGEPD $0x0b, Z2, Z8, Z2
+	VMOVUPD  192(R8), Z8
+	VMAXPD   Z8, Z7, Z7
+	VRANGEPD $0x0b, Z3, Z8, Z3
+	ADDQ     $0x00000100, R8
+	SUBQ     $0x01, R9
+	JGT      l457
+	MOVL     8(DX), R9
+	VMOVUPD  Z4, (CX)(R9*8)
+	VMOVUPD  Z5, 64(CX)(R9*8)
+	VMOVUPD  Z6, 128(CX)(R9*8)
+	VMOVUPD  Z7, 192(CX)(R9*8)
+	VXORPD   Z8, Z8, Z8
+	VXORPD   Z9, Z9, Z9
+	VXORPD   Z10, Z10, Z10
+	VXORPD   Z11, Z11, Z11
+	MOVL     20(DX), R9
+
+l458:
+	SUBQ        $0x00000100, R8
+	VCMPPD      $0x00, (R8), Z4, K1
+	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z12
+	VFMADD132PD x4000000000000000<>+0(SB), Z12, Z8
+	VCMPPD      $0x00, 64(R8), Z5, K1
+	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z12
+	VFMADD132PD x4000000000000000<>+0(SB), Z12, Z9
+	VCMPPD      $0x00, 128(R8), Z6, K1
+	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z12
+	VFMADD132PD x4000000000000000<>+0(SB), Z12, Z10
+	VCMPPD      $0x00, 192(R8), Z7, K1
+	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z12
+	VFMADD132PD x4000000000000000<>+0(SB), Z12, Z11
+	SUBQ        $0x01, R9
+	JGT         l458
+	MOVL        12(DX), R8
+	VMOVUPD     Z8, (CX)(R8*8)
+	VMOVUPD     Z9, 64(CX)(R8*8)
+	VMOVUPD     Z10, 128(CX)(R8*8)
+	VMOVUPD     Z11, 192(CX)(R8*8)
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z4
+	VMOVUPD     (CX), Z5
+	VANDPD      Z4, Z0, Z6
+	VPSUBQ      Z6, Z5, Z5
+	VMOVUPD     64(CX), Z6
+	VANDPD      Z4, Z1, Z7
+	VPSUBQ      Z7, Z6, Z6
+	VORPD       Z5, Z6, Z6
+	VMOVUPD     128(CX), Z5
+	VANDPD      Z4, Z2, Z7
+	VPSUBQ      Z7, Z5, Z5
+	VORPD       Z6, Z5, Z5
+	VMOVUPD     192(CX), Z6
+	VANDPD      Z4, Z3, Z4
+	VPSUBQ      Z4, Z6, Z6
+	VORPD       Z5, Z6, Z6
+	VPMOVQ2M    Z6, K1
+	KORTESTB    K1, K1
+	JNZ         l436
+	JMP         l440
+
+l441:
+	CMPQ   R8, $0x16
+	JGE    l459
+	CMPQ   R8, $0x12
+	JGE    l460
+	CMPQ   R8, $0x10
+	JGE    l461
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVL   20(DX), R10
+	TESTQ  R10, R10
+	JZ     l462
+
+l463:
+	VMOVUPD     (R8), Z4
+	VFMADD231PD (R9), Z4, Z0
+	VMOVUPD     64(R8), Z4
+	VFMADD231PD 64(R9), Z4, Z1
+	VMOVUPD     128(R8), Z4
+	VFMADD231PD 128(R9), Z4, Z2
+	VMOVUPD     192(R8), Z4
+	VFMADD231PD 192(R9), Z4, Z3
+	ADDQ        $0x00000100, R8
+	ADDQ        $0x00000100, R9
+	SUBQ        $0x01, R10
+	JGT         l463
+
+l462:
+	JMP l440
+
+l461:
+	CMPQ  R8, $0x11
+	JGE   l464
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l465
+
+l466:
+	VMOVUPD     (R8), Z4
+	VFMADD231PD (R9), Z0, Z4
+	VMOVUPD     Z4, (R8)
+	VMOVUPD     64(R8), Z4
+	VFMADD231PD 64(R9), Z1, Z4
+	VMOVUPD     Z4, 64(R8)
+	VMOVUPD     128(R8), Z4
+	VFMADD231PD 128(R9), Z2, Z4
+	VMOVUPD     Z4, 128(R8)
+	VMOVUPD     192(R8), Z4
+	VFMADD231PD 192(R9), Z3, Z4
+	VMOVUPD     Z4, 192(R8)
+	ADDQ        $0x00000100, R8
+	ADDQ        $0x00000100, R9
+	SUBQ        $0x01, R10
+	JGT         l466
+
+l465:
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z4
+	VMOVUPD     (CX)(R8*8), Z5
+	VANDPD      Z4, Z0, Z6
+	VFMADD231PD (CX)(R9*8), Z6, Z5
+	VMOVUPD     Z5, (CX)(R8*8)
+	VMOVUPD     64(CX)(R8*8), Z5
+	VANDPD      Z4, Z1, Z6
+	VFMADD231PD 64(CX)(R9*8), Z6, Z5
+	VMOVUPD     Z5, 64(CX)(R8*8)
+	VMOVUPD     128(CX)(R8*8), Z5
+	VANDPD      Z4, Z2, Z6
+	VFMADD231PD 128(CX)(R9*8), Z6, Z5
+	VMOVUPD     Z5, 128(CX)(R8*8)
+	VMOVUPD     192(CX)(R8*8), Z5
+	VANDPD      Z4, Z3, Z4
+	VFMADD231PD 192(CX)(R9*8), Z4, Z5
+	VMOVUPD     Z5, 192(CX)(R8*8)
+	JMP         l440
+
+l464:
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l467
+
+l468:
 	VMOVUPD (R8), Z4
 	VMULPD  Z0, Z4, Z4
 	VMOVUPD Z4, (R8)
@@ -7565,7 +8332,9 @@ l407:
 	ADDQ    $0x00000100, R8
 	ADDQ    $0x00000100, R9
 	SUBQ    $0x01, R10
-	JGT     l407
+	JGT     l468
+
+l467:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z0, Z4
 	VMULPD  (CX)(R8*8), Z4, Z4
@@ -7579,36 +8348,68 @@ l407:
 	VMOVUPD Z5, 64(CX)(R8*8)
 	VMOVUPD Z6, 128(CX)(R8*8)
 	VMOVUPD Z7, 192(CX)(R8*8)
-	JMP     l388
+	JMP     l440
 
-l402:
-	CMPQ   R8, $0x10
-	JGE    l408
+l460:
+	CMPQ  R8, $0x14
+	JGE   l469
+	CMPQ  R8, $0x13
+	JGE   l470
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l471
+
+l472:
+	VMOVUPD (R8), Z4
+	VXORPD  Z4, Z4, Z4
+	VMOVUPD Z4, (R8)
+	VMOVUPD 64(R8), Z4
+	VXORPD  Z4, Z4, Z4
+	VMOVUPD Z4, 64(R8)
+	VMOVUPD 128(R8), Z4
+	VXORPD  Z4, Z4, Z4
+	VMOVUPD Z4, 128(R8)
+	VMOVUPD 192(R8), Z4
+	VXORPD  Z4, Z4, Z4
+	VMOVUPD Z4, 192(R8)
+	ADDQ    $0x00000100, R8
+	ADDQ    $0x00000100, R9
+	SUBQ    $0x01, R10
+	JGT     l472
+
+l471:
+	JMP l440
+
+l470:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
-	MOVQ   176(AX), R10
+	MOVQ   168(AX), R10
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
-	MOVQ   184(AX), R11
+	MOVQ   176(AX), R11
 	MOVQ   R11, (SP)
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 
-l409:
+l473:
 	VXORPD Z8, Z8, Z8
 	VXORPD Z9, Z9, Z9
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
-	MOVQ   56(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   48(AX), R13
+	MOVQ   48(AX), R11
+	MOVQ   72(AX), R12
+	MOVQ   40(AX), R13
 
-l410:
+l474:
 	MOVL         (R11)(R9*4), R14
 	VBROADCASTSD (R12)(R9*8), Z12
 	VFMADD231PD  (R8)(R14*8), Z12, Z8
@@ -7617,7 +8418,7 @@ l410:
 	VFMADD231PD  192(R8)(R14*8), Z12, Z11
 	INCQ         R9
 	SUBQ         $0x01, R13
-	JGT          l410
+	JGT          l474
 	VBROADCASTSD (R10), Z12
 	VBROADCASTSD 8(R10), Z13
 	VRANGEPD     $0x0b, Z4, Z8, Z4
@@ -7638,39 +8439,50 @@ l410:
 	VFMADD231PD  Z11, Z11, Z3
 	ADDQ         $0x10, R10
 	DECQ         (SP)
-	JNZ          l409
+	JNZ          l473
 	MOVL         12(DX), R8
 	VMOVUPD      Z4, (CX)(R8*8)
 	VMOVUPD      Z5, 64(CX)(R8*8)
 	VMOVUPD      Z6, 128(CX)(R8*8)
 	VMOVUPD      Z7, 192(CX)(R8*8)
-	JMP          l388
+	JMP          l440
 
-l408:
-	CMPQ         R8, $0x11
-	JGE          l411
+l469:
+	CMPQ         R8, $0x15
+	JGE          l475
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z3
 	VMOVAPD      Z3, Z0
 	VMOVAPD      Z3, Z1
 	VMOVAPD      Z3, Z2
 	VMOVAPD      Z3, Z3
-	JMP          l388
+	JMP          l440
 
-l411:
+l475:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z4
 	VMULPD       Z4, Z0, Z0
 	VMULPD       Z4, Z1, Z1
 	VMULPD       Z4, Z2, Z2
 	VMULPD       Z4, Z3, Z3
-	JMP          l388
+	JMP          l440
 
-l401:
-	CMPQ   R8, $0x15
-	JGE    l412
-	CMPQ   R8, $0x13
-	JGE    l413
+l459:
+	CMPQ         R8, $0x1a
+	JGE          l476
+	CMPQ         R8, $0x18
+	JGE          l477
+	CMPQ         R8, $0x17
+	JGE          l478
+	MOVL         4(DX), R8
+	VBROADCASTSD (SI)(R8*8), Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       Z4, Z1, Z1
+	VADDPD       Z4, Z2, Z2
+	VADDPD       Z4, Z3, Z3
+	JMP          l440
+
+l478:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   20(DX), R9
@@ -7679,11 +8491,11 @@ l401:
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	MOVQ   56(AX), R10
-	MOVQ   80(AX), R11
-	MOVQ   48(AX), R12
+	MOVQ   48(AX), R10
+	MOVQ   72(AX), R11
+	MOVQ   40(AX), R12
 
-l414:
+l479:
 	MOVL         (R10)(R9*4), R13
 	VBROADCASTSD (R11)(R9*8), Z4
 	VFMADD231PD  (R8)(R13*8), Z4, Z0
@@ -7692,21 +8504,21 @@ l414:
 	VFMADD231PD  192(R8)(R13*8), Z4, Z3
 	INCQ         R9
 	SUBQ         $0x01, R12
-	JGT          l414
-	JMP          l388
+	JGT          l479
+	JMP          l440
 
-l413:
-	CMPQ R8, $0x14
-	JGE  l415
+l477:
+	CMPQ R8, $0x19
+	JGE  l480
 	MOVL 4(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
 	MOVL (SI)(R9*4), R9
-	MOVQ 56(AX), R10
-	MOVQ 80(AX), R11
-	MOVQ 48(AX), R12
+	MOVQ 48(AX), R10
+	MOVQ 72(AX), R11
+	MOVQ 40(AX), R12
 
-l416:
+l481:
 	MOVL         (R10)(R9*4), R13
 	VBROADCASTSD (R11)(R9*8), Z4
 	VMOVUPD      (R8)(R13*8), Z5
@@ -7723,7 +8535,7 @@ l416:
 	VMOVUPD      Z5, 192(R8)(R13*8)
 	INCQ         R9
 	SUBQ         $0x01, R12
-	JGT          l416
+	JGT          l481
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z4
@@ -7743,9 +8555,9 @@ l416:
 	VANDPD       Z4, Z3, Z4
 	VFMADD231PD  192(CX)(R9*8), Z4, Z5
 	VMOVUPD      Z5, 192(CX)(R8*8)
-	JMP          l388
+	JMP          l440
 
-l415:
+l480:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   (SI), R9
@@ -7758,11 +8570,11 @@ l415:
 	VXORPD Z9, Z9, Z9
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
-	MOVQ   56(AX), R11
-	MOVQ   80(AX), R12
-	MOVQ   48(AX), R13
+	MOVQ   48(AX), R11
+	MOVQ   72(AX), R12
+	MOVQ   40(AX), R13
 
-l417:
+l482:
 	MOVL         (R11)(R9*4), R14
 	VBROADCASTSD (R12)(R9*8), Z0
 	VFMADD231PD  (R8)(R14*8), Z0, Z4
@@ -7778,7 +8590,7 @@ l417:
 	VFMADD231PD  192(R8)(R14*8), Z0, Z11
 	INCQ         R10
 	SUBQ         $0x01, R13
-	JGT          l417
+	JGT          l482
 	VRANGEPD     $0x0b, Z4, Z8, Z0
 	VRANGEPD     $0x0b, Z5, Z9, Z1
 	VRANGEPD     $0x0b, Z6, Z10, Z2
@@ -7801,7 +8613,7 @@ l417:
 	VORPD        Z13, Z14, Z14
 	VPMOVQ2M     Z14, K1
 	KORTESTB     K1, K1
-	JNZ          l385
+	JNZ          l436
 	VBROADCASTSD 8(SI), Z12
 	VBROADCASTSD 16(SI), Z3
 	VMULPD       Z3, Z8, Z0
@@ -7816,42 +8628,42 @@ l417:
 	VMULPD       Z3, Z11, Z3
 	VADDPD       Z12, Z3, Z3
 	VSUBPD       Z7, Z3, Z3
-	JMP          l388
+	JMP          l440
 
-l412:
-	CMPQ R8, $0x17
-	JGE  l418
-	CMPQ R8, $0x16
-	JGE  l419
-	MOVQ 136(AX), R8
-	MOVQ 160(AX), R9
+l476:
+	CMPQ R8, $0x1c
+	JGE  l483
+	CMPQ R8, $0x1b
+	JGE  l484
+	MOVQ 128(AX), R8
+	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l420:
+l485:
 	MOVL            (BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z4
 	MOVL            16(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
 	MOVL            8(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z5
 	MOVL            24(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z5, Z5
 	MOVL            32(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z6
 	MOVL            48(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z6, Z6
 	MOVL            40(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z7
 	MOVL            56(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z7, Z7
 	VUNPCKLPD       Z5, Z4, Z8
 	VUNPCKLPD       Z7, Z6, Z9
@@ -7866,28 +8678,28 @@ l420:
 	VMOVUPD         Z8, 512(R10)
 	VMOVUPD         Z4, 768(R10)
 	MOVL            64(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z4
 	MOVL            80(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
 	MOVL            72(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z5
 	MOVL            88(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z5, Z5
 	MOVL            96(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z6
 	MOVL            112(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z6, Z6
 	MOVL            104(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z7
 	MOVL            120(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z7, Z7
 	VUNPCKLPD       Z5, Z4, Z8
 	VUNPCKLPD       Z7, Z6, Z9
@@ -7902,28 +8714,28 @@ l420:
 	VMOVUPD         Z8, 576(R10)
 	VMOVUPD         Z4, 832(R10)
 	MOVL            128(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z4
 	MOVL            144(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
 	MOVL            136(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z5
 	MOVL            152(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z5, Z5
 	MOVL            160(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z6
 	MOVL            176(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z6, Z6
 	MOVL            168(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z7
 	MOVL            184(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z7, Z7
 	VUNPCKLPD       Z5, Z4, Z8
 	VUNPCKLPD       Z7, Z6, Z9
@@ -7938,28 +8750,28 @@ l420:
 	VMOVUPD         Z8, 640(R10)
 	VMOVUPD         Z4, 896(R10)
 	MOVL            192(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z4
 	MOVL            208(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z4, Z4
 	MOVL            200(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z5
 	MOVL            216(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z5, Z5
 	MOVL            224(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z6
 	MOVL            240(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z6, Z6
 	MOVL            232(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z7
 	MOVL            248(BX), R11
-	IMULQ           160(AX), R11
+	IMULQ           152(AX), R11
 	VINSERTF64X4    $0x01, (R8)(R11*8), Z7, Z7
 	VUNPCKLPD       Z5, Z4, Z8
 	VUNPCKLPD       Z7, Z6, Z9
@@ -7976,20 +8788,20 @@ l420:
 	ADDQ            $0x20, R8
 	ADDQ            $0x00000400, R10
 	SUBQ            $0x04, R9
-	JGT             l420
-	JMP             l388
+	JGT             l485
+	JMP             l440
 
-l419:
+l484:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
 	LEAQ (R8)(R9*4), R8
-	MOVQ 112(AX), R9
+	MOVQ 104(AX), R9
 	MOVL 16(DX), R10
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l421:
+l486:
 	MOVL            (R8), R12
 	VBROADCASTF64X4 (R9)(R12*8), Z4
 	MOVL            16(R8), R12
@@ -8105,19 +8917,19 @@ l421:
 	ADDQ            $0x20, R9
 	ADDQ            $0x00000400, R11
 	SUBQ            $0x04, R10
-	JGT             l421
-	JMP             l388
+	JGT             l486
+	JMP             l440
 
-l418:
-	CMPQ   R8, $0x18
-	JGE    l422
+l483:
+	CMPQ   R8, $0x1d
+	JGE    l487
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
 	LEAQ   (CX)(R9*8), R9
 	MOVL   20(DX), R10
 	LEAQ   (R9)(R10*4), R9
-	MOVQ   56(AX), R10
+	MOVQ   48(AX), R10
 	XORL   R11, R11
 	MOVL   12(DX), R11
 	LEAQ   (CX)(R11*8), R11
@@ -8125,13 +8937,13 @@ l418:
 	LEAQ   (R10)(R12*4), R10
 	MOVQ   32(AX), R13
 	MOVQ   R13, 8(SP)
-	CMPQ   104(AX), $0x00
-	JEQ    l423
-	VMOVSD 104(AX), X4
-	CMPQ   48(AX), $0x01
-	JNE    l425
+	CMPQ   96(AX), $0x00
+	JEQ    l488
+	VMOVSD 96(AX), X4
+	CMPQ   40(AX), $0x01
+	JNE    l490
 
-l426:
+l491:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -8156,14 +8968,14 @@ l426:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l426
-	JMP         l424
+	JGT         l491
+	JMP         l489
 
-l425:
-	CMPQ 48(AX), $0x02
-	JNE  l427
+l490:
+	CMPQ 40(AX), $0x02
+	JNE  l492
 
-l428:
+l493:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -8196,14 +9008,14 @@ l428:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l428
-	JMP         l424
+	JGT         l493
+	JMP         l489
 
-l427:
-	CMPQ 48(AX), $0x03
-	JNE  l429
+l492:
+	CMPQ 40(AX), $0x03
+	JNE  l494
 
-l430:
+l495:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -8244,14 +9056,14 @@ l430:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l430
-	JMP         l424
+	JGT         l495
+	JMP         l489
 
-l429:
-	CMPQ 48(AX), $0x04
-	JNE  l431
+l494:
+	CMPQ 40(AX), $0x04
+	JNE  l496
 
-l432:
+l497:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -8300,27 +9112,27 @@ l432:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l432
-	JMP         l424
+	JGT         l497
+	JMP         l489
 
-l431:
-l423:
-	MOVQ 80(AX), R13
+l496:
+l488:
+	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 16(SP)
 	MOVQ R13, 24(SP)
 
-l433:
+l498:
 	VXORPD X4, X4, X4
 	VXORPD X5, X5, X5
 	VXORPD X6, X6, X6
 	VXORPD X7, X7, X7
 	MOVQ   16(SP), R10
 	MOVQ   24(SP), R13
-	MOVQ   48(AX), R12
+	MOVQ   40(AX), R12
 	MOVQ   R12, 32(SP)
 
-l434:
+l499:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X8
 	MOVL        (R10)(R12*4), R12
@@ -8340,7 +9152,7 @@ l434:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        32(SP)
-	JNZ         l434
+	JNZ         l499
 	VMOVSD      X4, (R11)
 	VMOVSD      X5, 8(R11)
 	VMOVSD      X6, 16(R11)
@@ -8349,19 +9161,19 @@ l434:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l433
+	JGT         l498
 
-l424:
-	JMP l388
+l489:
+	JMP l440
 
-l422:
+l487:
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
 	LEAQ        (CX)(R9*8), R9
 	MOVL        20(DX), R10
 	LEAQ        (R9)(R10*4), R9
-	MOVQ        56(AX), R10
+	MOVQ        48(AX), R10
 	XORL        R12, R12
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
@@ -8389,13 +9201,13 @@ l422:
 	LEAQ        256(CX), R11
 	MOVQ        32(AX), R13
 	MOVQ        R13, 40(SP)
-	CMPQ        104(AX), $0x00
-	JEQ         l435
-	VMOVSD      104(AX), X4
-	CMPQ        48(AX), $0x01
-	JNE         l437
+	CMPQ        96(AX), $0x00
+	JEQ         l500
+	VMOVSD      96(AX), X4
+	CMPQ        40(AX), $0x01
+	JNE         l502
 
-l438:
+l503:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -8424,14 +9236,14 @@ l438:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l438
-	JMP         l436
+	JGT         l503
+	JMP         l501
 
-l437:
-	CMPQ 48(AX), $0x02
-	JNE  l439
+l502:
+	CMPQ 40(AX), $0x02
+	JNE  l504
 
-l440:
+l505:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -8476,14 +9288,14 @@ l440:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l440
-	JMP         l436
+	JGT         l505
+	JMP         l501
 
-l439:
-	CMPQ 48(AX), $0x03
-	JNE  l441
+l504:
+	CMPQ 40(AX), $0x03
+	JNE  l506
 
-l442:
+l507:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -8544,14 +9356,14 @@ l442:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l442
-	JMP         l436
+	JGT         l507
+	JMP         l501
 
-l441:
-	CMPQ 48(AX), $0x04
-	JNE  l443
+l506:
+	CMPQ 40(AX), $0x04
+	JNE  l508
 
-l444:
+l509:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -8628,27 +9440,27 @@ l444:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l444
-	JMP         l436
+	JGT         l509
+	JMP         l501
 
-l443:
-l435:
-	MOVQ 80(AX), R13
+l508:
+l500:
+	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 48(SP)
 	MOVQ R13, 56(SP)
 
-l445:
+l510:
 	VMOVSD (R11), X4
 	VMOVSD 8(R11), X5
 	VMOVSD 16(R11), X6
 	VMOVSD 24(R11), X7
 	MOVQ   48(SP), R10
 	MOVQ   56(SP), R13
-	MOVQ   48(AX), R12
+	MOVQ   40(AX), R12
 	MOVQ   R12, 64(SP)
 
-l446:
+l511:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X8
 	MOVL        (R10)(R12*4), R12
@@ -8676,20 +9488,24 @@ l446:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        64(SP)
-	JNZ         l446
+	JNZ         l511
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l445
+	JGT         l510
+
+l501:
+	JMP l440
+
+l437:
+	MOVB $0x02, alarm+72(FP)
+	JMP  l438
 
 l436:
-	JMP l388
+	MOVB $0x01, alarm+72(FP)
 
-l385:
-	MOVB $0x01, guarded+72(FP)
-
-l386:
+l438:
 	VMOVUPD Z0, 256(CX)
 	VMOVUPD Z1, 320(CX)
 	VMOVUPD Z2, 384(CX)
@@ -8712,9 +9528,9 @@ TEXT ·dotAVX512(SB), NOSPLIT, $0-56
 	XORL   BX, BX
 	LEAQ   -256(DX), SI
 	CMPQ   BX, SI
-	JGT    l448
+	JGT    l513
 
-l447:
+l512:
 	VMOVUPD     (AX)(BX*1), Z4
 	VFMADD231PD (CX)(BX*1), Z4, Z0
 	VMOVUPD     64(AX)(BX*1), Z4
@@ -8725,23 +9541,23 @@ l447:
 	VFMADD231PD 192(CX)(BX*1), Z4, Z3
 	ADDQ        $0x00000100, BX
 	CMPQ        BX, SI
-	JLE         l447
+	JLE         l512
 
-l448:
+l513:
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l450
+	JGT  l515
 
-l449:
+l514:
 	VMOVUPD     (AX)(BX*1), Z4
 	VFMADD231PD (CX)(BX*1), Z4, Z0
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         l449
+	JLE         l514
 
-l450:
+l515:
 	SUBQ        BX, DX
-	JLE         l451
+	JLE         l516
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Z4
@@ -8750,7 +9566,7 @@ l450:
 	VMOVUPD.Z   (AX)(BX*1), K1, Z5
 	VFMADD231PD Z4, Z5, Z0
 
-l451:
+l516:
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -8779,9 +9595,9 @@ TEXT ·axpySquaresAVX512(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -256(DX), SI
 	CMPQ         BX, SI
-	JGT          l453
+	JGT          l518
 
-l452:
+l517:
 	VMOVUPD     (CX)(BX*1), Z5
 	VFMADD231PD (AX)(BX*1), Z0, Z5
 	VMOVUPD     Z5, (CX)(BX*1)
@@ -8800,25 +9616,25 @@ l452:
 	VFMADD231PD Z5, Z5, Z4
 	ADDQ        $0x00000100, BX
 	CMPQ        BX, SI
-	JLE         l452
+	JLE         l517
 
-l453:
+l518:
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l455
+	JGT  l520
 
-l454:
+l519:
 	VMOVUPD     (CX)(BX*1), Z5
 	VFMADD231PD (AX)(BX*1), Z0, Z5
 	VMOVUPD     Z5, (CX)(BX*1)
 	VFMADD231PD Z5, Z5, Z1
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         l454
+	JLE         l519
 
-l455:
+l520:
 	SUBQ        BX, DX
-	JLE         l456
+	JLE         l521
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Z5
@@ -8829,7 +9645,7 @@ l455:
 	VMOVUPD     Z5, K1, (CX)(BX*1)
 	VFMADD231PD Z5, Z5, Z1
 
-l456:
+l521:
 	VADDPD        Z2, Z1, Z0
 	VADDPD        Z4, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -8855,9 +9671,9 @@ TEXT ·axpbyAVX512(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -256(DX), SI
 	CMPQ         BX, SI
-	JGT          l458
+	JGT          l523
 
-l457:
+l522:
 	VMULPD      (CX)(BX*1), Z1, Z2
 	VFMADD231PD (AX)(BX*1), Z0, Z2
 	VMOVUPD     Z2, (CX)(BX*1)
@@ -8872,24 +9688,24 @@ l457:
 	VMOVUPD     Z2, 192(CX)(BX*1)
 	ADDQ        $0x00000100, BX
 	CMPQ        BX, SI
-	JLE         l457
+	JLE         l522
 
-l458:
+l523:
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l460
+	JGT  l525
 
-l459:
+l524:
 	VMULPD      (CX)(BX*1), Z1, Z2
 	VFMADD231PD (AX)(BX*1), Z0, Z2
 	VMOVUPD     Z2, (CX)(BX*1)
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         l459
+	JLE         l524
 
-l460:
+l525:
 	SUBQ        BX, DX
-	JLE         l461
+	JLE         l526
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Z2
@@ -8900,7 +9716,7 @@ l460:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (CX)(BX*1)
 
-l461:
+l526:
 	VZEROUPPER
 	RET
 
@@ -8914,9 +9730,9 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-32
 	XORL         DX, DX
 	LEAQ         -256(CX), BX
 	CMPQ         DX, BX
-	JGT          l463
+	JGT          l528
 
-l462:
+l527:
 	VMULPD  (AX)(DX*1), Z0, Z1
 	VMOVUPD Z1, (AX)(DX*1)
 	VMULPD  64(AX)(DX*1), Z0, Z1
@@ -8927,23 +9743,23 @@ l462:
 	VMOVUPD Z1, 192(AX)(DX*1)
 	ADDQ    $0x00000100, DX
 	CMPQ    DX, BX
-	JLE     l462
+	JLE     l527
 
-l463:
+l528:
 	LEAQ -64(CX), BX
 	CMPQ DX, BX
-	JGT  l465
+	JGT  l530
 
-l464:
+l529:
 	VMULPD  (AX)(DX*1), Z0, Z1
 	VMOVUPD Z1, (AX)(DX*1)
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, BX
-	JLE     l464
+	JLE     l529
 
-l465:
+l530:
 	SUBQ      DX, CX
-	JLE       l466
+	JLE       l531
 	LEAQ      window<>+64(SB), BX
 	SUBQ      CX, BX
 	VMOVUPD   (BX), Z1
@@ -8952,7 +9768,7 @@ l465:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (AX)(DX*1)
 
-l466:
+l531:
 	VZEROUPPER
 	RET
 
@@ -8973,9 +9789,9 @@ TEXT ·maxAbsAVX512(SB), NOSPLIT, $0-32
 	XORL   DX, DX
 	LEAQ   -256(CX), BX
 	CMPQ   DX, BX
-	JGT    l468
+	JGT    l533
 
-l467:
+l532:
 	VMOVUPD (AX)(DX*1), Z8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z8, Z8
 	VMAXPD  Z8, Z0, Z0
@@ -8994,25 +9810,25 @@ l467:
 	VADDPD  Z8, Z7, Z7
 	ADDQ    $0x00000100, DX
 	CMPQ    DX, BX
-	JLE     l467
+	JLE     l532
 
-l468:
+l533:
 	LEAQ -64(CX), BX
 	CMPQ DX, BX
-	JGT  l470
+	JGT  l535
 
-l469:
+l534:
 	VMOVUPD (AX)(DX*1), Z8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z8, Z8
 	VMAXPD  Z8, Z0, Z0
 	VADDPD  Z8, Z4, Z4
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, BX
-	JLE     l469
+	JLE     l534
 
-l470:
+l535:
 	SUBQ      DX, CX
-	JLE       l471
+	JLE       l536
 	LEAQ      window<>+64(SB), BX
 	SUBQ      CX, BX
 	VMOVUPD   (BX), Z8
@@ -9022,7 +9838,7 @@ l470:
 	VMAXPD    Z8, Z0, Z0
 	VADDPD    Z8, Z4, Z4
 
-l471:
+l536:
 	VMAXPD        Z1, Z0, Z0
 	VMAXPD        Z3, Z2, Z1
 	VMAXPD        Z1, Z0, Z0
@@ -9057,9 +9873,9 @@ TEXT ·orderAVX512(SB), NOSPLIT, $0-48
 	XORL BX, BX
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l473
+	JGT  l538
 
-l472:
+l537:
 	VMOVUPD (AX)(BX*1), Z0
 	VMOVUPD (CX)(BX*1), Z1
 	VMINPD  Z0, Z1, Z2
@@ -9068,11 +9884,11 @@ l472:
 	VMOVUPD Z0, (CX)(BX*1)
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
-	JLE     l472
+	JLE     l537
 
-l473:
+l538:
 	SUBQ      BX, DX
-	JLE       l474
+	JLE       l539
 	LEAQ      window<>+64(SB), SI
 	SUBQ      DX, SI
 	VMOVUPD   (SI), Z0
@@ -9084,7 +9900,7 @@ l473:
 	VMAXPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(BX*1)
 
-l474:
+l539:
 	VZEROUPPER
 	RET
 
@@ -9108,9 +9924,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-136
 	XORL         DI, DI
 	LEAQ         -64(SI), R8
 	CMPQ         DI, R8
-	JGT          l476
+	JGT          l541
 
-l475:
+l540:
 	VMOVUPD     (DX)(DI*1), Z7
 	VMULPD      (AX)(DI*1), Z0, Z8
 	VFMADD231PD Z7, Z6, Z8
@@ -9127,11 +9943,11 @@ l475:
 	VMOVUPD     Z7, (BX)(DI*1)
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
-	JLE         l475
+	JLE         l540
 
-l476:
+l541:
 	SUBQ        DI, SI
-	JLE         l477
+	JLE         l542
 	LEAQ        window<>+64(SB), R8
 	SUBQ        SI, R8
 	VMOVUPD     (R8), Z7
@@ -9153,7 +9969,7 @@ l476:
 	VDIVPD      Z1, Z0, Z0
 	VMOVUPD     Z0, K1, (BX)(DI*1)
 
-l477:
+l542:
 	VZEROUPPER
 	RET
 
@@ -9170,9 +9986,9 @@ TEXT ·sumRowsAVX512(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -256(DX), R9
 	CMPQ R8, R9
-	JGT  l479
+	JGT  l544
 
-l478:
+l543:
 	XORL    R10, R10
 	MOVQ    72(AX), R11
 	VMOVUPD (R11)(R8*1), Z0
@@ -9185,9 +10001,9 @@ l478:
 	VXORPD  Z7, Z7, Z7
 	LEAQ    -2(DI), R11
 	CMPQ    R10, R11
-	JGT     l481
+	JGT     l546
 
-l480:
+l545:
 	MOVLQSX      (SI)(R10*4), R12
 	IMULQ        DX, R12
 	ADDQ         CX, R12
@@ -9206,12 +10022,12 @@ l480:
 	VFMADD231PD  192(R12)(R8*1), Z8, Z7
 	ADDQ         $0x00000002, R10
 	CMPQ         R10, R11
-	JLE          l480
+	JLE          l545
 
-l481:
+l546:
 	MOVQ         DI, R11
 	SUBQ         R10, R11
-	JLE          l482
+	JLE          l547
 	MOVLQSX      (SI)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -9221,7 +10037,7 @@ l481:
 	VFMADD231PD  128(R11)(R8*1), Z8, Z2
 	VFMADD231PD  192(R11)(R8*1), Z8, Z3
 
-l482:
+l547:
 	MOVQ    (AX), R10
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD Z0, (R10)(R8*1)
@@ -9233,14 +10049,14 @@ l482:
 	VMOVUPD Z0, 192(R10)(R8*1)
 	ADDQ    $0x00000100, R8
 	CMPQ    R8, R9
-	JLE     l478
+	JLE     l543
 
-l479:
+l544:
 	MOVQ      DX, R9
 	SUBQ      R8, R9
-	JLE       l483
+	JLE       l548
 	CMPQ      R9, $0x00000040
-	JGT       l485
+	JGT       l550
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -9251,9 +10067,9 @@ l479:
 	VXORPD    Z1, Z1, Z1
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l487
+	JGT       l552
 
-l486:
+l551:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -9268,11 +10084,11 @@ l486:
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l486
+	JLE          l551
 
-l487:
+l552:
 	SUBQ         R9, DI
-	JLE          l488
+	JLE          l553
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -9280,16 +10096,16 @@ l487:
 	VMOVUPD.Z    (SI)(R8*1), K1, Z3
 	VFMADD231PD  Z3, Z2, Z0
 
-l488:
+l553:
 	MOVQ    (AX), AX
 	VADDPD  Z1, Z0, Z0
 	VMOVUPD Z0, K1, (AX)(R8*1)
-	JMP     l484
+	JMP     l549
 
-l485:
+l550:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l489
+	JGT       l554
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -9302,9 +10118,9 @@ l485:
 	VXORPD    Z3, Z3, Z3
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l491
+	JGT       l556
 
-l490:
+l555:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -9321,11 +10137,11 @@ l490:
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l490
+	JLE          l555
 
-l491:
+l556:
 	SUBQ         R9, DI
-	JLE          l492
+	JLE          l557
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -9334,18 +10150,18 @@ l491:
 	VMOVUPD.Z    64(SI)(R8*1), K1, Z5
 	VFMADD231PD  Z5, Z4, Z1
 
-l492:
+l557:
 	MOVQ    (AX), AX
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD Z0, (AX)(R8*1)
 	VADDPD  Z3, Z1, Z0
 	VMOVUPD Z0, K1, 64(AX)(R8*1)
-	JMP     l484
+	JMP     l549
 
-l489:
+l554:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l493
+	JGT       l558
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -9360,9 +10176,9 @@ l489:
 	VXORPD    Z5, Z5, Z5
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l495
+	JGT       l560
 
-l494:
+l559:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -9381,11 +10197,11 @@ l494:
 	VFMADD231PD  Z7, Z6, Z5
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l494
+	JLE          l559
 
-l495:
+l560:
 	SUBQ         R9, DI
-	JLE          l496
+	JLE          l561
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -9395,7 +10211,7 @@ l495:
 	VMOVUPD.Z    128(SI)(R8*1), K1, Z7
 	VFMADD231PD  Z7, Z6, Z2
 
-l496:
+l561:
 	MOVQ    (AX), AX
 	VADDPD  Z3, Z0, Z0
 	VMOVUPD Z0, (AX)(R8*1)
@@ -9403,12 +10219,12 @@ l496:
 	VMOVUPD Z0, 64(AX)(R8*1)
 	VADDPD  Z5, Z2, Z0
 	VMOVUPD Z0, K1, 128(AX)(R8*1)
-	JMP     l484
+	JMP     l549
 
-l493:
+l558:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l497
+	JGT       l562
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -9425,9 +10241,9 @@ l493:
 	VXORPD    Z7, Z7, Z7
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l499
+	JGT       l564
 
-l498:
+l563:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -9448,11 +10264,11 @@ l498:
 	VFMADD231PD  Z9, Z8, Z7
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l498
+	JLE          l563
 
-l499:
+l564:
 	SUBQ         R9, DI
-	JLE          l500
+	JLE          l565
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -9463,7 +10279,7 @@ l499:
 	VMOVUPD.Z    192(SI)(R8*1), K1, Z9
 	VFMADD231PD  Z9, Z8, Z3
 
-l500:
+l565:
 	MOVQ    (AX), AX
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD Z0, (AX)(R8*1)
@@ -9473,13 +10289,13 @@ l500:
 	VMOVUPD Z0, 128(AX)(R8*1)
 	VADDPD  Z7, Z3, Z0
 	VMOVUPD Z0, K1, 192(AX)(R8*1)
-	JMP     l484
+	JMP     l549
 
-l497:
+l562:
 	SUBQ $0x00000040, R9
 
-l484:
-l483:
+l549:
+l548:
 	VZEROUPPER
 	RET
 
@@ -9498,9 +10314,9 @@ TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -64(AX), R9
 	CMPQ R8, R9
-	JGT  l502
+	JGT  l567
 
-l501:
+l566:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9512,9 +10328,9 @@ l501:
 	XORL   R10, R10
 	LEAQ   -64(BX), R11
 	CMPQ   R10, R11
-	JGT    l504
+	JGT    l569
 
-l503:
+l568:
 	VMOVUPD     (DX)(R10*1), Z8
 	MOVQ        CX, R12
 	VFMADD231PD (R12)(R10*1), Z8, Z0
@@ -9535,12 +10351,12 @@ l503:
 	ADDQ        BX, R12
 	ADDQ        $0x00000040, R10
 	CMPQ        R10, R11
-	JLE         l503
+	JLE         l568
 
-l504:
+l569:
 	MOVQ        BX, R11
 	SUBQ        R10, R11
-	JLE         l505
+	JLE         l570
 	LEAQ        window<>+64(SB), R12
 	SUBQ        R11, R12
 	VMOVUPD     (R12), Z8
@@ -9572,7 +10388,7 @@ l504:
 	VFMADD231PD Z9, Z8, Z7
 	ADDQ        BX, R11
 
-l505:
+l570:
 	LEAQ       (CX)(BX*8), CX
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
@@ -9599,33 +10415,33 @@ l505:
 	VMOVUPD    Z0, (SI)(R8*1)
 	ADDQ       $0x00000040, R8
 	CMPQ       R8, R9
-	JLE        l501
+	JLE        l566
 
-l502:
+l567:
 	LEAQ -8(AX), AX
 	CMPQ R8, AX
-	JGT  l507
+	JGT  l572
 
-l506:
+l571:
 	VXORPD Z0, Z0, Z0
 	XORL   R9, R9
 	LEAQ   -64(BX), R10
 	CMPQ   R9, R10
-	JGT    l509
+	JGT    l574
 
-l508:
+l573:
 	VMOVUPD     (DX)(R9*1), Z1
 	MOVQ        CX, R11
 	VFMADD231PD (R11)(R9*1), Z1, Z0
 	ADDQ        BX, R11
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R10
-	JLE         l508
+	JLE         l573
 
-l509:
+l574:
 	MOVQ        BX, R10
 	SUBQ        R9, R10
-	JLE         l510
+	JLE         l575
 	LEAQ        window<>+64(SB), R11
 	SUBQ        R10, R11
 	VMOVUPD     (R11), Z1
@@ -9636,7 +10452,7 @@ l509:
 	VFMADD231PD Z2, Z1, Z0
 	ADDQ        BX, R10
 
-l510:
+l575:
 	LEAQ          (CX)(BX*1), CX
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
@@ -9648,9 +10464,9 @@ l510:
 	VMOVSD        X0, (SI)(R8*1)
 	ADDQ          $0x00000008, R8
 	CMPQ          R8, AX
-	JLE           l506
+	JLE           l571
 
-l507:
+l572:
 	VZEROUPPER
 	RET
 
@@ -9663,306 +10479,838 @@ TEXT ·addOuterAVX512(SB), NOSPLIT, $0-16
 	VXORPD Z3, Z3, Z3
 	MOVQ   op+0(FP), AX
 
-l511:
-	MOVQ (AX), CX
-	MOVQ 32(AX), DX
-	SHLQ $0x03, DX
-	MOVQ 48(AX), BX
-	MOVQ 96(AX), SI
-	MOVQ 104(AX), DI
-	XORL R8, R8
-	LEAQ -256(DX), R9
-	CMPQ R8, R9
-	JGT  l513
+l576:
+	MOVQ 32(AX), CX
+	SHLQ $0x03, CX
+	MOVQ 104(AX), DX
+	XORL BX, BX
+	LEAQ -256(CX), SI
+	CMPQ BX, SI
+	JGT  l578
 
-l512:
-	XORL    R10, R10
-	MOVQ    24(AX), R11
-	VMOVUPD (R11)(R8*1), Z4
-	VMOVUPD 64(R11)(R8*1), Z5
-	VMOVUPD 128(R11)(R8*1), Z6
-	VMOVUPD 192(R11)(R8*1), Z7
-	LEAQ    -1(DI), R11
-	CMPQ    R10, R11
-	JGT     l515
+l577:
+	XORL DI, DI
+	LEAQ -4(DX), R8
+	CMPQ DI, R8
+	JGT  l580
 
-l514:
-	MOVLQSX      (SI)(R10*4), R12
-	IMULQ        DX, R12
-	ADDQ         CX, R12
-	VBROADCASTSD (BX)(R10*8), Z8
-	VMOVUPD      (R12)(R8*1), Z9
-	VFMADD231PD  Z4, Z8, Z9
-	VMOVUPD      64(R12)(R8*1), Z10
-	VFMADD231PD  Z5, Z8, Z10
-	VMOVUPD      128(R12)(R8*1), Z11
-	VFMADD231PD  Z6, Z8, Z11
-	VMOVUPD      192(R12)(R8*1), Z12
-	VFMADD231PD  Z7, Z8, Z12
-	MOVQ         120(AX), R13
-	TESTQ        R13, R13
-	JZ           l517
+l579:
+	MOVQ    (AX), R9
+	MOVQ    96(AX), R10
+	MOVLQSX (R10)(DI*4), R10
+	IMULQ   CX, R10
+	ADDQ    R9, R10
+	VMOVUPD (R10)(BX*1), Z4
+	VMOVUPD 64(R10)(BX*1), Z5
+	VMOVUPD 128(R10)(BX*1), Z6
+	VMOVUPD 192(R10)(BX*1), Z7
+	MOVQ    (AX), R9
+	MOVQ    96(AX), R10
+	MOVLQSX 4(R10)(DI*4), R10
+	IMULQ   CX, R10
+	ADDQ    R9, R10
+	VMOVUPD (R10)(BX*1), Z8
+	VMOVUPD 64(R10)(BX*1), Z9
+	VMOVUPD 128(R10)(BX*1), Z10
+	VMOVUPD 192(R10)(BX*1), Z11
+	MOVQ    (AX), R9
+	MOVQ    96(AX), R10
+	MOVLQSX 8(R10)(DI*4), R10
+	IMULQ   CX, R10
+	ADDQ    R9, R10
+	VMOVUPD (R10)(BX*1), Z12
+	VMOVUPD 64(R10)(BX*1), Z13
+	VMOVUPD 128(R10)(BX*1), Z14
+	VMOVUPD 192(R10)(BX*1), Z15
+	MOVQ    (AX), R9
+	MOVQ    96(AX), R10
+	MOVLQSX 12(R10)(DI*4), R10
+	IMULQ   CX, R10
+	ADDQ    R9, R10
+	VMOVUPD (R10)(BX*1), Z16
+	VMOVUPD 64(R10)(BX*1), Z17
+	VMOVUPD 128(R10)(BX*1), Z18
+	VMOVUPD 192(R10)(BX*1), Z19
+	MOVQ    AX, R9
 
-l516:
-	MOVQ         48(R13), R14
-	VBROADCASTSD (R14)(R10*8), Z8
-	MOVQ         24(R13), R14
-	VFMADD231PD  (R14)(R8*1), Z8, Z9
-	VFMADD231PD  64(R14)(R8*1), Z8, Z10
-	VFMADD231PD  128(R14)(R8*1), Z8, Z11
-	VFMADD231PD  192(R14)(R8*1), Z8, Z12
-	MOVQ         120(R13), R13
-	TESTQ        R13, R13
-	JNZ          l516
+l581:
+	MOVQ         24(R9), R10
+	MOVQ         48(R9), R11
+	VMOVUPD      (R10)(BX*1), Z20
+	VMOVUPD      64(R10)(BX*1), Z21
+	VMOVUPD      128(R10)(BX*1), Z22
+	VMOVUPD      192(R10)(BX*1), Z23
+	VBROADCASTSD (R11)(DI*8), Z24
+	VFMADD231PD  Z20, Z24, Z4
+	VFMADD231PD  Z21, Z24, Z5
+	VFMADD231PD  Z22, Z24, Z6
+	VFMADD231PD  Z23, Z24, Z7
+	VBROADCASTSD 8(R11)(DI*8), Z24
+	VFMADD231PD  Z20, Z24, Z8
+	VFMADD231PD  Z21, Z24, Z9
+	VFMADD231PD  Z22, Z24, Z10
+	VFMADD231PD  Z23, Z24, Z11
+	VBROADCASTSD 16(R11)(DI*8), Z24
+	VFMADD231PD  Z20, Z24, Z12
+	VFMADD231PD  Z21, Z24, Z13
+	VFMADD231PD  Z22, Z24, Z14
+	VFMADD231PD  Z23, Z24, Z15
+	VBROADCASTSD 24(R11)(DI*8), Z24
+	VFMADD231PD  Z20, Z24, Z16
+	VFMADD231PD  Z21, Z24, Z17
+	VFMADD231PD  Z22, Z24, Z18
+	VFMADD231PD  Z23, Z24, Z19
+	MOVQ         120(R9), R9
+	TESTQ        R9, R9
+	JNZ          l581
+	MOVQ         (AX), R9
+	MOVQ         96(AX), R10
+	MOVLQSX      (R10)(DI*4), R10
+	IMULQ        CX, R10
+	ADDQ         R9, R10
+	VMOVUPD      Z4, (R10)(BX*1)
+	VFMADD231PD  Z4, Z4, Z0
+	VMOVUPD      Z5, 64(R10)(BX*1)
+	VFMADD231PD  Z5, Z5, Z1
+	VMOVUPD      Z6, 128(R10)(BX*1)
+	VFMADD231PD  Z6, Z6, Z2
+	VMOVUPD      Z7, 192(R10)(BX*1)
+	VFMADD231PD  Z7, Z7, Z3
+	MOVQ         (AX), R9
+	MOVQ         96(AX), R10
+	MOVLQSX      4(R10)(DI*4), R10
+	IMULQ        CX, R10
+	ADDQ         R9, R10
+	VMOVUPD      Z8, (R10)(BX*1)
+	VFMADD231PD  Z8, Z8, Z0
+	VMOVUPD      Z9, 64(R10)(BX*1)
+	VFMADD231PD  Z9, Z9, Z1
+	VMOVUPD      Z10, 128(R10)(BX*1)
+	VFMADD231PD  Z10, Z10, Z2
+	VMOVUPD      Z11, 192(R10)(BX*1)
+	VFMADD231PD  Z11, Z11, Z3
+	MOVQ         (AX), R9
+	MOVQ         96(AX), R10
+	MOVLQSX      8(R10)(DI*4), R10
+	IMULQ        CX, R10
+	ADDQ         R9, R10
+	VMOVUPD      Z12, (R10)(BX*1)
+	VFMADD231PD  Z12, Z12, Z0
+	VMOVUPD      Z13, 64(R10)(BX*1)
+	VFMADD231PD  Z13, Z13, Z1
+	VMOVUPD      Z14, 128(R10)(BX*1)
+	VFMADD231PD  Z14, Z14, Z2
+	VMOVUPD      Z15, 192(R10)(BX*1)
+	VFMADD231PD  Z15, Z15, Z3
+	MOVQ         (AX), R9
+	MOVQ         96(AX), R10
+	MOVLQSX      12(R10)(DI*4), R10
+	IMULQ        CX, R10
+	ADDQ         R9, R10
+	VMOVUPD      Z16, (R10)(BX*1)
+	VFMADD231PD  Z16, Z16, Z0
+	VMOVUPD      Z17, 64(R10)(BX*1)
+	VFMADD231PD  Z17, Z17, Z1
+	VMOVUPD      Z18, 128(R10)(BX*1)
+	VFMADD231PD  Z18, Z18, Z2
+	VMOVUPD      Z19, 192(R10)(BX*1)
+	VFMADD231PD  Z19, Z19, Z3
+	ADDQ         $0x00000004, DI
+	CMPQ         DI, R8
+	JLE          l579
 
-l517:
-	VMOVUPD     Z9, (R12)(R8*1)
-	VFMADD231PD Z9, Z9, Z0
-	VMOVUPD     Z10, 64(R12)(R8*1)
-	VFMADD231PD Z10, Z10, Z1
-	VMOVUPD     Z11, 128(R12)(R8*1)
-	VFMADD231PD Z11, Z11, Z2
-	VMOVUPD     Z12, 192(R12)(R8*1)
-	VFMADD231PD Z12, Z12, Z3
-	ADDQ        $0x00000001, R10
-	CMPQ        R10, R11
-	JLE         l514
+l580:
+	LEAQ -1(DX), R8
+	CMPQ DI, R8
+	JGT  l583
 
-l515:
-	ADDQ $0x00000100, R8
-	CMPQ R8, R9
-	JLE  l512
+l582:
+	MOVQ    (AX), R9
+	MOVQ    96(AX), R10
+	MOVLQSX (R10)(DI*4), R10
+	IMULQ   CX, R10
+	ADDQ    R9, R10
+	VMOVUPD (R10)(BX*1), Z4
+	VMOVUPD 64(R10)(BX*1), Z5
+	VMOVUPD 128(R10)(BX*1), Z6
+	VMOVUPD 192(R10)(BX*1), Z7
+	MOVQ    AX, R9
 
-l513:
-	MOVQ      DX, R9
-	SUBQ      R8, R9
-	JLE       l518
-	CMPQ      R9, $0x00000040
-	JGT       l520
-	LEAQ      window<>+64(SB), R10
-	SUBQ      R9, R10
-	VMOVUPD   (R10), Z4
-	VPMOVQ2M  Z4, K1
-	XORL      R9, R9
-	MOVQ      24(AX), R10
-	VMOVUPD.Z (R10)(R8*1), K1, Z4
-	LEAQ      -1(DI), DI
-	CMPQ      R9, DI
-	JGT       l522
+l584:
+	MOVQ         24(R9), R10
+	MOVQ         48(R9), R11
+	VMOVUPD      (R10)(BX*1), Z8
+	VMOVUPD      64(R10)(BX*1), Z9
+	VMOVUPD      128(R10)(BX*1), Z10
+	VMOVUPD      192(R10)(BX*1), Z11
+	VBROADCASTSD (R11)(DI*8), Z12
+	VFMADD231PD  Z8, Z12, Z4
+	VFMADD231PD  Z9, Z12, Z5
+	VFMADD231PD  Z10, Z12, Z6
+	VFMADD231PD  Z11, Z12, Z7
+	MOVQ         120(R9), R9
+	TESTQ        R9, R9
+	JNZ          l584
+	MOVQ         (AX), R9
+	MOVQ         96(AX), R10
+	MOVLQSX      (R10)(DI*4), R10
+	IMULQ        CX, R10
+	ADDQ         R9, R10
+	VMOVUPD      Z4, (R10)(BX*1)
+	VFMADD231PD  Z4, Z4, Z0
+	VMOVUPD      Z5, 64(R10)(BX*1)
+	VFMADD231PD  Z5, Z5, Z1
+	VMOVUPD      Z6, 128(R10)(BX*1)
+	VFMADD231PD  Z6, Z6, Z2
+	VMOVUPD      Z7, 192(R10)(BX*1)
+	VFMADD231PD  Z7, Z7, Z3
+	ADDQ         $0x00000001, DI
+	CMPQ         DI, R8
+	JLE          l582
 
-l521:
-	MOVLQSX      (SI)(R9*4), R10
-	IMULQ        DX, R10
-	ADDQ         CX, R10
-	VBROADCASTSD (BX)(R9*8), Z5
-	VMOVUPD.Z    (R10)(R8*1), K1, Z6
-	VFMADD231PD  Z4, Z5, Z6
-	MOVQ         120(AX), R11
-	TESTQ        R11, R11
-	JZ           l524
+l583:
+	ADDQ $0x00000100, BX
+	CMPQ BX, SI
+	JLE  l577
 
-l523:
-	MOVQ         48(R11), R12
-	VBROADCASTSD (R12)(R9*8), Z5
-	MOVQ         24(R11), R12
-	VMOVUPD.Z    (R12)(R8*1), K1, Z7
-	VFMADD231PD  Z7, Z5, Z6
-	MOVQ         120(R11), R11
-	TESTQ        R11, R11
-	JNZ          l523
+l578:
+	MOVQ     CX, SI
+	SUBQ     BX, SI
+	JLE      l585
+	CMPQ     SI, $0x00000040
+	JGT      l587
+	LEAQ     window<>+64(SB), DI
+	SUBQ     SI, DI
+	VMOVUPD  (DI), Z4
+	VPMOVQ2M Z4, K1
+	XORL     SI, SI
+	LEAQ     -4(DX), DI
+	CMPQ     SI, DI
+	JGT      l589
 
-l524:
-	VMOVUPD     Z6, K1, (R10)(R8*1)
-	VFMADD231PD Z6, Z6, Z0
-	ADDQ        $0x00000001, R9
-	CMPQ        R9, DI
-	JLE         l521
+l588:
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   (R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD.Z (R9)(BX*1), K1, Z4
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   4(R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD.Z (R9)(BX*1), K1, Z5
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   8(R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD.Z (R9)(BX*1), K1, Z6
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   12(R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD.Z (R9)(BX*1), K1, Z7
+	MOVQ      AX, R8
 
-l522:
-	JMP l519
+l590:
+	MOVQ         24(R8), R9
+	MOVQ         48(R8), R10
+	VMOVUPD.Z    (R9)(BX*1), K1, Z8
+	VBROADCASTSD (R10)(SI*8), Z9
+	VFMADD231PD  Z8, Z9, Z4
+	VBROADCASTSD 8(R10)(SI*8), Z9
+	VFMADD231PD  Z8, Z9, Z5
+	VBROADCASTSD 16(R10)(SI*8), Z9
+	VFMADD231PD  Z8, Z9, Z6
+	VBROADCASTSD 24(R10)(SI*8), Z9
+	VFMADD231PD  Z8, Z9, Z7
+	MOVQ         120(R8), R8
+	TESTQ        R8, R8
+	JNZ          l590
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      (R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z4, K1, (R9)(BX*1)
+	VFMADD231PD  Z4, Z4, Z0
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      4(R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z5, K1, (R9)(BX*1)
+	VFMADD231PD  Z5, Z5, Z0
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      8(R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z6, K1, (R9)(BX*1)
+	VFMADD231PD  Z6, Z6, Z0
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      12(R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z7, K1, (R9)(BX*1)
+	VFMADD231PD  Z7, Z7, Z0
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLE          l588
 
-l520:
-	SUBQ      $0x00000040, R9
-	CMPQ      R9, $0x00000040
-	JGT       l525
-	LEAQ      window<>+64(SB), R10
-	SUBQ      R9, R10
-	VMOVUPD   (R10), Z4
-	VPMOVQ2M  Z4, K1
-	XORL      R9, R9
-	MOVQ      24(AX), R10
-	VMOVUPD   (R10)(R8*1), Z4
-	VMOVUPD.Z 64(R10)(R8*1), K1, Z5
-	LEAQ      -1(DI), DI
-	CMPQ      R9, DI
-	JGT       l527
+l589:
+	LEAQ -1(DX), DX
+	CMPQ SI, DX
+	JGT  l592
 
-l526:
-	MOVLQSX      (SI)(R9*4), R10
-	IMULQ        DX, R10
-	ADDQ         CX, R10
-	VBROADCASTSD (BX)(R9*8), Z6
-	VMOVUPD      (R10)(R8*1), Z7
-	VFMADD231PD  Z4, Z6, Z7
-	VMOVUPD.Z    64(R10)(R8*1), K1, Z8
-	VFMADD231PD  Z5, Z6, Z8
-	MOVQ         120(AX), R11
-	TESTQ        R11, R11
-	JZ           l529
+l591:
+	MOVQ      (AX), DI
+	MOVQ      96(AX), R8
+	MOVLQSX   (R8)(SI*4), R8
+	IMULQ     CX, R8
+	ADDQ      DI, R8
+	VMOVUPD.Z (R8)(BX*1), K1, Z4
+	MOVQ      AX, DI
 
-l528:
-	MOVQ         48(R11), R12
-	VBROADCASTSD (R12)(R9*8), Z6
-	MOVQ         24(R11), R12
-	VFMADD231PD  (R12)(R8*1), Z6, Z7
-	VMOVUPD.Z    64(R12)(R8*1), K1, Z9
-	VFMADD231PD  Z9, Z6, Z8
-	MOVQ         120(R11), R11
-	TESTQ        R11, R11
-	JNZ          l528
+l593:
+	MOVQ         24(DI), R8
+	MOVQ         48(DI), R9
+	VMOVUPD.Z    (R8)(BX*1), K1, Z5
+	VBROADCASTSD (R9)(SI*8), Z6
+	VFMADD231PD  Z5, Z6, Z4
+	MOVQ         120(DI), DI
+	TESTQ        DI, DI
+	JNZ          l593
+	MOVQ         (AX), DI
+	MOVQ         96(AX), R8
+	MOVLQSX      (R8)(SI*4), R8
+	IMULQ        CX, R8
+	ADDQ         DI, R8
+	VMOVUPD      Z4, K1, (R8)(BX*1)
+	VFMADD231PD  Z4, Z4, Z0
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, DX
+	JLE          l591
 
-l529:
-	VMOVUPD     Z7, (R10)(R8*1)
-	VFMADD231PD Z7, Z7, Z0
-	VMOVUPD     Z8, K1, 64(R10)(R8*1)
-	VFMADD231PD Z8, Z8, Z1
-	ADDQ        $0x00000001, R9
-	CMPQ        R9, DI
-	JLE         l526
+l592:
+	JMP l586
 
-l527:
-	JMP l519
+l587:
+	SUBQ     $0x00000040, SI
+	CMPQ     SI, $0x00000040
+	JGT      l594
+	LEAQ     window<>+64(SB), DI
+	SUBQ     SI, DI
+	VMOVUPD  (DI), Z4
+	VPMOVQ2M Z4, K1
+	XORL     SI, SI
+	LEAQ     -4(DX), DI
+	CMPQ     SI, DI
+	JGT      l596
 
-l525:
-	SUBQ      $0x00000040, R9
-	CMPQ      R9, $0x00000040
-	JGT       l530
-	LEAQ      window<>+64(SB), R10
-	SUBQ      R9, R10
-	VMOVUPD   (R10), Z4
-	VPMOVQ2M  Z4, K1
-	XORL      R9, R9
-	MOVQ      24(AX), R10
-	VMOVUPD   (R10)(R8*1), Z4
-	VMOVUPD   64(R10)(R8*1), Z5
-	VMOVUPD.Z 128(R10)(R8*1), K1, Z6
-	LEAQ      -1(DI), DI
-	CMPQ      R9, DI
-	JGT       l532
+l595:
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   (R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD   (R9)(BX*1), Z4
+	VMOVUPD.Z 64(R9)(BX*1), K1, Z5
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   4(R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD   (R9)(BX*1), Z6
+	VMOVUPD.Z 64(R9)(BX*1), K1, Z7
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   8(R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD   (R9)(BX*1), Z8
+	VMOVUPD.Z 64(R9)(BX*1), K1, Z9
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   12(R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD   (R9)(BX*1), Z10
+	VMOVUPD.Z 64(R9)(BX*1), K1, Z11
+	MOVQ      AX, R8
 
-l531:
-	MOVLQSX      (SI)(R9*4), R10
-	IMULQ        DX, R10
-	ADDQ         CX, R10
-	VBROADCASTSD (BX)(R9*8), Z7
-	VMOVUPD      (R10)(R8*1), Z8
-	VFMADD231PD  Z4, Z7, Z8
-	VMOVUPD      64(R10)(R8*1), Z9
-	VFMADD231PD  Z5, Z7, Z9
-	VMOVUPD.Z    128(R10)(R8*1), K1, Z10
-	VFMADD231PD  Z6, Z7, Z10
-	MOVQ         120(AX), R11
-	TESTQ        R11, R11
-	JZ           l534
+l597:
+	MOVQ         24(R8), R9
+	MOVQ         48(R8), R10
+	VMOVUPD      (R9)(BX*1), Z12
+	VMOVUPD.Z    64(R9)(BX*1), K1, Z13
+	VBROADCASTSD (R10)(SI*8), Z14
+	VFMADD231PD  Z12, Z14, Z4
+	VFMADD231PD  Z13, Z14, Z5
+	VBROADCASTSD 8(R10)(SI*8), Z14
+	VFMADD231PD  Z12, Z14, Z6
+	VFMADD231PD  Z13, Z14, Z7
+	VBROADCASTSD 16(R10)(SI*8), Z14
+	VFMADD231PD  Z12, Z14, Z8
+	VFMADD231PD  Z13, Z14, Z9
+	VBROADCASTSD 24(R10)(SI*8), Z14
+	VFMADD231PD  Z12, Z14, Z10
+	VFMADD231PD  Z13, Z14, Z11
+	MOVQ         120(R8), R8
+	TESTQ        R8, R8
+	JNZ          l597
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      (R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z4, (R9)(BX*1)
+	VFMADD231PD  Z4, Z4, Z0
+	VMOVUPD      Z5, K1, 64(R9)(BX*1)
+	VFMADD231PD  Z5, Z5, Z1
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      4(R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z6, (R9)(BX*1)
+	VFMADD231PD  Z6, Z6, Z0
+	VMOVUPD      Z7, K1, 64(R9)(BX*1)
+	VFMADD231PD  Z7, Z7, Z1
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      8(R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z8, (R9)(BX*1)
+	VFMADD231PD  Z8, Z8, Z0
+	VMOVUPD      Z9, K1, 64(R9)(BX*1)
+	VFMADD231PD  Z9, Z9, Z1
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      12(R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z10, (R9)(BX*1)
+	VFMADD231PD  Z10, Z10, Z0
+	VMOVUPD      Z11, K1, 64(R9)(BX*1)
+	VFMADD231PD  Z11, Z11, Z1
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLE          l595
 
-l533:
-	MOVQ         48(R11), R12
-	VBROADCASTSD (R12)(R9*8), Z7
-	MOVQ         24(R11), R12
-	VFMADD231PD  (R12)(R8*1), Z7, Z8
-	VFMADD231PD  64(R12)(R8*1), Z7, Z9
-	VMOVUPD.Z    128(R12)(R8*1), K1, Z11
-	VFMADD231PD  Z11, Z7, Z10
-	MOVQ         120(R11), R11
-	TESTQ        R11, R11
-	JNZ          l533
+l596:
+	LEAQ -1(DX), DX
+	CMPQ SI, DX
+	JGT  l599
 
-l534:
-	VMOVUPD     Z8, (R10)(R8*1)
-	VFMADD231PD Z8, Z8, Z0
-	VMOVUPD     Z9, 64(R10)(R8*1)
-	VFMADD231PD Z9, Z9, Z1
-	VMOVUPD     Z10, K1, 128(R10)(R8*1)
-	VFMADD231PD Z10, Z10, Z2
-	ADDQ        $0x00000001, R9
-	CMPQ        R9, DI
-	JLE         l531
+l598:
+	MOVQ      (AX), DI
+	MOVQ      96(AX), R8
+	MOVLQSX   (R8)(SI*4), R8
+	IMULQ     CX, R8
+	ADDQ      DI, R8
+	VMOVUPD   (R8)(BX*1), Z4
+	VMOVUPD.Z 64(R8)(BX*1), K1, Z5
+	MOVQ      AX, DI
 
-l532:
-	JMP l519
+l600:
+	MOVQ         24(DI), R8
+	MOVQ         48(DI), R9
+	VMOVUPD      (R8)(BX*1), Z6
+	VMOVUPD.Z    64(R8)(BX*1), K1, Z7
+	VBROADCASTSD (R9)(SI*8), Z8
+	VFMADD231PD  Z6, Z8, Z4
+	VFMADD231PD  Z7, Z8, Z5
+	MOVQ         120(DI), DI
+	TESTQ        DI, DI
+	JNZ          l600
+	MOVQ         (AX), DI
+	MOVQ         96(AX), R8
+	MOVLQSX      (R8)(SI*4), R8
+	IMULQ        CX, R8
+	ADDQ         DI, R8
+	VMOVUPD      Z4, (R8)(BX*1)
+	VFMADD231PD  Z4, Z4, Z0
+	VMOVUPD      Z5, K1, 64(R8)(BX*1)
+	VFMADD231PD  Z5, Z5, Z1
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, DX
+	JLE          l598
 
-l530:
-	SUBQ      $0x00000040, R9
-	CMPQ      R9, $0x00000040
-	JGT       l535
-	LEAQ      window<>+64(SB), R10
-	SUBQ      R9, R10
-	VMOVUPD   (R10), Z4
-	VPMOVQ2M  Z4, K1
-	XORL      R9, R9
-	MOVQ      24(AX), R10
-	VMOVUPD   (R10)(R8*1), Z4
-	VMOVUPD   64(R10)(R8*1), Z5
-	VMOVUPD   128(R10)(R8*1), Z6
-	VMOVUPD.Z 192(R10)(R8*1), K1, Z7
-	LEAQ      -1(DI), DI
-	CMPQ      R9, DI
-	JGT       l537
+l599:
+	JMP l586
 
-l536:
-	MOVLQSX      (SI)(R9*4), R10
-	IMULQ        DX, R10
-	ADDQ         CX, R10
-	VBROADCASTSD (BX)(R9*8), Z8
-	VMOVUPD      (R10)(R8*1), Z9
-	VFMADD231PD  Z4, Z8, Z9
-	VMOVUPD      64(R10)(R8*1), Z10
-	VFMADD231PD  Z5, Z8, Z10
-	VMOVUPD      128(R10)(R8*1), Z11
-	VFMADD231PD  Z6, Z8, Z11
-	VMOVUPD.Z    192(R10)(R8*1), K1, Z12
-	VFMADD231PD  Z7, Z8, Z12
-	MOVQ         120(AX), R11
-	TESTQ        R11, R11
-	JZ           l539
+l594:
+	SUBQ     $0x00000040, SI
+	CMPQ     SI, $0x00000040
+	JGT      l601
+	LEAQ     window<>+64(SB), DI
+	SUBQ     SI, DI
+	VMOVUPD  (DI), Z4
+	VPMOVQ2M Z4, K1
+	XORL     SI, SI
+	LEAQ     -4(DX), DI
+	CMPQ     SI, DI
+	JGT      l603
 
-l538:
-	MOVQ         48(R11), R12
-	VBROADCASTSD (R12)(R9*8), Z8
-	MOVQ         24(R11), R12
-	VFMADD231PD  (R12)(R8*1), Z8, Z9
-	VFMADD231PD  64(R12)(R8*1), Z8, Z10
-	VFMADD231PD  128(R12)(R8*1), Z8, Z11
-	VMOVUPD.Z    192(R12)(R8*1), K1, Z13
-	VFMADD231PD  Z13, Z8, Z12
-	MOVQ         120(R11), R11
-	TESTQ        R11, R11
-	JNZ          l538
+l602:
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   (R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD   (R9)(BX*1), Z4
+	VMOVUPD   64(R9)(BX*1), Z5
+	VMOVUPD.Z 128(R9)(BX*1), K1, Z6
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   4(R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD   (R9)(BX*1), Z7
+	VMOVUPD   64(R9)(BX*1), Z8
+	VMOVUPD.Z 128(R9)(BX*1), K1, Z9
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   8(R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD   (R9)(BX*1), Z10
+	VMOVUPD   64(R9)(BX*1), Z11
+	VMOVUPD.Z 128(R9)(BX*1), K1, Z12
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   12(R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD   (R9)(BX*1), Z13
+	VMOVUPD   64(R9)(BX*1), Z14
+	VMOVUPD.Z 128(R9)(BX*1), K1, Z15
+	MOVQ      AX, R8
 
-l539:
-	VMOVUPD     Z9, (R10)(R8*1)
-	VFMADD231PD Z9, Z9, Z0
-	VMOVUPD     Z10, 64(R10)(R8*1)
-	VFMADD231PD Z10, Z10, Z1
-	VMOVUPD     Z11, 128(R10)(R8*1)
-	VFMADD231PD Z11, Z11, Z2
-	VMOVUPD     Z12, K1, 192(R10)(R8*1)
-	VFMADD231PD Z12, Z12, Z3
-	ADDQ        $0x00000001, R9
-	CMPQ        R9, DI
-	JLE         l536
+l604:
+	MOVQ         24(R8), R9
+	MOVQ         48(R8), R10
+	VMOVUPD      (R9)(BX*1), Z16
+	VMOVUPD      64(R9)(BX*1), Z17
+	VMOVUPD.Z    128(R9)(BX*1), K1, Z18
+	VBROADCASTSD (R10)(SI*8), Z19
+	VFMADD231PD  Z16, Z19, Z4
+	VFMADD231PD  Z17, Z19, Z5
+	VFMADD231PD  Z18, Z19, Z6
+	VBROADCASTSD 8(R10)(SI*8), Z19
+	VFMADD231PD  Z16, Z19, Z7
+	VFMADD231PD  Z17, Z19, Z8
+	VFMADD231PD  Z18, Z19, Z9
+	VBROADCASTSD 16(R10)(SI*8), Z19
+	VFMADD231PD  Z16, Z19, Z10
+	VFMADD231PD  Z17, Z19, Z11
+	VFMADD231PD  Z18, Z19, Z12
+	VBROADCASTSD 24(R10)(SI*8), Z19
+	VFMADD231PD  Z16, Z19, Z13
+	VFMADD231PD  Z17, Z19, Z14
+	VFMADD231PD  Z18, Z19, Z15
+	MOVQ         120(R8), R8
+	TESTQ        R8, R8
+	JNZ          l604
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      (R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z4, (R9)(BX*1)
+	VFMADD231PD  Z4, Z4, Z0
+	VMOVUPD      Z5, 64(R9)(BX*1)
+	VFMADD231PD  Z5, Z5, Z1
+	VMOVUPD      Z6, K1, 128(R9)(BX*1)
+	VFMADD231PD  Z6, Z6, Z2
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      4(R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z7, (R9)(BX*1)
+	VFMADD231PD  Z7, Z7, Z0
+	VMOVUPD      Z8, 64(R9)(BX*1)
+	VFMADD231PD  Z8, Z8, Z1
+	VMOVUPD      Z9, K1, 128(R9)(BX*1)
+	VFMADD231PD  Z9, Z9, Z2
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      8(R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z10, (R9)(BX*1)
+	VFMADD231PD  Z10, Z10, Z0
+	VMOVUPD      Z11, 64(R9)(BX*1)
+	VFMADD231PD  Z11, Z11, Z1
+	VMOVUPD      Z12, K1, 128(R9)(BX*1)
+	VFMADD231PD  Z12, Z12, Z2
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      12(R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z13, (R9)(BX*1)
+	VFMADD231PD  Z13, Z13, Z0
+	VMOVUPD      Z14, 64(R9)(BX*1)
+	VFMADD231PD  Z14, Z14, Z1
+	VMOVUPD      Z15, K1, 128(R9)(BX*1)
+	VFMADD231PD  Z15, Z15, Z2
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLE          l602
 
-l537:
-	JMP l519
+l603:
+	LEAQ -1(DX), DX
+	CMPQ SI, DX
+	JGT  l606
 
-l535:
-	SUBQ $0x00000040, R9
+l605:
+	MOVQ      (AX), DI
+	MOVQ      96(AX), R8
+	MOVLQSX   (R8)(SI*4), R8
+	IMULQ     CX, R8
+	ADDQ      DI, R8
+	VMOVUPD   (R8)(BX*1), Z4
+	VMOVUPD   64(R8)(BX*1), Z5
+	VMOVUPD.Z 128(R8)(BX*1), K1, Z6
+	MOVQ      AX, DI
 
-l519:
-l518:
+l607:
+	MOVQ         24(DI), R8
+	MOVQ         48(DI), R9
+	VMOVUPD      (R8)(BX*1), Z7
+	VMOVUPD      64(R8)(BX*1), Z8
+	VMOVUPD.Z    128(R8)(BX*1), K1, Z9
+	VBROADCASTSD (R9)(SI*8), Z10
+	VFMADD231PD  Z7, Z10, Z4
+	VFMADD231PD  Z8, Z10, Z5
+	VFMADD231PD  Z9, Z10, Z6
+	MOVQ         120(DI), DI
+	TESTQ        DI, DI
+	JNZ          l607
+	MOVQ         (AX), DI
+	MOVQ         96(AX), R8
+	MOVLQSX      (R8)(SI*4), R8
+	IMULQ        CX, R8
+	ADDQ         DI, R8
+	VMOVUPD      Z4, (R8)(BX*1)
+	VFMADD231PD  Z4, Z4, Z0
+	VMOVUPD      Z5, 64(R8)(BX*1)
+	VFMADD231PD  Z5, Z5, Z1
+	VMOVUPD      Z6, K1, 128(R8)(BX*1)
+	VFMADD231PD  Z6, Z6, Z2
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, DX
+	JLE          l605
+
+l606:
+	JMP l586
+
+l601:
+	SUBQ     $0x00000040, SI
+	CMPQ     SI, $0x00000040
+	JGT      l608
+	LEAQ     window<>+64(SB), DI
+	SUBQ     SI, DI
+	VMOVUPD  (DI), Z4
+	VPMOVQ2M Z4, K1
+	XORL     SI, SI
+	LEAQ     -4(DX), DI
+	CMPQ     SI, DI
+	JGT      l610
+
+l609:
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   (R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD   (R9)(BX*1), Z4
+	VMOVUPD   64(R9)(BX*1), Z5
+	VMOVUPD   128(R9)(BX*1), Z6
+	VMOVUPD.Z 192(R9)(BX*1), K1, Z7
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   4(R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD   (R9)(BX*1), Z8
+	VMOVUPD   64(R9)(BX*1), Z9
+	VMOVUPD   128(R9)(BX*1), Z10
+	VMOVUPD.Z 192(R9)(BX*1), K1, Z11
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   8(R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD   (R9)(BX*1), Z12
+	VMOVUPD   64(R9)(BX*1), Z13
+	VMOVUPD   128(R9)(BX*1), Z14
+	VMOVUPD.Z 192(R9)(BX*1), K1, Z15
+	MOVQ      (AX), R8
+	MOVQ      96(AX), R9
+	MOVLQSX   12(R9)(SI*4), R9
+	IMULQ     CX, R9
+	ADDQ      R8, R9
+	VMOVUPD   (R9)(BX*1), Z16
+	VMOVUPD   64(R9)(BX*1), Z17
+	VMOVUPD   128(R9)(BX*1), Z18
+	VMOVUPD.Z 192(R9)(BX*1), K1, Z19
+	MOVQ      AX, R8
+
+l611:
+	MOVQ         24(R8), R9
+	MOVQ         48(R8), R10
+	VMOVUPD      (R9)(BX*1), Z20
+	VMOVUPD      64(R9)(BX*1), Z21
+	VMOVUPD      128(R9)(BX*1), Z22
+	VMOVUPD.Z    192(R9)(BX*1), K1, Z23
+	VBROADCASTSD (R10)(SI*8), Z24
+	VFMADD231PD  Z20, Z24, Z4
+	VFMADD231PD  Z21, Z24, Z5
+	VFMADD231PD  Z22, Z24, Z6
+	VFMADD231PD  Z23, Z24, Z7
+	VBROADCASTSD 8(R10)(SI*8), Z24
+	VFMADD231PD  Z20, Z24, Z8
+	VFMADD231PD  Z21, Z24, Z9
+	VFMADD231PD  Z22, Z24, Z10
+	VFMADD231PD  Z23, Z24, Z11
+	VBROADCASTSD 16(R10)(SI*8), Z24
+	VFMADD231PD  Z20, Z24, Z12
+	VFMADD231PD  Z21, Z24, Z13
+	VFMADD231PD  Z22, Z24, Z14
+	VFMADD231PD  Z23, Z24, Z15
+	VBROADCASTSD 24(R10)(SI*8), Z24
+	VFMADD231PD  Z20, Z24, Z16
+	VFMADD231PD  Z21, Z24, Z17
+	VFMADD231PD  Z22, Z24, Z18
+	VFMADD231PD  Z23, Z24, Z19
+	MOVQ         120(R8), R8
+	TESTQ        R8, R8
+	JNZ          l611
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      (R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z4, (R9)(BX*1)
+	VFMADD231PD  Z4, Z4, Z0
+	VMOVUPD      Z5, 64(R9)(BX*1)
+	VFMADD231PD  Z5, Z5, Z1
+	VMOVUPD      Z6, 128(R9)(BX*1)
+	VFMADD231PD  Z6, Z6, Z2
+	VMOVUPD      Z7, K1, 192(R9)(BX*1)
+	VFMADD231PD  Z7, Z7, Z3
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      4(R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z8, (R9)(BX*1)
+	VFMADD231PD  Z8, Z8, Z0
+	VMOVUPD      Z9, 64(R9)(BX*1)
+	VFMADD231PD  Z9, Z9, Z1
+	VMOVUPD      Z10, 128(R9)(BX*1)
+	VFMADD231PD  Z10, Z10, Z2
+	VMOVUPD      Z11, K1, 192(R9)(BX*1)
+	VFMADD231PD  Z11, Z11, Z3
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      8(R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z12, (R9)(BX*1)
+	VFMADD231PD  Z12, Z12, Z0
+	VMOVUPD      Z13, 64(R9)(BX*1)
+	VFMADD231PD  Z13, Z13, Z1
+	VMOVUPD      Z14, 128(R9)(BX*1)
+	VFMADD231PD  Z14, Z14, Z2
+	VMOVUPD      Z15, K1, 192(R9)(BX*1)
+	VFMADD231PD  Z15, Z15, Z3
+	MOVQ         (AX), R8
+	MOVQ         96(AX), R9
+	MOVLQSX      12(R9)(SI*4), R9
+	IMULQ        CX, R9
+	ADDQ         R8, R9
+	VMOVUPD      Z16, (R9)(BX*1)
+	VFMADD231PD  Z16, Z16, Z0
+	VMOVUPD      Z17, 64(R9)(BX*1)
+	VFMADD231PD  Z17, Z17, Z1
+	VMOVUPD      Z18, 128(R9)(BX*1)
+	VFMADD231PD  Z18, Z18, Z2
+	VMOVUPD      Z19, K1, 192(R9)(BX*1)
+	VFMADD231PD  Z19, Z19, Z3
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLE          l609
+
+l610:
+	LEAQ -1(DX), DX
+	CMPQ SI, DX
+	JGT  l613
+
+l612:
+	MOVQ      (AX), DI
+	MOVQ      96(AX), R8
+	MOVLQSX   (R8)(SI*4), R8
+	IMULQ     CX, R8
+	ADDQ      DI, R8
+	VMOVUPD   (R8)(BX*1), Z4
+	VMOVUPD   64(R8)(BX*1), Z5
+	VMOVUPD   128(R8)(BX*1), Z6
+	VMOVUPD.Z 192(R8)(BX*1), K1, Z7
+	MOVQ      AX, DI
+
+l614:
+	MOVQ         24(DI), R8
+	MOVQ         48(DI), R9
+	VMOVUPD      (R8)(BX*1), Z8
+	VMOVUPD      64(R8)(BX*1), Z9
+	VMOVUPD      128(R8)(BX*1), Z10
+	VMOVUPD.Z    192(R8)(BX*1), K1, Z11
+	VBROADCASTSD (R9)(SI*8), Z12
+	VFMADD231PD  Z8, Z12, Z4
+	VFMADD231PD  Z9, Z12, Z5
+	VFMADD231PD  Z10, Z12, Z6
+	VFMADD231PD  Z11, Z12, Z7
+	MOVQ         120(DI), DI
+	TESTQ        DI, DI
+	JNZ          l614
+	MOVQ         (AX), DI
+	MOVQ         96(AX), R8
+	MOVLQSX      (R8)(SI*4), R8
+	IMULQ        CX, R8
+	ADDQ         DI, R8
+	VMOVUPD      Z4, (R8)(BX*1)
+	VFMADD231PD  Z4, Z4, Z0
+	VMOVUPD      Z5, 64(R8)(BX*1)
+	VFMADD231PD  Z5, Z5, Z1
+	VMOVUPD      Z6, 128(R8)(BX*1)
+	VFMADD231PD  Z6, Z6, Z2
+	VMOVUPD      Z7, K1, 192(R8)(BX*1)
+	VFMADD231PD  Z7, Z7, Z3
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, DX
+	JLE          l612
+
+l613:
+	JMP l586
+
+l608:
+	SUBQ $0x00000040, SI
+
+l586:
+l585:
 	MOVQ          128(AX), AX
 	TESTQ         AX, AX
-	JNZ           l511
+	JNZ           l576
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -9988,9 +11336,9 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l541
+	JGT  l616
 
-l540:
+l615:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VADDPD  Z1, Z0, Z0
@@ -10009,25 +11357,25 @@ l540:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l540
+	JLE     l615
 
-l541:
+l616:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l543
+	JGT  l618
 
-l542:
+l617:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VADDPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l542
+	JLE     l617
 
-l543:
+l618:
 	SUBQ      SI, AX
-	JLE       l544
+	JLE       l619
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -10037,7 +11385,7 @@ l543:
 	VADDPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l544:
+l619:
 	VZEROUPPER
 	RET
 
@@ -10053,9 +11401,9 @@ TEXT ·subAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l546
+	JGT  l621
 
-l545:
+l620:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VSUBPD  Z1, Z0, Z0
@@ -10074,25 +11422,25 @@ l545:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l545
+	JLE     l620
 
-l546:
+l621:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l548
+	JGT  l623
 
-l547:
+l622:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VSUBPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l547
+	JLE     l622
 
-l548:
+l623:
 	SUBQ      SI, AX
-	JLE       l549
+	JLE       l624
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -10102,7 +11450,7 @@ l548:
 	VSUBPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l549:
+l624:
 	VZEROUPPER
 	RET
 
@@ -10118,9 +11466,9 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l551
+	JGT  l626
 
-l550:
+l625:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VMULPD  Z1, Z0, Z0
@@ -10139,25 +11487,25 @@ l550:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l550
+	JLE     l625
 
-l551:
+l626:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l553
+	JGT  l628
 
-l552:
+l627:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VMULPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l552
+	JLE     l627
 
-l553:
+l628:
 	SUBQ      SI, AX
-	JLE       l554
+	JLE       l629
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -10167,7 +11515,7 @@ l553:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l554:
+l629:
 	VZEROUPPER
 	RET
 
@@ -10183,9 +11531,9 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l556
+	JGT  l631
 
-l555:
+l630:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VDIVPD  Z1, Z0, Z0
@@ -10204,25 +11552,25 @@ l555:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l555
+	JLE     l630
 
-l556:
+l631:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l558
+	JGT  l633
 
-l557:
+l632:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VDIVPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l557
+	JLE     l632
 
-l558:
+l633:
 	SUBQ      SI, AX
-	JLE       l559
+	JLE       l634
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -10232,7 +11580,7 @@ l558:
 	VDIVPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l559:
+l634:
 	VZEROUPPER
 	RET
 
@@ -10248,9 +11596,9 @@ TEXT ·gateAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l561
+	JGT  l636
 
-l560:
+l635:
 	VMOVUPD   (DX)(SI*1), Z0
 	VMOVUPD   (BX)(SI*1), Z1
 	VCMPPD    $0x1d, x0000000000000000<>+0(SB), Z1, K1
@@ -10277,14 +11625,14 @@ l560:
 	VMOVUPD   Z0, 192(CX)(SI*1)
 	ADDQ      $0x00000100, SI
 	CMPQ      SI, DI
-	JLE       l560
+	JLE       l635
 
-l561:
+l636:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l563
+	JGT  l638
 
-l562:
+l637:
 	VMOVUPD   (DX)(SI*1), Z0
 	VMOVUPD   (BX)(SI*1), Z1
 	VCMPPD    $0x1d, x0000000000000000<>+0(SB), Z1, K1
@@ -10293,11 +11641,11 @@ l562:
 	VMOVUPD   Z0, (CX)(SI*1)
 	ADDQ      $0x00000040, SI
 	CMPQ      SI, DI
-	JLE       l562
+	JLE       l637
 
-l563:
+l638:
 	SUBQ      SI, AX
-	JLE       l564
+	JLE       l639
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -10309,7 +11657,7 @@ l563:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l564:
+l639:
 	VZEROUPPER
 	RET
 
@@ -10325,9 +11673,9 @@ TEXT ·coSquareAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l566
+	JGT  l641
 
-l565:
+l640:
 	VMOVUPD      (DX)(SI*1), Z0
 	VMOVUPD      (BX)(SI*1), Z1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Z1, Z1
@@ -10350,14 +11698,14 @@ l565:
 	VMOVUPD      Z0, 192(CX)(SI*1)
 	ADDQ         $0x00000100, SI
 	CMPQ         SI, DI
-	JLE          l565
+	JLE          l640
 
-l566:
+l641:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l568
+	JGT  l643
 
-l567:
+l642:
 	VMOVUPD      (DX)(SI*1), Z0
 	VMOVUPD      (BX)(SI*1), Z1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Z1, Z1
@@ -10365,11 +11713,11 @@ l567:
 	VMOVUPD      Z0, (CX)(SI*1)
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
-	JLE          l567
+	JLE          l642
 
-l568:
+l643:
 	SUBQ         SI, AX
-	JLE          l569
+	JLE          l644
 	LEAQ         window<>+64(SB), DI
 	SUBQ         AX, DI
 	VMOVUPD      (DI), Z0
@@ -10380,7 +11728,7 @@ l568:
 	VMULPD       Z1, Z0, Z0
 	VMOVUPD      Z0, K1, (CX)(SI*1)
 
-l569:
+l644:
 	VZEROUPPER
 	RET
 
@@ -10395,9 +11743,9 @@ TEXT ·tanhAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	LEAQ -256(AX), SI
 	CMPQ BX, SI
-	JGT  l571
+	JGT  l646
 
-l570:
+l645:
 	VMOVUPD      (DX)(BX*1), Z0
 	VMOVUPD      64(DX)(BX*1), Z1
 	VMOVUPD      128(DX)(BX*1), Z2
@@ -10526,13 +11874,13 @@ l570:
 	VMOVUPD      Z0, 192(CX)(BX*1)
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, SI
-	JLE          l570
+	JLE          l645
 
-l571:
+l646:
 	SUBQ         BX, AX
-	JLE          l572
+	JLE          l647
 	CMPQ         AX, $0x00000040
-	JGT          l574
+	JGT          l649
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -10580,12 +11928,12 @@ l571:
 	VORPD        Z0, Z4, Z0
 	VDIVPD       Z3, Z0, Z0
 	VMOVUPD      Z0, K1, (CX)(BX*1)
-	JMP          l573
+	JMP          l648
 
-l574:
+l649:
 	SUBQ         $0x00000040, AX
 	CMPQ         AX, $0x00000040
-	JGT          l575
+	JGT          l650
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -10661,12 +12009,12 @@ l574:
 	VORPD        Z0, Z3, Z0
 	VDIVPD       Z4, Z0, Z0
 	VMOVUPD      Z0, K1, 64(CX)(BX*1)
-	JMP          l573
+	JMP          l648
 
-l575:
+l650:
 	SUBQ         $0x00000040, AX
 	CMPQ         AX, $0x00000040
-	JGT          l576
+	JGT          l651
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -10770,12 +12118,12 @@ l575:
 	VORPD        Z0, Z3, Z0
 	VDIVPD       Z4, Z0, Z0
 	VMOVUPD      Z0, K1, 128(CX)(BX*1)
-	JMP          l573
+	JMP          l648
 
-l576:
+l651:
 	SUBQ         $0x00000040, AX
 	CMPQ         AX, $0x00000040
-	JGT          l577
+	JGT          l652
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -10907,12 +12255,12 @@ l576:
 	VORPD        Z0, Z2, Z0
 	VDIVPD       Z4, Z0, Z0
 	VMOVUPD      Z0, K1, 192(CX)(BX*1)
-	JMP          l573
+	JMP          l648
 
-l577:
+l652:
 	SUBQ $0x00000040, AX
 
-l573:
-l572:
+l648:
+l647:
 	VZEROUPPER
 	RET

@@ -4,7 +4,7 @@ import "math"
 
 // A Machine runs one short program for many learners side by side, once for each step of training.
 //
-// Its memory is made of rows, with a number for each of Width lanes. A vector is Size rows in
+// Its memory is made of rows, with a number for each of Width lanes. A vector is rows in
 // sequence. Instructions work on an accumulator, which is one more row. Either all lanes take the
 // same step, whose numbers come from one record, or each lane takes its own, and Gather first
 // brings the lanes' records into rows. Every sum runs over the features in order, so a lane gets
@@ -15,7 +15,6 @@ type Machine struct {
 	Code  []Instruction
 	Width int // a result of MachineWidth
 	Lanes int // how many of those are in use
-	Size  int
 
 	// Each point has Terms features, from a position in Index and Value. Index holds where a
 	// feature's row lies within a vector.
@@ -39,7 +38,8 @@ type Target struct{ Value, Factor float64 }
 // Positions packs the positions of a step's two points, which are its halves 0 and 1, into a record's first number.
 func Positions(from, to int) float64 { return math.Float64frombits(uint64(from) | uint64(to)<<32) }
 
-func half(positions float64, which uint32) int {
+// Half returns one of the two Positions.
+func Half(positions float64, which uint32) int {
 	return int(uint32(math.Float64bits(positions) >> (32 * which)))
 }
 
@@ -87,14 +87,24 @@ const (
 	Guard // an alarm if the row A exceeds the limit
 	Next  // the step is made; an alarm if the row A exceeds the limit
 
-	DotVectors   // a ← A·B
-	AddVector    // A ← A + a B
-	ScaleVector  // A ← a A, and C ← |a| C
+	Below // a ← 1 where |a| < A, and 0 elsewhere; if it is 0 in all lanes, pass over E instructions
+	Grow  // only C ← C + |a| D
+	// Rank sets B to the largest of the E rows from A on, and C to Σ 2ⁱ over the rows i that equal it.
+	// It raises an alarm if any exceeds the limit.
+	Rank
+
+	// On vectors of E rows:
+	DotVectors  // a ← A·B
+	AddVector   // A ← A + a B
+	ScaleVector // A ← a A, and C ← |a| C
+	ClearVector // A ← 0
+
 	SquaredError // a ← Σ (Factor (x·A − Value))² over the Targets; the row C ← the largest |x·A|
 
 	// Where all lanes take the same step:
 	LoadField   // a ← number A of the record
 	MulField    // a ← a times that
+	AddField    // a ← a plus that
 	DotFeatures // a ← x·A
 	AddFeatures // A ← A + a x
 	TDError     // a ← γ x′·A + r − x·A; an alarm if either value exceeds the limit
@@ -107,13 +117,23 @@ const (
 	Opcodes        // their number
 )
 
+// An Alarm tells why a Machine stopped early.
+type Alarm = uint8
+
+// The alarms.
+const (
+	NoAlarm    Alarm = iota
+	WithinStep       // of the step after those that were made
+	AfterStep        // raised by Next
+)
+
 // MaxLanes is the greatest Width.
 const MaxLanes = 32
 
 // A machineKernel runs a Machine of one Width.
 type machineKernel struct {
 	width int
-	run   func(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)
+	run   func(m *Machine, memory []float64, events []Event, steps int) (made int, alarm Alarm)
 }
 
 // MachineWidth returns the least Width that holds so many lanes, or else the greatest.
@@ -129,8 +149,8 @@ func MachineWidth(lanes int) int {
 }
 
 // Run makes one step or more, up to the given number or the first alarm, and returns how many it made.
-// If guarded, the alarm came within the next step. The events must go on for Width past the last step's first.
-func (m *Machine) Run(memory []float64, events []Event, steps int) (made int, guarded bool) {
+// The events must go on for Width past the last step's first.
+func (m *Machine) Run(memory []float64, events []Event, steps int) (made int, alarm Alarm) {
 	_ = events[(steps-1)*m.Stride+m.Width-1]
 	for _, k := range active.machines {
 		if k.width == m.Width {

@@ -15,27 +15,38 @@ func (m *plainMachine) entry(vector uint32, i int) []float64 {
 	return m.row(vector + uint32(i*m.Width))
 }
 
-func runGo(machine *Machine, memory []float64, events []Event, steps int) (made int, guarded bool) {
+func runGo(machine *Machine, memory []float64, events []Event, steps int) (made int, alarm Alarm) {
 	var accumulator, spare [MaxLanes]float64
 	m := plainMachine{machine, memory, accumulator[:machine.Lanes]}
 	for step := range steps {
 		events := events[step*m.Stride:]
 		record := m.Records[int(events[0].Outcome)*m.RecordSize:]
-		for i := range m.Code {
+		for i := 0; i < len(m.Code); i++ {
 			switch in := &m.Code[i]; {
-			case in.Op == Guard || in.Op == Next:
+			case in.Op == Guard:
 				if m.alarms(m.row(in.A)) {
-					return step + Count(in.Op == Next), in.Op == Guard
+					return step, WithinStep
+				}
+			case in.Op == Next:
+				if m.alarms(m.row(in.A)) {
+					return step + 1, AfterStep
 				}
 			case in.Op == TDError:
 				now := spare[:len(m.a)]
-				m.dot(now, in.A, half(record[0], 0))
-				m.dot(m.a, in.A, half(record[0], 1))
+				m.dot(now, in.A, Half(record[0], 0))
+				m.dot(m.a, in.A, Half(record[0], 1))
 				if m.alarms(now) || m.alarms(m.a) {
-					return step, true
+					return step, WithinStep
 				}
 				for l, next := range m.a {
 					m.a[l] = float64(next*record[2]) + record[1] - now[l] // the conversion keeps the product from being fused
+				}
+			case in.Op == Below:
+				zip(&Op{Dst: m.a, A: m.a, B: m.row(in.A)}, func(a, least float64) float64 { return Indicator(math.Abs(a) < least) })
+				i += int(in.E) * Count(maxAbsGo(m.a) == 0)
+			case in.Op == Rank:
+				if m.alarms(m.rank(in)) {
+					return step, WithinStep
 				}
 			case in.Op < Guard:
 				m.arithmetic(in.Op, m.row(in.A))
@@ -46,7 +57,7 @@ func runGo(machine *Machine, memory []float64, events []Event, steps int) (made 
 			}
 		}
 	}
-	return steps, false
+	return steps, NoAlarm
 }
 
 func (m *plainMachine) alarms(row []float64) bool {
@@ -91,19 +102,23 @@ func (m *plainMachine) together(in *Instruction, record []float64) {
 	switch in.Op {
 	case DotVectors:
 		clear(m.a)
-		for i := range m.Size {
+		for i := range int(in.E) {
 			addProducts(m.a, m.entry(in.A, i), m.entry(in.B, i))
 		}
 	case AddVector:
-		for i := range m.Size {
+		for i := range int(in.E) {
 			addProducts(m.entry(in.A, i), m.a, m.entry(in.B, i))
 		}
 		m.grow(in)
 	case ScaleVector:
-		for i := range m.Size {
+		for i := range int(in.E) {
 			mulGo(&Op{Dst: m.entry(in.A, i), A: m.entry(in.A, i), B: m.a})
 		}
 		zip(&Op{Dst: m.row(in.C), A: m.row(in.C), B: m.a}, func(bound, a float64) float64 { return bound * math.Abs(a) })
+	case ClearVector:
+		clear(m.memory[in.A:][:int(in.E)*m.Width])
+	case Grow:
+		m.grow(in)
 	case SquaredError:
 		m.squaredError(in.A, m.row(in.C))
 	case LoadField:
@@ -112,10 +127,14 @@ func (m *plainMachine) together(in *Instruction, record []float64) {
 		}
 	case MulField:
 		scaleGo(record[in.A], m.a)
+	case AddField:
+		for l := range m.a {
+			m.a[l] += record[in.A]
+		}
 	case DotFeatures:
-		m.dot(m.a, in.A, half(record[0], in.E))
+		m.dot(m.a, in.A, Half(record[0], in.E))
 	case AddFeatures:
-		at := half(record[0], in.E)
+		at := Half(record[0], in.E)
 		for k, row := range m.Index[at:][:m.Terms] {
 			axpyGo(m.Value[at+k], m.a, m.row(in.A+row))
 		}
@@ -126,7 +145,7 @@ func (m *plainMachine) together(in *Instruction, record []float64) {
 // apart runs an instruction in which each lane visits rows of its own.
 func (m *plainMachine) apart(in *Instruction, events []Event) {
 	for l, positions := range m.row(in.B) {
-		at, own := half(positions, in.E), m.memory[int(in.A)+l:]
+		at, own := Half(positions, in.E), m.memory[int(in.A)+l:]
 		switch in.Op {
 		case GatherRecords:
 			for i, x := range m.Records[int(events[l].Outcome)*m.RecordSize:][:m.RecordSize] {
@@ -152,6 +171,23 @@ func (m *plainMachine) apart(in *Instruction, events []Event) {
 	if in.Op == AddEach {
 		m.grow(in)
 	}
+}
+
+// rank returns the largest magnitudes.
+func (m *plainMachine) rank(in *Instruction) []float64 {
+	bests, sets := m.row(in.B), m.row(in.C)
+	for l := range m.a {
+		q := m.memory[int(in.A)+l:]
+		best, least, set := q[0], q[0], 0
+		for i := 1; i < int(in.E); i++ {
+			best, least = max(best, q[i*m.Width]), min(least, q[i*m.Width])
+		}
+		for i := range int(in.E) {
+			set |= Count(q[i*m.Width] == best) << i
+		}
+		bests[l], sets[l], m.a[l] = best, float64(set), max(best, -least)
+	}
+	return m.a
 }
 
 func addProducts(sum, a, b []float64) {

@@ -18,7 +18,7 @@ type machine struct {
 	fields gotypes.Component // of the kernel.Machine
 
 	memory, instruction, event, record, step integer
-	guarded, exit                            operand.LabelRef
+	guarded, bounded, exit                   operand.LabelRef
 }
 
 // The operands of an instruction.
@@ -31,14 +31,14 @@ const (
 )
 
 func (w width) machine(vectors int) {
-	w.function(fmt.Sprint("machine", vectors*w.lanes), "func(m *Machine, memory []float64, events []Event, steps int) (made int, guarded bool)", func() {
+	w.function(fmt.Sprint("machine", vectors*w.lanes), "func(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)", func() {
 		m := &machine{
 			width: w, a: w.zeros(vectors), fields: build.Dereference(build.Param("m")),
 			memory: array("memory"), instruction: build.GP64(), event: array("events"), record: build.GP64(), step: zero(),
-			guarded: newLabel(), exit: newLabel(),
+			guarded: newLabel(), bounded: newLabel(), exit: newLabel(),
 		}
 		eachStep, dispatch := newLabel(), newLabel()
-		build.MOVB(operand.U8(0), address(build.Return("guarded")))
+		build.MOVB(operand.U8(kernel.NoAlarm), address(build.Return("alarm")))
 		place(eachStep)
 		build.MOVQ(address(m.fields.Field("Code").Base()), m.instruction)
 		build.SUBQ(operand.U8(unsafe.Sizeof(kernel.Instruction{})), m.instruction)
@@ -57,8 +57,11 @@ func (w width) machine(vectors int) {
 			build.JMP(dispatch)
 		})
 
+		place(m.bounded)
+		build.MOVB(operand.U8(kernel.AfterStep), address(build.Return("alarm")))
+		build.JMP(m.exit)
 		place(m.guarded)
-		build.MOVB(operand.U8(1), address(build.Return("guarded")))
+		build.MOVB(operand.U8(kernel.WithinStep), address(build.Return("alarm")))
 		place(m.exit)
 		m.store(m.a, m.fixedRow(kernel.ScratchRow))
 		build.Store(m.step, build.Return("made"))
@@ -82,7 +85,7 @@ func (m *machine) choose(opcode integer, first, last kernel.Opcode, emit func(ke
 func (m *machine) next(eachStep operand.LabelRef) {
 	build.INCQ(m.step)
 	m.load(m.row(operandA))
-	m.jumpIfPastLimit(m.a, m.exit)
+	m.jumpIfPastLimit(m.a, m.bounded)
 	stride := build.GP64()
 	build.MOVQ(m.field("Stride"), stride)
 	build.LEAQ(entry(m.event, stride, 0), m.event)
@@ -110,6 +113,12 @@ func (m *machine) execute(op kernel.Opcode) {
 	case kernel.Guard:
 		m.load(m.row(operandA))
 		m.jumpIfPastLimit(m.a, m.guarded)
+	case kernel.Below:
+		m.below()
+	case kernel.Grow:
+		m.grow()
+	case kernel.Rank:
+		m.rank()
 	case kernel.LoadField:
 		field := m.broadcast(entry(m.record, m.operand(operandA), 0))
 		for _, a := range m.a {
@@ -117,7 +126,9 @@ func (m *machine) execute(op kernel.Opcode) {
 		}
 	case kernel.MulField:
 		m.combine(build.VMULPD, m.broadcast(entry(m.record, m.operand(operandA), 0)))
-	case kernel.DotVectors, kernel.AddVector, kernel.ScaleVector:
+	case kernel.AddField:
+		m.combine(build.VADDPD, m.broadcast(entry(m.record, m.operand(operandA), 0)))
+	case kernel.DotVectors, kernel.AddVector, kernel.ScaleVector, kernel.ClearVector:
 		m.vectorOperation(op)
 	case kernel.DotFeatures:
 		m.dot([]squad{m.a}, m.pointer(operandA), m.position(m.record))
@@ -137,6 +148,47 @@ func (m *machine) execute(op kernel.Opcode) {
 			arithmetic[op](m.part(row, i), a, a)
 		}
 	}
+}
+
+func (m *machine) below() {
+	least, count, some := m.row(operandA), m.zeros(1)[0], newLabel()
+	for i, a := range m.a {
+		const less = operand.U8(0x11)
+		build.VMOVAPD(m.indicator(less, m.abs(a), m.part(least, i)), a)
+		build.VSUBPD(a, count, count)
+	}
+	m.jumpIfNegative(count, some)
+	skipped := m.operand(operandE)
+	build.IMUL3Q(operand.U8(unsafe.Sizeof(kernel.Instruction{})), skipped, skipped)
+	build.ADDQ(skipped, m.instruction)
+	place(some)
+}
+
+func (m *machine) rank() {
+	const equal = operand.U8(0)
+	q, best := operand.Mem{Base: m.pointer(operandA)}, m.newSquad()
+	m.clear(m.a)
+	for i := range best {
+		build.VMOVUPD(m.part(q, i), best[i])
+	}
+	loop(m.operand(operandE), 1, func() {
+		for i, a := range m.a {
+			x := m.copyOf(m.part(q, i))
+			build.VMAXPD(x, best[i], best[i])
+			m.largerMagnitude(a, x, a)
+		}
+		build.ADDQ(operand.U32(m.rowBytes()), q.Base)
+	})
+	m.store(best, m.row(operandB))
+	sets := squad(m.zeros(len(m.a)))
+	loop(m.operand(operandE), 1, func() {
+		build.SUBQ(operand.U32(m.rowBytes()), q.Base)
+		for i, set := range sets {
+			build.VFMADD132PD(constant(2), m.indicator(equal, best[i], m.part(q, i)), set)
+		}
+	})
+	m.store(sets, m.row(operandC))
+	m.jumpIfPastLimit(m.a, m.guarded)
 }
 
 func (m *machine) field(name string) operand.Mem { return address(m.fields.Field(name)) }

@@ -16,7 +16,10 @@ func (m *machine) vectorOperation(op kernel.Opcode) {
 	if op == kernel.DotVectors {
 		m.clear(m.a)
 	}
-	loop(load64(m.field("Size")), 1, func() {
+	rows, none := m.operand(operandE), newLabel()
+	build.TESTQ(rows, rows)
+	build.JZ(none)
+	loop(rows, 1, func() {
 		for i, scale := range m.a {
 			x := m.copyOf(m.part(a, i))
 			switch op {
@@ -25,14 +28,17 @@ func (m *machine) vectorOperation(op kernel.Opcode) {
 				continue
 			case kernel.AddVector:
 				build.VFMADD231PD(m.part(b, i), scale, x)
-			default:
+			case kernel.ScaleVector:
 				build.VMULPD(scale, x, x)
+			default:
+				build.VXORPD(x, x, x)
 			}
 			m.put(x, m.part(a, i))
 		}
 		build.ADDQ(operand.U32(m.rowBytes()), a.Base)
 		build.ADDQ(operand.U32(m.rowBytes()), b.Base)
 	})
+	place(none)
 	switch op {
 	case kernel.AddVector:
 		m.grow()

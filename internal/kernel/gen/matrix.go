@@ -86,38 +86,44 @@ func (w width) dotRows() {
 	})
 }
 
-// addOuter keeps a tile of the first term's A in registers, and walks the chain for each row.
+// addOuter keeps a tile of a few rows in registers, as many as there is room for, and walks the chain once for them.
 func (w width) addOuter() {
 	w.function("addOuter", "func(op *Op) float64", func() {
 		squares, top, pointer := w.zeros(tile), newLabel(), build.Load(build.Param("op"), build.GP64())
 		op := build.Param("op").Dereference(pointer)
 		place(top)
-		matrix, stride, factors := base(op.Field("Dst")), byteLength(op.Field("A")), base(op.Field("B"))
-		rows, count := base(op.Field("Rows")), build.Load(op.Field("Rows").Len(), build.GP64())
+		stride, count := byteLength(op.Field("A")), build.Load(op.Field("Rows").Len(), build.GP64())
 		w.eachTile(stride, func(cells []cell) {
-			k, a := zero(), base(op.Field("A"))
-			var first []vector
-			for _, c := range cells {
-				first = append(first, c.load(a))
-			}
-			advance(k, count, 1, func() {
-				row, factor := listedRow(matrix, stride, rows, k, 0), w.broadcast(entry(factors, k, 0))
-				var sums []vector
-				for i, c := range cells {
-					sums = append(sums, c.load(row))
-					build.VFMADD231PD(first[i], factor, sums[i])
+			k := zero()
+			row := func(r int) integer { return listedRow(base(op.Field("Dst")), stride, base(op.Field("Rows")), k, r) }
+			addRows := func(rows int) {
+				sums := make([]squad, rows)
+				for r := range sums {
+					at := row(r)
+					sums[r] = make(squad, len(cells)).together(func(i int) vector { return cells[i].load(at) })
 				}
-				eachFurther(op, func(term gotypes.Component) {
-					factor, a := w.broadcast(entry(base(term.Field("B")), k, 0)), base(term.Field("A"))
-					for i, c := range cells {
-						build.VFMADD231PD(c.source(a), factor, sums[i])
+				eachTerm(op, pointer, func(term gotypes.Component) {
+					a, b := base(term.Field("A")), base(term.Field("B"))
+					x := make(squad, len(cells)).together(func(i int) vector { return cells[i].load(a) })
+					for r := range sums {
+						factor := w.broadcast(entry(b, k, r))
+						for i := range cells {
+							build.VFMADD231PD(x[i], factor, sums[r][i])
+						}
 					}
 				})
-				for i, c := range cells {
-					c.store(sums[i], row)
-					build.VFMADD231PD(sums[i], sums[i], squares[i])
+				for r := range sums {
+					at := row(r)
+					for i, c := range cells {
+						c.store(sums[r][i], at)
+						build.VFMADD231PD(sums[r][i], sums[r][i], squares[i])
+					}
 				}
-			})
+			}
+			if w.wide() {
+				advance(k, count, 4, func() { addRows(4) })
+			}
+			advance(k, count, 1, func() { addRows(1) })
 		})
 		build.Load(op.Field("Then"), pointer)
 		build.TESTQ(pointer, pointer)
@@ -126,16 +132,14 @@ func (w width) addOuter() {
 	})
 }
 
-// eachFurther emits: for term := op.Next; term != nil; term = term.Next { body }.
-func eachFurther(op gotypes.Component, body func(term gotypes.Component)) {
-	top, done, pointer := newLabel(), newLabel(), build.Load(op.Field("Next"), build.GP64())
+// eachTerm emits: for term := op; term != nil; term = term.Next { body }.
+func eachTerm(op gotypes.Component, first integer, body func(term gotypes.Component)) {
+	top, pointer := newLabel(), build.GP64()
+	build.MOVQ(first, pointer)
 	term := op.Field("Next").Dereference(pointer)
-	build.TESTQ(pointer, pointer)
-	build.JZ(done)
 	place(top)
 	body(term)
 	build.Load(term.Field("Next"), pointer)
 	build.TESTQ(pointer, pointer)
 	build.JNZ(top)
-	place(done)
 }

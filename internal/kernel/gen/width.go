@@ -150,14 +150,19 @@ func (w width) abs(x vector) vector { return w.apply(build.VANDPD, x, bits(math.
 // atLeastZero returns 1 where x ≥ 0, and 0 elsewhere.
 func (w width) atLeastZero(x vector) vector {
 	const greaterOrEqual = operand.U8(0x1d)
+	return w.indicator(greaterOrEqual, x, constant(0))
+}
+
+// indicator returns 1 where a compares so with b, and 0 elsewhere.
+func (w width) indicator(comparison operand.U8, a vector, b operand.Op) vector {
 	result := w.vector()
 	if w.wide() {
 		holds := build.K()
-		build.VCMPPD(greaterOrEqual, constant(0), x, holds)
+		build.VCMPPD(comparison, b, a, holds)
 		build.VMOVUPD_Z(constant(1), holds, result)
 		return result
 	}
-	build.VCMPPD(greaterOrEqual, constant(0), x, result)
+	build.VCMPPD(comparison, b, a, result)
 	return w.apply(build.VANDPD, result, constant(1))
 }
 

@@ -31,10 +31,14 @@ const (
 type Job struct {
 	Step     *equation.Step // one that Suits the Features
 	Features *sparse.Matrix
-	Cells    []Cell
-	Seeds    int     // in all, which decides the layout
-	Limit    float64 // a run stops when a weight or value passes ±Limit
-	Ends     bool    // some transitions have a discount of 0
+	// First is nil in prediction. In control it holds each state's first pair, and then the number of
+	// pairs. There is then only one cell.
+	First     []int
+	OffPolicy bool
+	Cells     []Cell
+	Seeds     int     // in all, which decides the layout
+	Limit     float64 // a run stops when a weight or value passes ±Limit
+	Ends      bool    // some transitions have a discount of 0
 
 	// The value error is Scale √Σ Visits ((v − Truth) / Scale)².
 	Truth, Visits []float64
@@ -52,15 +56,21 @@ type Cell struct {
 // A Block holds the runs of all cells, for several seeds. It is not safe for concurrent use.
 type Block struct {
 	Job
-	step     *equation.Step
-	features *sparse.Matrix
-	points   int
-	machine  kernel.Machine
-	measurer kernel.Machine
+	step         *equation.Step
+	features     *sparse.Matrix
+	points, size int
+	machine      kernel.Machine
+	measurer     kernel.Machine
 	layout
+	control
+	lazy
+	update, measure []kernel.Instruction
 
-	apart          bool // the lanes of a frame are seeds
-	gathers        bool // and they fetch their features in full
+	apart          bool  // the lanes of a frame are seeds
+	gathers        bool  // and they fetch their features in full
+	actions        int   // slots of a state
+	slots          []int // by point, and last that of an episode's end
+	block          int   // in control, the weights of each action, if states' features are fetched in full
 	decays         bool
 	rows           int // of a vector
 	pointSize      int // the distance between two points' positions
@@ -85,22 +95,22 @@ type frame struct {
 
 // A run lives in a lane until it stops.
 type run struct {
-	frame     *frame
-	lane      int
-	stoppedAt int
-	weights   []float64 // once it has stopped
-	err       float64   // the value error, as last measured
+	frame        *frame
+	lane         int
+	stoppedAt    int
+	weights      []float64 // once it has stopped
+	err, largest float64   // as last measured
 }
 
 // New returns a Block for the job.
 func New(job Job) *Block {
 	b := &Block{Job: job, step: job.Step, features: job.Features, decays: job.Cells[0].Decay != 0}
 	b.Limit = min(b.Limit, math.MaxFloat64)
-	b.points, b.machine.Size = job.Features.Dims()
+	b.points, b.size = job.Features.Dims()
 	for i := range b.Cells {
 		b.Cells[i].index = i
 	}
-	cells, numbers := len(b.Cells), (len(b.step.Vectors)-equation.W)*b.machine.Size
+	cells, numbers := len(b.Cells), (len(b.step.Vectors)-equation.W)*b.size
 	b.apart = cells < 5 && cells <= b.Seeds
 	lanes := cells
 	if b.apart {
@@ -112,18 +122,15 @@ func New(job Job) *Block {
 	}
 	b.machine.Width = kernel.MachineWidth(max(1, min(lanes, maxNumbers/numbers)))
 	b.setFeatures()
-	b.machine.Code = b.compile()
+	b.update = b.compile()
 
 	b.capacity = b.machine.Width
 	if !b.apart {
 		b.capacity = max(1, min(sampledSeeds, maxNumbers/(numbers*cells)))
 	}
 	b.measurer = b.machine
-	b.measurer.Code = []kernel.Instruction{{Op: kernel.SquaredError, A: b.vectors[equation.W], C: b.largest}, {Op: kernel.Store, A: b.sum}, {Op: kernel.Next, A: b.zeros}}
+	b.measure = []kernel.Instruction{{Op: kernel.SquaredError, A: b.shown, C: b.largest}, {Op: kernel.Store, A: b.sum}, {Op: kernel.Next, A: b.zeros}}
 	b.measurer.Records, b.measurer.RecordSize = make([]float64, 4), 4
-	for p, d := range b.Visits {
-		b.measurer.Targets = append(b.measurer.Targets, kernel.Target{Value: b.Truth[p], Factor: math.Sqrt(d) / b.Scale})
-	}
 	return b
 }
 
@@ -191,7 +198,10 @@ func (b *Block) StoppedAt(seed, cell int) int { return b.run(seed, cell).stopped
 // Error returns a run's value error at the latest Measure.
 func (b *Block) Error(seed, cell int) float64 { return b.run(seed, cell).err }
 
-// Weights copies a run's weights to dst.
+// Largest returns a run's largest absolute value at the latest Measure.
+func (b *Block) Largest(seed, cell int) float64 { return b.run(seed, cell).largest }
+
+// Weights copies to dst a run's weights at the latest Measure.
 func (b *Block) Weights(seed, cell int, dst []float64) { b.weights(b.run(seed, cell), dst) }
 
 func (b *Block) weights(r *run, dst []float64) {
@@ -199,7 +209,7 @@ func (b *Block) weights(r *run, dst []float64) {
 		copy(dst, r.weights)
 		return
 	}
-	w := r.frame.memory[int(b.entries(equation.W))+r.lane:]
+	w := r.frame.memory[int(b.shown)+vectorStart*b.machine.Width+r.lane:]
 	for i := range dst {
 		dst[i] = w[i*b.machine.Width] + 0 // which turns −0, whose sign depends on the layout, into 0
 	}
@@ -219,10 +229,11 @@ func (b *Block) Measure() {
 		if f.running == 0 {
 			continue
 		}
-		use(&b.measurer, f).Run(f.memory, noEvents, 1)
+		b.show(f)
+		b.runOnce(b.measure, f)
 		for lane, r := range f.runs {
 			if r.stoppedAt == 0 {
-				r.err = b.Scale * math.Sqrt(f.memory[int(b.sum)+lane])
+				r.err, r.largest = b.Scale*math.Sqrt(f.memory[int(b.sum)+lane]), f.memory[int(b.largest)+lane]
 			}
 			if kernel.Exceeds(f.memory[int(b.largest)+lane], f.memory[lane]) {
 				b.stop(r, b.steps, true)

@@ -17,12 +17,16 @@ type layout struct {
 	// fixed lists the rows that hold one value for a whole run.
 	fixed        []fixedRow
 	count        uint32 // the number of steps so far
-	zeros        uint32
+	zeros, junk  uint32 // junk takes what is not wanted
+	shown        uint32 // the vector that holds the weights, once show has been called
 	sum, largest uint32 // the results of SquaredError
 }
 
 // A field is a number of a record: an input, or a product of two gradients.
 type field = equation.Node
+
+// Every record begins with its positions, r, γ and ρ.
+const rewardField, discountField, firstFreeField = 1, 2, 4
 
 // A fixedRow has a value that follows from a cell's settings.
 type fixedRow struct {
@@ -42,6 +46,7 @@ type compiler struct {
 	level []int                // by node: 0 if it is fixed, 2 if it reads a vector, else 1
 	held  uint32               // the row that the accumulator equals, or 0
 
+	dots           map[[2]int]uint32 // the rows of the products that have been taken
 	largestFeature uint32
 }
 
@@ -53,14 +58,18 @@ var opcodes = map[equation.Op]kernel.Opcode{
 // compile lays out the memory, and returns the program of one step.
 func (b *Block) compile() []kernel.Instruction {
 	n := len(b.step.Nodes)
-	c := &compiler{Block: b, uses: make([]int, n), place: map[int]uint32{}, fixed: make([]func(Cell) float64, n), level: make([]int, n)}
+	c := &compiler{Block: b, uses: make([]int, n), place: map[int]uint32{}, dots: map[[2]int]uint32{}, fixed: make([]func(Cell) float64, n), level: make([]int, n)}
 	c.allocate(kernel.FirstFreeRow)
 	c.zeros, c.largestFeature, c.sum, c.largest = c.constant(0), c.constant(b.largestFeature), c.allocate(1), c.allocate(1)
 	c.classify()
 	c.fetch()
 	c.readVectors()
-	for i := equation.W; i < len(b.step.Vectors); i++ {
-		c.changeVector(i)
+	if c.reveal != nil {
+		c.changeLazily()
+	} else {
+		for i := equation.W; i < len(b.step.Vectors); i++ {
+			c.changeVector(i)
+		}
 	}
 	c.changeNumbers()
 	c.emit(kernel.Instruction{Op: kernel.Next, A: b.vectors[equation.W]})
@@ -151,6 +160,12 @@ func (c *compiler) fetch() {
 			c.emit(kernel.Instruction{Op: kernel.GatherFeatures, A: c.entries(i), B: c.fieldRows, D: uint32(c.rows), E: uint32(i)})
 		}
 	}
+	c.shown = c.vectors[equation.W]
+	if c.First != nil {
+		c.compileControl()
+	} else if canBeLazy(c.step, c.size, c.machine.Terms) {
+		c.compileLazy()
+	}
 	for i, n := range c.step.Nodes {
 		if at := slices.Index(c.fields, n); at > 0 && c.apart {
 			c.place[i] = c.fieldRow(at)
@@ -180,6 +195,9 @@ func (b *Block) entries(vector int) uint32 {
 func (c *compiler) readVectors() {
 	values := map[int]uint32{} // by gradient
 	value := func(gradient int) uint32 {
+		if gradient == equation.XNext && c.First != nil && c.OffPolicy {
+			return c.best
+		}
 		if values[gradient] == 0 {
 			values[gradient] = c.dot(gradient, equation.W)
 			c.do(kernel.Guard, values[gradient])
@@ -192,6 +210,8 @@ func (c *compiler) readVectors() {
 			c.place[i] = c.dot(n.A, n.B)
 		case n == given(equation.V):
 			c.place[i] = value(equation.X)
+		case n == given(equation.VExpected) && c.First != nil && !c.OffPolicy:
+			c.place[i] = c.expected
 		case n == given(equation.VNext) || n == given(equation.VExpected):
 			c.place[i] = value(equation.XNext)
 		}
@@ -200,11 +220,16 @@ func (c *compiler) readVectors() {
 	switch {
 	case delta < 0:
 		return
-	case c.apart:
+	case c.apart || c.reveal != nil:
 		now := value(equation.X)
 		c.do(kernel.Load, value(equation.XNext))
-		c.do(kernel.Mul, c.fieldRow(2))
-		c.do(kernel.Add, c.fieldRow(1))
+		if c.apart {
+			c.do(kernel.Mul, c.fieldRow(discountField))
+			c.do(kernel.Add, c.fieldRow(rewardField))
+		} else {
+			c.do(kernel.MulField, discountField)
+			c.do(kernel.AddField, rewardField)
+		}
 		c.do(kernel.Sub, now)
 	default:
 		c.do(kernel.TDError, c.vectors[equation.W])
@@ -214,13 +239,24 @@ func (c *compiler) readVectors() {
 
 // dot returns the row of the product of a vector with a later one.
 func (c *compiler) dot(a, b int) uint32 {
+	if c.reveal != nil {
+		return c.lazyDot(a, b)
+	}
+	return c.storedDot(a, b)
+}
+
+// storedDot is dot with the vectors as they lie in memory.
+func (c *compiler) storedDot(a, b int) (row uint32) {
+	if row, taken := c.dots[[2]int{a, b}]; taken {
+		return row
+	}
+	defer func() { c.dots[[2]int{a, b}] = row }()
 	switch {
 	case a >= equation.W || c.gathers:
-		c.emit(kernel.Instruction{Op: kernel.DotVectors, A: c.entries(a), B: c.entries(b)})
+		c.emit(kernel.Instruction{Op: kernel.DotVectors, A: c.entries(a), B: c.entries(b), E: uint32(c.size)})
 	case c.apart:
-		row, held := c.allocate(1), c.held
-		c.emit(kernel.Instruction{Op: kernel.DotEach, A: c.vectors[b], B: c.fieldRows, C: row, E: uint32(a)})
-		c.held = held
+		row = c.allocate(1)
+		c.emitKeeping(kernel.Instruction{Op: kernel.DotEach, A: c.vectors[b], B: c.fieldRows, C: row, E: uint32(a)})
 		return row
 	default:
 		c.emit(kernel.Instruction{Op: kernel.DotFeatures, A: c.vectors[b], E: uint32(a)})
@@ -244,7 +280,7 @@ func (c *compiler) changeVector(i int) {
 		if v.Learned {
 			c.do(kernel.Add, c.constant(1))
 		}
-		c.emitKeeping(kernel.Instruction{Op: kernel.ScaleVector, A: c.entries(i), C: bound})
+		c.emitKeeping(kernel.Instruction{Op: kernel.ScaleVector, A: c.entries(i), C: bound, E: uint32(c.size)})
 	}
 	bounded := i == equation.W || slices.ContainsFunc(c.step.Vectors, func(other equation.Vector) bool {
 		return other.Name != v.Name && equation.Coefficient(other.Terms, i) >= 0
@@ -253,22 +289,28 @@ func (c *compiler) changeVector(i int) {
 		if t.Vector == i {
 			continue
 		}
-		in := kernel.Instruction{Op: kernel.AddFeatures, A: c.vectors[i], C: bound, D: c.largestFeature, E: uint32(t.Vector)}
-		switch {
-		case t.Vector >= equation.W || c.gathers:
-			in.Op, in.A, in.B = kernel.AddVector, c.entries(i), c.entries(t.Vector)
-		case c.apart:
-			in.Op, in.B = kernel.AddEach, c.fieldRows
-		}
+		grown, largest := bound, c.largestFeature
 		if t.Vector >= equation.W {
-			in.D = c.vectors[t.Vector]
+			largest = c.vectors[t.Vector]
 		}
 		if !bounded {
-			in.C, in.D = c.vectors[equation.W], c.zeros
+			grown, largest = c.vectors[equation.W], c.zeros
 		}
 		c.load(t.Node)
-		c.emitKeeping(in)
+		if t.Vector >= equation.W || c.gathers {
+			c.emitKeeping(kernel.Instruction{Op: kernel.AddVector, A: c.entries(i), B: c.entries(t.Vector), C: grown, D: largest, E: uint32(c.size)})
+		} else {
+			c.addFeatures(i, t.Vector, grown, largest)
+		}
 	}
+}
+
+func (c *compiler) addFeatures(vector, gradient int, bound, largest uint32) {
+	in := kernel.Instruction{Op: kernel.AddFeatures, A: c.vectors[vector], C: bound, D: largest, E: uint32(gradient)}
+	if c.apart {
+		in.Op, in.B = kernel.AddEach, c.fieldRows
+	}
+	c.emitKeeping(in)
 }
 
 // changeNumbers finds all new values before it writes any.
@@ -391,7 +433,7 @@ func (c *compiler) emit(in kernel.Instruction) { c.code, c.held = append(c.code,
 // emitKeeping emits an instruction that leaves the accumulator as it is.
 func (c *compiler) emitKeeping(in kernel.Instruction) { c.code = append(c.code, in) }
 
-// withoutIdleStores drops each store to a row that nothing reads.
+// withoutIdleStores drops each store to a row that nothing reads. Those that Below may pass over are all read.
 func (c *compiler) withoutIdleStores() []kernel.Instruction {
 	read := map[uint32]bool{}
 	for _, in := range c.code {

@@ -43,8 +43,8 @@ func (b *Block) setRecord(i int, t *learn.Transition) {
 	if t.Discount == 0 {
 		points[equation.XNext] = b.points
 	}
-	record[0], record[1], record[2], record[3] = kernel.Positions(points[0]*b.pointSize, points[1]*b.pointSize), t.Reward, t.Discount, t.Ratio
-	for k := 4; k < len(b.fields); k++ {
+	record[0], record[1], record[2], record[3] = kernel.Positions(b.slots[points[0]]*b.pointSize, b.slots[points[1]]*b.pointSize), t.Reward, t.Discount, t.Ratio
+	for k := firstFreeField; k < len(b.fields); k++ {
 		switch f := b.fields[k]; f {
 		case given(equation.Pi):
 			record[k] = t.Target
@@ -62,7 +62,7 @@ func (b *Block) product(p, q int) float64 {
 		return 0
 	}
 	if b.row == nil {
-		b.row = make([]float64, b.machine.Size)
+		b.row = make([]float64, b.size)
 	}
 	b.features.Row(p).AddTo(b.row, 1)
 	product := b.features.Row(q).Dot(b.row)
@@ -148,15 +148,23 @@ func (b *Block) Learn(bySeed [][]learn.Transition) {
 
 // learn trains every frame on the grid, which spans so many steps.
 func (b *Block) learn(steps int) {
-	b.machine.Stride = b.seeds
+	b.machine.Stride, b.machine.Code = b.seeds, b.update
 	for _, f := range b.frames {
 		events, count := b.grid[f.seed:], b.counts[f.seed]
 		if b.apart {
 			count = slices.Max(b.counts[:b.seeds])
 		}
-		b.train(&b.machine, f, events, count, func(event, lane int) int {
-			return b.steps + int(events[event*b.seeds+lane*kernel.Count(b.apart)].Step)
-		})
+		for done, n := 0, count; done < count && f.running > 0; done += n {
+			if b.settle != nil { // such a rule skips no step
+				n = min(count-done, settlePeriod-(b.steps+done)%settlePeriod)
+			}
+			b.train(&b.machine, f, events[done*b.seeds:], n, func(event, lane int) int {
+				return b.steps + int(events[(done+event)*b.seeds+lane*kernel.Count(b.apart)].Step)
+			})
+			if b.settle != nil && (b.steps+done+n)%settlePeriod == 0 {
+				b.runOnce(b.settle, f)
+			}
+		}
 	}
 	b.steps += steps
 }

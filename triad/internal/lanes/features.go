@@ -20,12 +20,19 @@ const (
 )
 
 // Suits reports whether lanes can run a step on the features, and faster than one run at a time.
-// The answer is the same for any number of runs, so that a run's rounding does not depend on its company.
-func Suits(step *equation.Step, features *sparse.Matrix) bool {
+// In control, first holds each state's first pair, and then the number of pairs. The answer is the
+// same for any number of runs, so that a run's rounding does not depend on its company.
+func Suits(step *equation.Step, features *sparse.Matrix, first []int) bool {
 	points, size := features.Dims()
+	states, actions := shape(points, first)
 	terms := longestRow(features)
-	if terms > maxTerms || terms*points > 4*(features.NonZeros()+points) || (size+vectorStart)*kernel.MaxLanes > math.MaxInt32/len(step.Vectors) {
+	switch {
+	case terms > maxTerms || actions > maxActions || states*actions*terms > 4*(features.NonZeros()+points):
 		return false
+	case (size+vectorStart)*kernel.MaxLanes > math.MaxInt32/len(step.Vectors):
+		return false
+	case first != nil && slices.ContainsFunc(step.Nodes, func(n equation.Node) bool { return n.Op == equation.Dot && n.B == equation.XNext }):
+		return false // a record could not hold that product, since the next action is not part of the outcome
 	}
 	for i, v := range step.Vectors {
 		if v.Function != nil || step.Overwritten(i) {
@@ -33,6 +40,17 @@ func Suits(step *equation.Step, features *sparse.Matrix) bool {
 		}
 	}
 	return size <= maxSwept || !sweeps(step)
+}
+
+// shape returns the number of states, and the most actions of any: 1 in prediction.
+func shape(points int, first []int) (states, actions int) {
+	if first == nil {
+		return points, 1
+	}
+	for s := range len(first) - 1 {
+		actions = max(actions, first[s+1]-first[s])
+	}
+	return len(first) - 1, actions
 }
 
 // sweeps reports whether a step visits every entry of some vector.
@@ -58,34 +76,69 @@ const (
 	vectorStart
 )
 
-// setFeatures lays the features out for the machine. After the last point comes one without any,
-// to which an episode's end leads.
+// setFeatures lays the features out for the machine, in slots. Every state has a slot for each action,
+// and fills those that it lacks with its last. After the states comes one without features, to which an
+// episode's end leads.
 func (b *Block) setFeatures() {
-	m, points := &b.machine, b.points
-	m.Terms = longestRow(b.features)
-	m.Index = slices.Repeat([]uint32{uint32(paddingRow * m.Width)}, (points+1)*m.Terms)
-	m.Value = make([]float64, len(m.Index))
-	for p := range points {
-		x := b.features.Row(p)
-		copy(m.Value[p*m.Terms:], x.Value())
+	m := &b.machine
+	states, actions := shape(b.points, b.First)
+	b.actions, b.slots, m.Terms = actions, make([]int, b.points+1), longestRow(b.features)
+	m.Index = slices.Repeat([]uint32{uint32(paddingRow * m.Width)}, (states+1)*actions*m.Terms)
+	m.Value, m.Targets = make([]float64, len(m.Index)), make([]kernel.Target, states*actions)
+	for slot := range slices.Backward(m.Targets) {
+		point := slot
+		if b.First != nil {
+			point = min(b.First[slot/actions]+slot%actions, b.First[slot/actions+1]-1)
+		}
+		b.slots[point] = slot
+		x := b.features.Row(point)
+		copy(m.Value[slot*m.Terms:], x.Value())
 		for k, i := range x.Index() {
-			m.Index[p*m.Terms+k] = uint32((vectorStart + int(i)) * m.Width)
+			m.Index[slot*m.Terms+k] = uint32((vectorStart + int(i)) * m.Width)
 		}
 	}
-	b.largestFeature, b.pointSize = kernel.MaxAbs(m.Value), m.Terms
+	for point, d := range b.Visits {
+		m.Targets[b.slots[point]] = kernel.Target{Value: b.Truth[point], Factor: math.Sqrt(d) / b.Scale}
+	}
+	b.slots[b.points], b.largestFeature, b.pointSize = len(m.Targets), kernel.MaxAbs(m.Value), m.Terms
+
 	// A uniform value would reach the padding too, which must stay zero.
 	writesNext := slices.ContainsFunc(b.step.Vectors, func(v equation.Vector) bool { return equation.Coefficient(v.Terms, equation.XNext) >= 0 })
-	uniform := !slices.ContainsFunc(m.Value[:points*m.Terms], func(x float64) bool { return x != m.Value[0] })
+	uniform := !slices.ContainsFunc(m.Value[:len(m.Targets)*m.Terms], func(x float64) bool { return x != m.Value[0] })
 	if uniform && (!writesNext || !b.Ends) {
 		m.Uniform = m.Value[0]
 	}
-
-	b.rows = (m.Size + 3) &^ 3
-	b.gathers = b.apart && b.rows <= maxGathered && b.rows <= 4*m.Terms && (m.Uniform == 0 || m.Terms > 4)
-	if b.gathers {
-		b.pointSize, m.Table = b.rows, kernel.Aligned((points+1)*b.rows)
-		for p := range points {
+	b.rows = (b.size + 3) &^ 3
+	switch {
+	case !b.apart || m.Uniform != 0 && m.Terms <= 4:
+	case b.First != nil:
+		b.tabulateStates()
+	case b.rows <= min(maxGathered, 4*m.Terms):
+		b.gathers, b.pointSize, m.Table = true, b.rows, kernel.Aligned((b.points+1)*b.rows)
+		for p := range b.points {
 			b.features.Row(p).AddTo(m.Table[p*b.rows:], 1)
 		}
 	}
+}
+
+// tabulateStates looks for the usual features of control: a block of weights for each action, all of
+// which see the state's features. If those are dense, they are fetched once for all actions.
+func (b *Block) tabulateStates() {
+	m, block := &b.machine, b.size/b.actions
+	if b.points != len(m.Targets) || (block+3)&^3 > min(maxGathered, b.actions*m.Terms, 4*m.Terms) {
+		return
+	}
+	table := kernel.Aligned(len(m.Value))
+	for point := range b.points {
+		action := point % b.actions
+		x, first := b.features.Row(point), b.features.Row(point-action)
+		shifted := func(i, j int32) bool { return int(j) < block && int(i) == int(j)+action*block }
+		if !slices.Equal(x.Value(), first.Value()) || !slices.EqualFunc(x.Index(), first.Index(), shifted) {
+			return
+		}
+		if action == 0 {
+			x.AddTo(table[point*m.Terms:], 1)
+		}
+	}
+	b.block, m.Table = block, table
 }

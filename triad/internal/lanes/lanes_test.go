@@ -157,7 +157,7 @@ const steps = 150
 func newTrial(t *rapid.T, methods []*learn.Method) trial {
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	s := shape{
-		states: 2 + random.IntN(12), features: 1 + random.IntN(20), terms: 1 + random.IntN(9),
+		states: 2 + random.IntN(12), features: 1 + random.IntN(20) + 60*(random.IntN(3)/2), terms: 1 + random.IntN(9),
 		ragged: random.IntN(4) == 0, ones: random.IntN(2) == 0, skipped: 0.6 * float64(random.IntN(2)),
 	}
 	r := trial{problem: newProblem(random, s), method: methods[random.IntN(len(methods))], walks: random.IntN(3) > 0}
@@ -172,7 +172,7 @@ func newTrial(t *rapid.T, methods []*learn.Method) trial {
 		r.job.Step, cell.Settings = r.method.Step(c)
 		r.job.Cells, r.configs = append(r.job.Cells, cell), append(r.configs, c)
 	}
-	if !lanes.Suits(r.job.Step, r.job.Features) {
+	if !lanes.Suits(r.job.Step, r.job.Features, nil) {
 		t.Skip()
 	}
 	return r
@@ -207,15 +207,17 @@ func TestLanesAgreeWithTheRuleOnItsOwn(t *testing.T) {
 		var running []solo
 		for cell := range r.configs {
 			s, at := r.alone(cell, r.sample(r.walkers(seeds)[seed:], steps)), b.StoppedAt(seed, cell)
-			f := s.f
-			b.Weights(seed, cell, got)
-			if at != s.stoppedAt || !floats.EqualApprox(got, f.Weights(), 1e-7) {
-				t.Fatalf("%s, cell %d: stopped at %d with %v, and on its own at %d with %v", r.method.Name, cell, at, got, s.stoppedAt, f.Weights())
+			if at != s.stoppedAt {
+				t.Fatalf("%s, cell %d: stopped at %d, and on its own at %d", r.method.Name, cell, at, s.stoppedAt)
 			}
 			running, stopped, ran = append(running, s), stopped+min(at, 1), ran+1
 		}
 		b.Measure()
 		for cell, s := range running {
+			b.Weights(seed, cell, got)
+			if !floats.EqualApprox(got, s.f.Weights(), 1e-7) {
+				t.Fatalf("%s, cell %d: got %v, want %v", r.method.Name, cell, got, s.f.Weights())
+			}
 			sum := 0.0
 			for point, d := range r.visits {
 				sum += d * math.Pow(s.f.Value(point)-r.truth[point], 2)

@@ -11,13 +11,20 @@ import (
 // the number of steps that a lane had made before one of its events.
 func (b *Block) train(m *kernel.Machine, f *frame, events []kernel.Event, count int, stepOf func(event, lane int) int) {
 	for done := 0; done < count && f.running > 0; {
-		made, guarded := use(m, f).Run(f.memory, events[done*m.Stride:], count-done)
+		made, alarm := use(m, f).Run(f.memory, events[done*m.Stride:], count-done)
 		done += made
+		if alarm == kernel.NoAlarm {
+			continue
+		}
+		var raised [MaxLanes]float64
+		copy(raised[:], f.memory[kernel.ScratchRow*m.Width:][:m.Width])
+		b.show(f)
 		for lane, r := range f.runs {
-			switch limit := f.memory[lane]; {
-			case guarded && kernel.Exceeds(f.memory[kernel.ScratchRow*m.Width+lane], limit):
+			switch {
+			case !kernel.Exceeds(raised[lane], f.memory[lane]):
+			case alarm == kernel.WithinStep:
 				b.stop(r, stepOf(done, lane), true)
-			case !guarded && kernel.Exceeds(f.memory[int(b.vectors[equation.W])+lane], limit):
+			default:
 				b.review(r, stepOf(done-1, lane)+1)
 			}
 		}
@@ -28,12 +35,18 @@ func (b *Block) train(m *kernel.Machine, f *frame, events []kernel.Event, count 
 // run if a weight is past the limit, or if any of its numbers is not finite.
 func (b *Block) review(r *run, step int) {
 	own, width, finite := r.frame.memory[r.lane:], b.machine.Width, true
-	for _, vector := range b.vectors[equation.W:] {
-		largest := 0.0
-		for row := paddingRow; row < vectorStart+b.machine.Size; row++ {
+	for i := equation.W; i < len(b.vectors); i++ {
+		vector, largest := b.vectors[i], 0.0
+		if i == equation.W {
+			vector = b.shown
+		}
+		for row := paddingRow; row < vectorStart+b.size; row++ {
 			largest = max(largest, math.Abs(own[int(vector)+row*width]))
 		}
-		own[vector], finite = largest, finite && largest <= math.MaxFloat64
+		if i == trace && b.reveal != nil {
+			largest *= math.Abs(own[b.scale])
+		}
+		own[b.vectors[i]], finite = largest, finite && largest <= math.MaxFloat64
 	}
 	if !finite || own[b.vectors[equation.W]] > b.Limit {
 		b.stop(r, step, finite)
@@ -43,18 +56,22 @@ func (b *Block) review(r *run, step int) {
 // stop sets a run's weights aside. Its lane goes on, but raises no alarm and is never read. Which
 // weights an infinite step spoils depends on the layout, so unless they are finite they all become NaN.
 func (b *Block) stop(r *run, step int, finite bool) {
-	w := make([]float64, b.machine.Size)
+	w := make([]float64, b.size)
 	b.weights(r, w)
 	if !finite {
 		kernel.Scale(math.NaN(), w)
 	}
-	sum := 0.0
-	for point, t := range b.measurer.Targets {
-		miss := (b.features.Row(point).Dot(w) - t.Value) * t.Factor
-		sum += miss * miss
+	sum, largest := 0.0, 0.0
+	for point, slot := range b.slots[:b.points] {
+		v, t := b.features.Row(point).Dot(w), b.machine.Targets[slot]
+		miss := (v - t.Value) * t.Factor
+		sum, largest = sum+miss*miss, max(largest, math.Abs(v))
 	}
-	r.weights, r.err, r.stoppedAt = w, b.Scale*math.Sqrt(sum), max(1, step)
+	r.weights, r.err, r.largest, r.stoppedAt = w, b.Scale*math.Sqrt(sum), largest, max(1, step)
 	r.frame.memory[r.lane] = kernel.NoLimit
+	if b.reveal != nil {
+		r.frame.memory[int(b.least)+r.lane] = 0
+	}
 	r.frame.running--
 	b.running--
 }

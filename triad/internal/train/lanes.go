@@ -29,7 +29,7 @@ func InLanes(s *setting.Settings, a *cell.Approximator) bool {
 		return false
 	}
 	step, _ := s.Method.Step(s.Config)
-	return step != nil && lanes.Suits(step, a.Gradients())
+	return step != nil && lanes.Suits(step, a.Gradients(), nil)
 }
 
 // lanesKey is equal for cells that differ only in the numbers of one compiled step.

@@ -31,7 +31,7 @@ func qLearning(f approx.Function, states, batch int) func() {
 		for k := range terms {
 			point, next := int(points[at%stream]), int(points[(at+1)%stream])&^1
 			if prefetcher != nil {
-				prefetcher.Prefetch(point, next)
+				prefetcher.Prefetch([]int{point, next})
 			}
 			delta := 1 + 0.9*max(f.Value(next), f.Value(next+1)) - f.Value(point)
 			terms[k] = approx.Term{Point: point, Scale: 1e-4 * delta}

@@ -107,7 +107,7 @@ func exercise(f approx.Function, points int) (seen []float64) {
 			f.Ascend(terms)
 		}
 		if prefetcher, ok := f.(approx.Prefetcher); ok && p < q {
-			prefetcher.Prefetch(p, q)
+			prefetcher.Prefetch([]int{p, q})
 		}
 		seen = append(seen, f.Value(p), f.Value(q), float64(f.Stopped()))
 	}

@@ -27,7 +27,7 @@ func liveUnits(frame *program.Frame, d Domain, points []int, tanh bool) float64 
 		}
 		previous = input
 		frame.Load(d.Inputs.Row(input))
-		frame.Forward()
+		program.Forward(frame)
 		unit := 0
 		for _, layer := range frame.Hidden {
 			for _, h := range layer {

@@ -7,10 +7,10 @@ import (
 	"example.com/triadlab.git/envs/sparse"
 )
 
-// A Prefetcher is a Function that evaluates two points faster together than one after the other.
+// A Prefetcher is a Function that evaluates several points faster together than one after the other.
 // Prefetch only fills a cache for Value, so it changes no result.
 type Prefetcher interface {
-	Prefetch(a, b int)
+	Prefetch(points []int)
 }
 
 // A network keeps the activations of this many inputs, and fewer if they pass this many numbers.
@@ -35,6 +35,8 @@ type network struct {
 	next     int              // the slot to fill next
 	batch    []*program.Frame // the frames whose gradients are waiting to be added
 	batched  []*slot          // and their slots
+	frames   []*program.Frame // those that Prefetch has loaded
+	loaded   []*slot          // and their slots
 	overflow []float64        // the sum of an update that may have more inputs than there are slots
 
 	gradients []pointGradient // what Gradient has returned; its spare capacity holds buffers to reuse
@@ -79,20 +81,32 @@ func (f *network) Value(point int) float64 {
 	return f.read(f.outputs[at.Input*f.domain.Outputs+at.Output])
 }
 
-func (f *network) Prefetch(a, b int) {
-	x, y := f.domain.Points[a].Input, f.domain.Points[b].Input
-	if x == y || f.seen[x].version == f.version || f.seen[y].version == f.version || len(f.slots) < 2 {
-		return
+func (f *network) Prefetch(points []int) {
+	for _, point := range points {
+		if input := f.domain.Points[point].Input; f.seen[input].version != f.version {
+			s := f.load(input)
+			f.loaded, f.frames = append(f.loaded, s), append(f.frames, s.Frame)
+		}
+		if len(f.loaded) == len(f.slots) {
+			f.forward()
+		}
 	}
-	first, second := f.load(x), f.load(y)
-	first.ForwardBeside(second.Frame)
-	f.cache(first)
-	f.cache(second)
+	if len(f.loaded) > 0 {
+		f.forward()
+	}
+}
+
+func (f *network) forward() {
+	program.Forward(f.frames...)
+	for _, s := range f.loaded {
+		f.cache(s)
+	}
+	f.loaded, f.frames = f.loaded[:0], f.frames[:0]
 }
 
 func (f *network) evaluate(input int) *slot {
 	s := f.load(input)
-	s.Forward()
+	program.Forward(s.Frame)
 	f.cache(s)
 	return s
 }
@@ -153,8 +167,8 @@ func (f *network) addToBatch(t Term) {
 // flush adds the batch's gradients to dst and empties the batch. It returns a bound on the
 // squares of what it wrote.
 func (f *network) flush(dst []float64) float64 {
+	program.Backward(f.batch...)
 	for _, s := range f.batched {
-		s.Backward()
 		s.inBatch = false
 	}
 	squares := program.AddGradients(dst, f.batch)

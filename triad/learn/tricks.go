@@ -56,8 +56,10 @@ type tricks struct {
 	replay  *replay        // nil without replay
 	target  *targetNetwork // nil without one
 
-	steps int   // so far, under replay
-	drawn []int // the places in replay of the latest batch
+	steps int // so far, under replay
+	// The latest batch: its places in replay, their importance weights and their points.
+	drawn, from, to []int
+	weights         []float64
 }
 
 func withTricks(s *Setup, newUpdate func(*learner) update) *tricks {
@@ -108,16 +110,30 @@ func (r *tricks) Learn(t *Transition, alpha float64) {
 func (r *tricks) gatherBatch(alpha float64) {
 	l := r.learner
 	l.batch()
-	r.drawn = r.drawn[:0]
+	r.drawn, r.weights, r.from, r.to = r.drawn[:0], r.weights[:0], r.from[:0], r.to[:0]
 	for range r.Batch {
 		at, weight := r.replay.draw(r.Rand)
-		l.update.gather(&r.replay.stored[at], alpha, weight/float64(r.Batch))
-		r.drawn = append(r.drawn, at)
+		t := &r.replay.stored[at]
+		r.drawn, r.weights, r.from, r.to = append(r.drawn, at), append(r.weights, weight), append(r.from, t.From), append(r.to, t.To)
+	}
+	prefetch(l.bootstrap.valuer, r.to)
+	if l.bootstrap.double {
+		prefetch(l.bootstrap.chooser, r.to)
+	}
+	prefetch(l.values, r.from)
+	for i, at := range r.drawn {
+		l.update.gather(&r.replay.stored[at], alpha, r.weights[i]/float64(r.Batch))
 	}
 	if r.Priority > 0 {
 		for _, at := range r.drawn {
 			r.replay.prioritize(at, l.delta(&r.replay.stored[at]))
 		}
+	}
+}
+
+func prefetch(f approx.Function, points []int) {
+	if network, ok := f.(approx.Prefetcher); ok {
+		network.Prefetch(points)
 	}
 }
 

@@ -89,25 +89,25 @@ func (f *Frame) Load(x sparse.Vector) {
 	}
 }
 
-// Forward computes Output from the weights and the input.
-func (f *Frame) Forward() { run(f.forward) }
-
-// ForwardBeside is Forward for two frames of one Program. They take turns, so that the
-// processor works on one while the other waits for a result.
-func (f *Frame) ForwardBeside(other *Frame) {
-	for i := range f.forward {
-		a, b := &f.forward[i], &other.forward[i]
-		a.run(&a.Op)
-		b.run(&b.Op)
+// Forward computes each frame's Output from the weights and its input.
+func Forward(frames ...*Frame) {
+	for i := range frames[0].forward {
+		// The frames take turns, so that a layer's weights are fetched once, and the processor
+		// works on one frame while another waits for a result.
+		for _, f := range frames {
+			s := &f.forward[i]
+			s.run(&s.Op)
+		}
 	}
 }
 
-// Backward prepares the gradient of Scales·Output. The weights must be as Forward saw them.
-func (f *Frame) Backward() { run(f.backward) }
-
-func run(steps []step) {
-	for i := range steps {
-		steps[i].run(&steps[i].Op)
+// Backward prepares each frame's gradient of Scales·Output. The weights must be as Forward saw them.
+func Backward(frames ...*Frame) {
+	for i := range frames[0].backward {
+		for _, f := range frames {
+			s := &f.backward[i]
+			s.run(&s.Op)
+		}
 	}
 }
 

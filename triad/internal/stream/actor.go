@@ -14,6 +14,7 @@ type actor struct {
 	*Stream
 	learner        *learn.Setup
 	prefetcher     approx.Prefetcher // the learner's Estimate, if it is one
+	ends           [2]int            // what it is asked for
 	moves, actions envs.Rand
 	greedy
 
@@ -67,7 +68,8 @@ func (a *actor) next(t *learn.Transition) {
 	outcome := a.Sampler.Draw(a.chosen.pair, &a.moves)
 	a.observe(t, outcome)
 	if a.prefetcher != nil && t.Discount != 0 {
-		a.prefetcher.Prefetch(t.From, t.To)
+		a.ends = [2]int{t.From, t.To}
+		a.prefetcher.Prefetch(a.ends[:])
 	}
 	if !a.hasChosen {
 		a.findProbabilities()

@@ -128,7 +128,12 @@ func (m *Matrix) Transpose() *Matrix {
 // MulVec sets dst ← m x.
 func (m *Matrix) MulVec(dst, x []float64) {
 	for i := range m.rows {
-		dst[i] = m.Row(i).Dot(x)
+		from, to, sum := m.start[i], m.start[i+1], 0.0
+		value := m.value[from:to]
+		for k, j := range m.index[from:to][:len(value)] {
+			sum += value[k] * x[j]
+		}
+		dst[i] = sum
 	}
 }
 

@@ -13,7 +13,8 @@ import (
 // the values that the cell's approximator would have started from.
 type Approximator struct {
 	*approx.Model
-	Points int // how many values there are
+	Points int   // how many values there are
+	First  []int // in control, each state's first pair and then the number of pairs; else nil
 	// RandomStart reports that the initial weights differ from seed to seed.
 	RandomStart bool
 
@@ -29,9 +30,12 @@ func NewApproximator(m *envs.MDP, control bool, name string, options approx.Opti
 		return nil, err
 	}
 	a := &Approximator{Model: model, Points: len(d.Points), RandomStart: !slices.Equal(model.Initial(1), model.Initial(2))}
+	if control {
+		a.First = m.First
+	}
 	a.table = sync.OnceValues(func() (*Approximator, error) {
 		table, err := approx.Build("table", domain(m, control), options)
-		return &Approximator{Model: table, Points: a.Points, RandomStart: a.RandomStart, origin: a}, err
+		return &Approximator{Model: table, Points: a.Points, First: a.First, RandomStart: a.RandomStart, origin: a}, err
 	})
 	return a, nil
 }

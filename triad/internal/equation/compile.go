@@ -214,8 +214,10 @@ func (c *compiler) apply(op Op, a, b int) int {
 	case c.Nodes[a].Op == Constant && c.Nodes[b].Op == Constant:
 		return c.constant(op.Apply(c.Nodes[a].Value, c.Nodes[b].Value))
 	case op == sign:
-		large := c.constant(huge)
-		return c.apply(Max, c.constant(-1), c.apply(Min, one, c.apply(Mul, c.apply(Mul, a, large), large)))
+		for range 2 {
+			a = c.apply(Max, c.constant(-1), c.apply(Min, one, c.apply(Mul, a, c.constant(huge))))
+		}
+		return a
 	case op == Mul && b == zero, (op == Mul || op == Div) && a == zero, op == Sub && a == b:
 		return zero
 	case op == Add && a == zero, op == Mul && a == one:

@@ -131,7 +131,7 @@ func methods(t *testing.T) (all []*learn.Method) {
 	}
 	for _, update := range []string{
 		"n = n + 1; mean += alpha*(delta - mean); w += alpha*rho*max(-1, min(1, delta - mean))*x/sqrt(n + abs(v))",
-		"w += alpha*(r + 0.5*v_next - v)*(x - 0.3*x_next)/(1 + dot(x, x))",
+		"w += alpha*(r + 0.5*v_next - v)*(x - 0.3*sign(gamma)*x_next)/(1 + dot(x, x))",
 		"w += alpha*(delta*x + last - dot(w, last)*x/9); last = pi*x_next; a = c + r; c = 0.5*d; d = a; w -= alpha*a*x",
 	} {
 		m, err := learn.Define(update, "", nil, update)

@@ -25,15 +25,22 @@ func InLanes(s *setting.Settings, a *cell.Approximator) bool {
 	if s.Episodes > 0 || s.Offline() { // each run then has a length, or data, of its own
 		return false
 	}
-	if s.Control || s.Expected || plain == nil || !plain(s.Config) || s.Engine != approx.Compiled || a.Gradients() == nil {
+	if s.Control && (!s.Bootstrapping || s.N > 1) { // a return looks ahead by the values of its own run
+		return false
+	}
+	if s.Expected || plain == nil || !plain(s.Config) || s.Engine != approx.Compiled || a.Gradients() == nil {
 		return false
 	}
 	step, _ := s.Method.Step(s.Config)
-	return step != nil && lanes.Suits(step, a.Gradients(), nil)
+	return step != nil && lanes.Suits(step, a.Gradients(), a.First)
 }
 
-// lanesKey is equal for cells that differ only in the numbers of one compiled step.
+// lanesKey is equal for cells that differ only in the numbers of one compiled step. Cells of
+// control share no stream, so each has its own.
 func lanesKey(s setting.Settings) string {
+	if s.Control {
+		return s.Key()
+	}
 	step, _ := s.Method.Step(s.Config)
 	key := fmt.Sprintf("%p %t ", step, s.AlphaDecay != 0)
 	s.Alpha, s.AlphaDecay, s.Lambda, s.Eta, s.Ridge, s.Own = 0, 0, 0, 0, 0, nil
@@ -49,15 +56,17 @@ type laneRuns struct {
 	walkers []envs.Walker    // by seed, if the block can sample for itself
 	streams []*stream.Stream // otherwise
 	sampled [][]learn.Transition
+	actors  *stream.Actors // in control, in place of both
 
 	weights, values []float64 // working space
 }
 
 func (w *worker) trainLanes(ctx context.Context, first, last int) error {
 	a := w.cells[0].Approximator
+	sampled := w.Control || w.source.Plain() // by the block itself
 	job := lanes.Job{
-		Features: a.Gradients(), Seeds: last - first, Limit: w.limit, Truth: w.Truth, Visits: w.Visits, Scale: w.scale,
-		Ends: !w.source.Plain() || slices.ContainsFunc(w.source.Outcomes, func(t learn.Transition) bool { return t.Discount == 0 }),
+		Features: a.Gradients(), First: a.First, OffPolicy: w.OffPolicy, Seeds: last - first, Limit: w.limit, Truth: w.Truth, Visits: w.Visits, Scale: w.scale,
+		Ends: !sampled || slices.ContainsFunc(w.source.Outcomes, func(t learn.Transition) bool { return t.Discount == 0 }),
 	}
 	for _, c := range w.cells {
 		lane := lanes.Cell{Alpha: c.Settings.Alpha, Decay: c.Settings.AlphaDecay}
@@ -65,7 +74,7 @@ func (w *worker) trainLanes(ctx context.Context, first, last int) error {
 		job.Cells = append(job.Cells, lane)
 	}
 	l := &laneRuns{worker: w, block: lanes.New(job), weights: make([]float64, a.Size()), values: make([]float64, a.Points)}
-	if w.source.Plain() {
+	if sampled {
 		l.block.SetOutcomes(w.source.Outcomes)
 	}
 	for first < last {
@@ -100,10 +109,22 @@ func (l *laneRuns) start(first, seeds int) {
 		for member := range l.cells {
 			l.records[i][member] = l.newRecorder(member, first+i)
 		}
-		if l.source.Plain() {
+		switch {
+		case l.Control:
+		case l.source.Plain():
 			l.walkers = append(l.walkers, l.source.Walker(seed))
-		} else {
+		default:
 			l.streams = append(l.streams, l.source.Open(seed, nil))
+		}
+	}
+	if l.Control {
+		l.actors = l.source.Actors(c.Seed(first), seeds, l.block.NeedsProbabilities())
+	}
+	if l.hasEpisodes {
+		l.actors.OnEpisode = func(seed int, sum float64) {
+			if l.block.StoppedAt(seed, 0) == 0 {
+				l.records[seed][0].episodes.Add(sum)
+			}
 		}
 	}
 }
@@ -135,6 +156,9 @@ func (l *laneRuns) train(ctx context.Context, seeds int) error {
 func (l *laneRuns) advance(steps int) int {
 	switch {
 	case !l.block.Running():
+	case l.actors != nil:
+		steps = min(steps, walkedSteps)
+		l.block.Act(l.actors, steps)
 	case len(l.walkers) > 0:
 		steps = min(steps, walkedSteps)
 		l.block.Walk(l.source.Sampler, l.walkers, steps)
@@ -157,6 +181,10 @@ func (l *laneRuns) record(seed, k int) {
 		records[member].addError(k, l.block.Error(seed, member))
 	}
 	if !records[0].needsValues(k) && (k > 0 || !a.RandomStart) {
+		if l.Control {
+			l.values[0] = l.block.Largest(seed, 0)
+			records[0].checkSoftDivergence(k, l.values[:1])
+		}
 		return
 	}
 	for member := range records {

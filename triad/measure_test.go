@@ -151,3 +151,11 @@ func TestEqualValuesAreNoCollapse(t *testing.T) {
 		t.Errorf("%s, with an error of %v", r.Verdict, r.ValueError.Median)
 	}
 }
+
+// A tanh bounds how fast the values can rise, so they turn back before any unit saturates.
+func TestANetworkThatComesBackIsNoted(t *testing.T) {
+	r := runOne(t, deepQ, settings{"activation": "tanh", "alpha": 0.01, "seeds": 2, "steps": 5000})
+	if _, noted := r.Note(result.Recovered); r.Verdict != result.Bounded || !noted {
+		t.Errorf("%s, with a peak of %v and the notes %v", r.Verdict, r.PeakError.Median, r.Notes)
+	}
+}

@@ -30,6 +30,7 @@ const (
 	FarOff            NoteKind = "far-off"              // ratio
 	GrowsInLongerRuns NoteKind = "grows-in-longer-runs" // times
 	CutReturns        NoteKind = "cut-returns"          // steps
+	Recovered         NoteKind = "recovered"            // count, runs, peak
 	EndlessEpisode    NoteKind = "endless-episode"      // count, runs
 	EndlessPolicy     NoteKind = "endless-policy"       // count, runs
 	NeverMoved        NoteKind = "never-moved"

@@ -24,6 +24,7 @@ var sentences = map[result.NoteKind]string{
 	result.FarOff:            "the error ends at {ratio} times the problem's scale",
 	result.GrowsInLongerRuns: "these steps alone do not tell slow growth from a hump or a plateau: the error went on growing in runs {times} times as long",
 	result.CutReturns:        "some episodes did not end, and their returns were cut short (after at most {steps} steps)",
+	result.Recovered:         "in {count} of {runs} runs the values ran away, to an error of up to {peak}, and came back with the network still alive",
 	result.EndlessEpisode:    "in {count} of {runs} runs an episode had not ended after more than a million steps, so the run counts as it stood then",
 	result.EndlessPolicy:     "in {count} of {runs} runs the greedy policy may loop for ever, so its regret is infinite",
 	result.NeverMoved:        "no update moved the weights, so the runs say nothing about stability",

@@ -35,6 +35,9 @@ func measuredNotes(row *result.Row, o *train.Outcome) (notes []result.Note) {
 	if cut {
 		notes = append(notes, note.New(result.CutReturns, note.Values{"steps": stream.MaxReturn}))
 	}
+	if count, peak := recoveries(o); count > 0 {
+		notes = append(notes, note.New(result.Recovered, note.Values{"count": count, "runs": len(o.Runs), "peak": peak}))
+	}
 	if stuck > 0 {
 		notes = append(notes, note.New(result.EndlessEpisode, note.Values{"count": stuck, "runs": len(o.Runs)}))
 	}
@@ -42,6 +45,16 @@ func measuredNotes(row *result.Row, o *train.Outcome) (notes []result.Note) {
 		notes = append(notes, note.New(result.EndlessPolicy, note.Values{"count": endless, "runs": len(o.Runs)}))
 	}
 	return notes
+}
+
+// recoveries counts the runs whose network ran away and came back, and gives the highest of their peaks.
+func recoveries(o *train.Outcome) (count int, peak float64) {
+	for i, run := range o.Runs {
+		if run.Recovered {
+			count, peak = count+1, max(peak, o.Measure("peak_error").End[i])
+		}
+	}
+	return count, peak
 }
 
 // moved reports that the weights of some run changed.

@@ -43,7 +43,16 @@ func (l *learner) measureIfRecord(point int) {
 
 // collapsed reports that a network ran away and then died, given its largest value error.
 func (l *learner) collapsed(peak float64) bool {
-	return l.network && l.stoppedAt == 0 && peak > runawayRatio*l.scale && l.dead(l.Values.Weights()) && !l.dead(l.initial)
+	return l.ranAway(peak) && l.dead(l.Values.Weights()) && !l.dead(l.initial)
+}
+
+// recovered reports that a network ran away, lived, and has shed most of that error.
+func (l *learner) recovered(peak float64) bool {
+	return l.ranAway(peak) && l.ValueError(l.values, l.scale) < peak/2 && !l.collapsed(peak)
+}
+
+func (l *learner) ranAway(peak float64) bool {
+	return l.network && l.stoppedAt == 0 && peak > runawayRatio*l.scale
 }
 
 // dead reports that with the weights w the network cannot tell the visited states apart: for each

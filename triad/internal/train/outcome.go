@@ -43,6 +43,7 @@ type Run struct {
 	StoppedAt int     // the step at which it crossed the limit, or 0
 	MeanError float64 // over training
 	Collapsed bool    // the values ran away, and the network then died
+	Recovered bool    // they ran away and came back, with the network alive
 	Soft      bool    // in control, a value left the range that rewards and start allow
 	Cut       bool    // a return was cut short
 	PeakAt    int     // of a network: when its error was largest, in the unit of the Outcome's Steps

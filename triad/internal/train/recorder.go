@@ -63,6 +63,9 @@ func (r *recorder) addUnseen(k int, l *learner) {
 	}
 	run := &r.outcome.Runs[r.run]
 	run.PeakAt = l.spikes.at
+	if k == len(r.steps)-1 {
+		run.Recovered = l.recovered(r.peak)
+	}
 	if l.cell.Settings.Episodes > 0 {
 		run.Steps, run.Episodes, run.Stuck = l.step, r.episodes.count, l.stuck
 	}

@@ -75,7 +75,11 @@ func (h *hunter) run(cmd *cobra.Command, args []string) (err error) {
 		path, err := writeFind(h.out, find.MDP.Name, string(find.MDP.TOML()))
 		paths, unwritten = append(paths, path), cmp.Or(unwritten, err)
 	}
-	page := pages.Hunt(report, h.options, paths, h.output.style())
+	methods := h.subject.methods
+	if methods == "" && len(args) > 0 && e.Methods != nil && e.Settings["env"] != args[0] { // an experiment file
+		methods = args[0]
+	}
+	page := pages.Hunt(report, h.options, paths, methods, h.output.style())
 	noteEach(cmd, page.Notes)
 	if err := h.output.show(page); err != nil {
 		return err

@@ -1,13 +1,20 @@
-"""Print what a Python call adds to the command, as the least of 20 tries of each."""
+"""Print the processor time that a Python call adds to the command, as the least of 20 tries of each."""
 
 import functools
 import os
+import resource
 import subprocess
 import timeit
 
 import gymnasium
 
 import triadlab
+
+
+def processor_time() -> float:
+    uses = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(use.ru_utime + use.ru_stime for use in uses)
+
 
 program = os.environ.get("TRIAD") or triadlab._program.installed()
 space, lake = triadlab._program.Workspace(), gymnasium.make("FrozenLake-v1")
@@ -21,6 +28,6 @@ for line, call in {
     ),
 }.items():
     command = functools.partial(subprocess.check_output, [program, *line.split(), "--format=json"])
-    tries = [[1000 * timeit.timeit(f, number=1) for f in (command, call)] for _ in range(20)]
+    tries = [[1000 * timeit.timeit(f, timer=processor_time, number=1) for f in (command, call)] for _ in range(20)]
     alone, through = map(min, zip(*tries, strict=True))
     print(f"{alone:6.1f} ms {through - alone:+6.1f} ms  {line.replace(str(lake_file), 'FrozenLake-v1')}")

@@ -19,6 +19,7 @@ from IPython.core.formatters import DisplayFormatter
 import triadlab
 
 TRIAD = {"approximation": True, "bootstrapping": True, "off_policy": True}
+TAXI = next(name for name in gymnasium.registry if name.startswith("Taxi-"))
 QUICK = {"seeds": 2, "steps": 200}
 
 
@@ -48,7 +49,7 @@ def value_iteration(p: np.ndarray, r: np.ndarray, gamma: float) -> np.ndarray:
     return q
 
 
-@pytest.mark.parametrize("name", ["FrozenLake-v1", "CliffWalking-v1", "Taxi-v3"])
+@pytest.mark.parametrize("name", ["FrozenLake-v1", "CliffWalking-v1", TAXI])
 def test_gymnasium_has_numpys_values(name: str) -> None:
     env = gymnasium.make(name)
     q = triadlab.solve(env, gamma=0.9).q

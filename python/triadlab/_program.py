@@ -23,10 +23,12 @@ class InputError(TriadError, ValueError):
 @functools.cache
 def installed() -> str:
     """The program that came in this package's wheel."""
-    for package in metadata.distributions(name="triadlab", path=[str(Path(__file__).parents[1])]):
-        for file in package.files or []:
-            if file.name in ("triad", "triad.exe"):
-                return str(file.locate())
+    site = Path(__file__).parents[1]
+    packages = metadata.distributions(name="triadlab", path=[str(site)])
+    recorded = [Path(str(file.locate())) for package in packages for file in package.files or []]
+    for path in [*site.glob("bin/triad*"), *recorded]:  # pip install --target uses bin, and records another place
+        if path.name in ("triad", "triad.exe"):
+            return str(path)
     raise TriadError(
         "the triad program is missing: install triadlab from its wheel, or set TRIAD to the program's path"
     )

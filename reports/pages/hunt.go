@@ -14,9 +14,10 @@ import (
 )
 
 // Hunt is the page of a hunt that was made with the given options. Paths holds the file of each
-// of its Finds, or "" for one that has none and is printed instead; it may be nil.
-func Hunt(r *hunt.Report, o hunt.Options, paths []string, style reports.Style) Page {
-	h := huntPage{r, o, make([]string, len(r.Finds())), style}
+// of its Finds, or "" for one that has none and is printed instead; it may be nil. Methods is
+// the file of typed rules that the suggested commands must name, if there is one.
+func Hunt(r *hunt.Report, o hunt.Options, paths []string, methods string, style reports.Style) Page {
+	h := huntPage{r, o, make([]string, len(r.Finds())), methods, style}
 	copy(h.paths, paths)
 	page := Page{Document: slices.Concat(h.census(), h.search()), Data: h.data(), Notes: reports.Words(r.Notes)}
 	for _, path := range paths {
@@ -31,6 +32,7 @@ type huntPage struct {
 	report  *hunt.Report
 	options hunt.Options
 	paths   []string
+	methods string
 	style   reports.Style
 }
 
@@ -140,6 +142,9 @@ func (h huntPage) search() reports.Document {
 		return page
 	}
 	path := escape.Shell(h.paths[shown])
+	if h.methods != "" {
+		path += " --methods " + escape.Shell(h.methods)
+	}
 	return append(page, reports.Paragraph("To go on:"),
 		reports.Code(h.style.Command("run --env "+path)+"\n"+h.style.Command("explain "+path)))
 }

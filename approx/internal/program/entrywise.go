@@ -94,7 +94,10 @@ func binary(name string, a, b *expr) *expr {
 	case "⊙":
 		return multiply(a, b)
 	case "÷":
-		return arithmetic(other, divideOne, kernel.Ops.Div, a, b)
+		if size == 1 {
+			return divideNumbers(a, b)
+		}
+		return apply(other, size, kernel.Ops.Div, a, b)
 	case ">=":
 		k = atLeast
 	}

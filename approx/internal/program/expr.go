@@ -106,7 +106,10 @@ func multiply(a, b *expr) *expr {
 			return apply(other, x.size, kernel.Ops.CoSquare, x, right.operands[0])
 		}
 	}
-	return arithmetic(entrywiseProduct, multiplyOne, kernel.Ops.Mul, a, b)
+	if a.size == 1 {
+		return multiplyNumbers(a, b)
+	}
+	return apply(entrywiseProduct, a.size, kernel.Ops.Mul, a, b)
 }
 
 // gather returns the array whose entry i is x[from[i]], or 0 where from[i] is negative.

@@ -50,6 +50,50 @@ func total(x *expr) *expr {
 	return multiply(number, matrix{a, 1, a.size, false}.times(b))
 }
 
+// coefficient splits a single number into a constant and the rest, which is 1 if there is none.
+func coefficient(e *expr) (float64, *expr) {
+	switch {
+	case e.kind == constant:
+		return e.data[0], filled(1, 1)
+	case e.kind == entrywiseProduct && e.operands[0].kind == constant:
+		return e.operands[0].data[0], e.operands[1]
+	}
+	return 1, e
+}
+
+// withCoefficient returns c times a single number. A weighted sum takes c into its weights.
+func withCoefficient(c float64, e *expr) *expr {
+	switch {
+	case c == 1:
+		return e
+	case e.kind == dotOfRows && e.operands[1].kind == constant && e.operands[2].isAll(0):
+		return apply(dotOfRows, 1, e.run, e.operands[0], scale(filled(c, 1), e.operands[1]), e.operands[2])
+	}
+	return apply(entrywiseProduct, 1, multiplyOne, filled(c, 1), e)
+}
+
+// multiplyNumbers and divideNumbers gather the constants in a chain of single numbers into one.
+func multiplyNumbers(a, b *expr) *expr {
+	c, x := coefficient(a)
+	d, y := coefficient(b)
+	switch {
+	case x.isAll(1):
+		x = y
+	case !y.isAll(1):
+		x = apply(entrywiseProduct, 1, multiplyOne, x, y)
+	}
+	return withCoefficient(c*d, x)
+}
+
+func divideNumbers(a, b *expr) *expr {
+	c, x := coefficient(a)
+	d, y := coefficient(b)
+	if !y.isAll(1) {
+		x = apply(other, 1, divideOne, x, y)
+	}
+	return withCoefficient(c/d, x)
+}
+
 // The arithmetic of single numbers, for which a vector kernel costs more than it saves.
 func addOne(op *kernel.Op)      { op.Dst[0] = op.A[0] + op.B[0] }
 func subtractOne(op *kernel.Op) { op.Dst[0] = op.A[0] - op.B[0] }

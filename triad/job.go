@@ -117,11 +117,15 @@ func (j *job) finish(ctx context.Context) error {
 	if err := j.trainLonger(ctx); err != nil {
 		return err
 	}
-	for lane, c := range j.cells {
-		outcome, row := j.group.Outcomes[lane], j.members[lane].newRow()
+	for lane := range j.cells {
 		if err := j.group.TakeCloseup(ctx, lane); err != nil {
 			return err
 		}
+	}
+	outcomes := j.group.Outcomes
+	j.group = nil // its tables, which can be large, make room for those of theory
+	for lane, c := range j.cells {
+		outcome, row := outcomes[lane], j.members[lane].newRow()
 		judge.Measure(&row, c, outcome, j.members[lane].points)
 		needsCause := predict.Effort(row.Verdict != result.Bounded)
 		judge.Compare(&row, c, outcome, j.forecasts.of(c, needsCause))

@@ -14,11 +14,18 @@ func delayFirstCollection() {
 	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
-// spareMemory collects garbage sooner while a sweep's rows fill memory. By default the heap grows
-// to twice what is live, which takes 100,000 cells and their report past a gigabyte.
+// spareMemory collects garbage sooner if a sweep's rows will fill memory, or a large environment has.
+// By default the heap grows to twice what is live, which takes either past a gigabyte.
 func spareMemory(cells int) (restore func()) {
-	const manyCells, growthPercent = 50_000, 60
-	if cells < manyCells {
+	const manyCells, largeHeap = 50_000, 150 << 20
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	growthPercent := 60
+	switch {
+	case cells >= manyCells:
+	case memory.HeapAlloc >= largeHeap:
+		growthPercent = 15 // its arrays hold no pointers, so a collection costs next to nothing
+	default:
 		return func() {}
 	}
 	previous := debug.SetGCPercent(growthPercent)

@@ -49,3 +49,15 @@ func TestTheTargetIsThatOfTheTargetNetwork(t *testing.T) {
 		}
 	}
 }
+
+// Near the edge only some seeds blow up within the run. The weights that are drawn must be of one that did.
+func TestTheCloseupOfALinearCellIsOfASeedThatDiverged(t *testing.T) {
+	given := merged(fullTriad, settings{"env": "theta-2theta", "alpha": 0.1, "steps": 900})
+	runs := runOne(t, given).Record.Runs
+	survivor := slices.IndexFunc(runs, func(r result.Run) bool { return r.DivergedAt == 0 })
+	r := runOne(t, given, settings{"seed": survivor + 1})
+	c := r.Record.Closeup
+	if w := c.Weights[0]; c.Seed == int64(survivor+1) || w[len(w)-1] < 1e6 || c.Network != nil {
+		t.Errorf("seed %d ends at %v", c.Seed, w[len(w)-1])
+	}
+}

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/triadlab.git/reports/internal/chart"
@@ -40,9 +41,7 @@ func datasetSizes(g *study.Group) *Figure {
 			sizes = append(sizes, datasetSize(row))
 			failed = append(failed, result.Number(study.Failed(row))/result.Number(row.Runs))
 			unstable = append(unstable, result.Number(row.Theory.RunawayRuns)/result.Number(row.Theory.FlowRuns))
-			if coverage = append(coverage, result.None); row.Coverage != nil {
-				coverage[len(coverage)-1] = row.Coverage.Mean
-			}
+			coverage = append(coverage, cmp.Or(row.Coverage, &result.NoSummary).Mean)
 		}
 		p := &chart.Panel{Title: name, X: chart.Log("transitions in the dataset", sizes).Padded(), Y: chart.Linear("share", []float64{0, 1}).Padded()}
 		measured := series(p, "runs that blew up or collapsed", sizes, failed, pen{color: vermilion})

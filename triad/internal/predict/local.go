@@ -17,7 +17,7 @@ type LocalUpdate struct {
 // LocalCost returns the cost of one LeastEigenvalue.
 func LocalCost(c *cell.Cell) float64 {
 	points := float64(c.Approximator.Points)
-	return 1e-5 + policyCost(c, c.Approximator.Points) + flop*points*points*float64(c.Approximator.Size())/2 + 6e-9*math.Pow(points, 3)
+	return 1e-5 + policyCost(c, c.Approximator.Points) + flop*points*points*float64(c.Approximator.Size())/2 + 6e-9*points*points*points
 }
 
 // NewLocalUpdate fails where a network's mean flow is not known.

@@ -46,7 +46,7 @@ func (c *Closeup) add(l *learner, place int, last bool) {
 		return
 	}
 	m := Moment{Time: time, Weights: slices.Clone(l.Values.Weights())}
-	if l.network {
+	if l.Nonlinear {
 		m.Values = slices.Clone(l.values)
 		if l.cell.Settings.Bootstrapping {
 			m.Targets = l.targets()
@@ -97,10 +97,15 @@ func (g *Group) TakeCloseup(ctx context.Context, member int) error {
 	again.rough = again.withCurve
 	repeat := again.newOutcome(false)
 	again.Outcomes, repeat.Closeup = []*Outcome{repeat}, again.newCloseup(run)
-	if o.Closeup = repeat.Closeup; o.Closeup == nil {
+	o.Closeup = repeat.Closeup
+	if o.Closeup == nil {
 		return nil
 	}
 	o.Closeup.Repeat = true
 	w := &worker{Group: &again, progress: func(int) {}, snapshot: g.newSnapshot()}
-	return w.trainRun(ctx, 0, run)
+	err := w.trainRun(ctx, 0, run)
+	if c := g.cells[member]; InLanes(&c.Settings, c.Approximator) && repeat.Runs[run].StoppedAt == 0 {
+		o.Closeup = nil // lanes round otherwise, and this time the run took another course
+	}
+	return err
 }

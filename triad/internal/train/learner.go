@@ -23,9 +23,7 @@ type learner struct {
 	step       int       // the updates made
 	stoppedAt  int       // the step at which the run crossed the limit, or 0
 	clock      *int      // the run's time: step, or the number of its episodes
-
-	network bool
-	spikes
+	spikes     spikes    // of a network
 
 	episodes     *episodes // nil unless they are counted
 	episodeStart int       // the step at which the latest ended
@@ -42,7 +40,7 @@ func (w *worker) newLearner(c *cell.Cell, r *recorder) (l *learner, err error) {
 	r.dataset = c.Task.Dataset
 	l = &learner{
 		reference: w.reference, cell: c, alphaDecay: c.Settings.AlphaDecay,
-		initial: c.Approximator.Start(seed), values: make([]float64, c.Approximator.Points), network: c.Approximator.Gradients() == nil,
+		initial: c.Approximator.Start(seed), values: make([]float64, c.Approximator.Points),
 	}
 	l.clock = &l.step
 	if w.function == nil {

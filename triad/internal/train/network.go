@@ -25,7 +25,7 @@ type spikes struct {
 
 // watchForSpike is given the point that is about to be updated.
 func (l *learner) watchForSpike(point int) {
-	if l.network {
+	if l.Nonlinear {
 		l.measureIfRecord(point)
 	}
 }
@@ -39,20 +39,6 @@ func (l *learner) measureIfRecord(point int) {
 			l.spikes.peak, l.spikes.at = e, *l.clock
 		}
 	}
-}
-
-// collapsed reports that a network ran away and then died, given its largest value error.
-func (l *learner) collapsed(peak float64) bool {
-	return l.ranAway(peak) && l.dead(l.Values.Weights()) && !l.dead(l.initial)
-}
-
-// recovered reports that a network ran away, lived, and has shed most of that error.
-func (l *learner) recovered(peak float64) bool {
-	return l.ranAway(peak) && l.ValueError(l.values, l.scale) < peak/2 && !l.collapsed(peak)
-}
-
-func (l *learner) ranAway(peak float64) bool {
-	return l.network && l.stoppedAt == 0 && peak > runawayRatio*l.scale
 }
 
 // dead reports that with the weights w the network cannot tell the visited states apart: for each

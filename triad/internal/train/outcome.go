@@ -46,7 +46,7 @@ type Run struct {
 	Recovered bool    // they ran away and came back, with the network alive
 	Soft      bool    // in control, a value left the range that rewards and start allow
 	Cut       bool    // a return was cut short
-	PeakAt    int     // of a network: when its error was largest, in the unit of the Outcome's Steps
+	PeakAt    int     // of a network that ran away: when its error was largest, in the unit of the Outcome's Steps
 
 	// Under the setting episodes:
 	Steps, Episodes int  // that were finished

@@ -54,20 +54,12 @@ func (r *recorder) addError(k int, e float64) {
 	}
 }
 
-// addUnseen records what the learner knows of the time since the checkpoint before.
-func (r *recorder) addUnseen(k int, l *learner) {
+// addDetails records what only the plain loop follows: spikes since the checkpoint before, and the Closeup.
+func (r *recorder) addDetails(k int, l *learner) {
 	r.peak = max(r.peak, l.spikes.peak)
 	r.nextOnCurve = max(r.nextOnCurve, r.onCurve[k]+1)
 	if c := r.outcome.Closeup; c != nil && c.Run == r.run && r.onCurve[k] >= 0 {
 		c.add(l, r.onCurve[k], k == len(r.steps)-1)
-	}
-	run := &r.outcome.Runs[r.run]
-	run.PeakAt = l.spikes.at
-	if k == len(r.steps)-1 {
-		run.Recovered = l.recovered(r.peak)
-	}
-	if l.cell.Settings.Episodes > 0 {
-		run.Steps, run.Episodes, run.Stuck = l.step, r.episodes.count, l.stuck
 	}
 }
 
@@ -143,4 +135,17 @@ func (r *recorder) finish(stoppedAt int, collapsed, cut bool) {
 	run := &r.outcome.Runs[r.run]
 	run.StoppedAt, run.Collapsed, run.Cut = stoppedAt, collapsed, cut
 	run.Soft = run.Soft || r.worker.Control && stoppedAt > 0
+}
+
+// finishWith is finish for a run of the plain loop, which may be of a network or counted in episodes.
+func (r *recorder) finishWith(l *learner) {
+	run, collapsed := &r.outcome.Runs[r.run], false
+	if l.Nonlinear && l.stoppedAt == 0 && r.peak > runawayRatio*l.scale {
+		collapsed = l.dead(l.Values.Weights()) && !l.dead(l.initial)
+		run.Recovered, run.PeakAt = !collapsed && l.ValueError(l.values, l.scale) < r.peak/2, l.spikes.at
+	}
+	if l.cell.Settings.Episodes > 0 {
+		run.Steps, run.Episodes, run.Stuck = l.step, r.episodes.count, l.stuck
+	}
+	r.finish(l.stoppedAt, collapsed, l.stream != nil && l.stream.Cut)
 }

@@ -41,11 +41,12 @@ func (w *worker) trainRun(ctx context.Context, member, run int) error {
 		}
 		weights, values := l.read() // measure
 		record.addError(k, w.ValueError(values, w.scale))
-		record.addUnseen(k, l)
+		record.addDetails(k, l)
 		record.addMeasures(k, weights, values)
 	}
-	record.finish(l.stoppedAt, l.collapsed(record.peak), l.stream != nil && l.stream.Cut)
-	return w.report(ctx, l.cell.Settings.Steps-l.step/reportEvery*reportEvery)
+	record.finishWith(l)
+	unreported := l.cell.Settings.Steps - l.step/reportEvery*reportEvery
+	return w.report(ctx, unreported)
 }
 
 // reportEvery is the number of steps between two reports of progress.

@@ -1,13 +1,10 @@
 package theory
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-
-	"example.com/triadlab.git/internal/kernel"
 )
 
 // A Field gives the mean update at each y. In control and for networks, its matrix changes with y.
@@ -66,7 +63,7 @@ type Path struct {
 
 // Follow integrates the mean flow dy/dt = drift(y) until it runs away or settles.
 func Follow(field Field, start []float64, c Course) (Path, error) {
-	flow := &integrator{field: field, slack: leastSlack, smallest: norm(start) / 100, y: start}
+	flow := &integrator{field: field, scale: c.Scale, slack: leastSlack, smallest: norm(start) / 100, y: start}
 	var err error
 	if flow.here, err = field(start); err != nil {
 		return Path{End: start}, err
@@ -93,109 +90,4 @@ func Follow(field Field, start []float64, c Course) (Path, error) {
 			return Path{Undecided, flow.time, flow.y}, err
 		}
 	}
-}
-
-// An integrator takes steps of a second-order Rosenbrock method (ROS2, with γ = 1):
-//
-//	(I + hM) k₁ = drift(y)
-//	(I + hM) k₂ = drift(y + h k₁) − 2 k₁
-//	y ← y + h (3 k₁ + k₂) / 2,   with an error of about h (k₁ + k₂) / 2
-//
-// Rates often differ by 10⁶, and solving with M lets h grow past the fast ones once they have died
-// down. The order holds for any M, so an old one serves until a step fails.
-type integrator struct {
-	field    Field
-	y        []float64
-	here     Local
-	time, h  float64
-	slack    float64
-	smallest float64 // stands in for ‖y‖ near 0, so that a flow can slide through there
-	steps    int
-
-	implicit Implicit
-	age      int                       // steps since M was taken
-	divide   func([]float64) []float64 // by I + hM; nil once either has changed
-}
-
-// A step's error may be a share of its length, plus some slack: a share of ‖y‖.
-//
-// Where the drift jumps, as between two greedy policies or at the kink of a ReLU, the flow slides
-// along the border, and no step is short enough to be smooth. The slack then grows, so that y
-// crosses to and fro as a run with a small step would.
-const stepTolerance, leastSlack, mostSlack = 0.05, 1e-5, 1e-2
-
-// maxAge is how many steps one M serves.
-const maxAge = 8
-
-// try makes a step if it is accurate enough, and adapts h in either case.
-func (r *integrator) try() (moved bool, err error) {
-	if r.h == 0 {
-		r.h = 1e-3 * max(norm(r.y), 1e-6*norm(r.here.Drift)) / norm(r.here.Drift)
-	}
-	if r.implicit == nil {
-		r.implicit, r.age, r.divide = r.here.Linearize(), 0, nil
-	}
-	if r.divide == nil {
-		r.divide = r.implicit(r.h)
-	}
-	if r.divide == nil {
-		r.h /= 4
-		return false, nil
-	}
-	k1 := r.divide(r.here.Drift)
-	ahead, err := r.field(floats.AddScaledTo(make([]float64, len(r.y)), r.y, r.h, k1))
-	if err != nil {
-		return false, err
-	}
-	kernel.Axpy(-2, k1, ahead.Drift)
-	miss := r.divide(ahead.Drift)
-	kernel.Axpby(0.5, k1, 0.5, miss)
-	smooth := norm(miss) <= 2*stepTolerance*norm(k1)
-	excess := norm(miss) / (stepTolerance*norm(k1) + r.slack*max(norm(r.y), r.smallest)/r.h)
-
-	if !(excess <= 1) {
-		if r.age == 0 {
-			r.h, r.divide = r.h/4, nil
-			return false, nil
-		}
-		r.h, r.implicit = r.h/2, nil
-		r.here, err = r.field(r.y) // so that it can be linearised
-		return false, err
-	}
-	r.loosen(smooth)
-	kernel.Axpy(1, miss, k1)
-	err = r.advance(r.h, k1)
-	if excess < 0.3 {
-		r.h, r.divide = r.h*min(0.9/math.Sqrt(excess), 4), nil
-	}
-	if r.age++; r.age == maxAge {
-		r.implicit = nil
-	}
-	return true, err
-}
-
-// loosen adapts the slack after a step. It never shrinks back as far on a long path, which may be
-// one that M describes poorly.
-func (r *integrator) loosen(smooth bool) {
-	r.steps++
-	factor, length := 1.25, 1+float64(r.steps)/128
-	if smooth {
-		factor = 0.97
-	}
-	r.slack = min(max(factor*r.slack, leastSlack*length*length), mostSlack)
-}
-
-// advance sets y ← y + h direction.
-func (r *integrator) advance(h float64, direction []float64) (err error) {
-	r.y, r.time = floats.AddScaledTo(make([]float64, len(r.y)), r.y, h, direction), r.time+h
-	r.here, err = r.field(r.y)
-	return err
-}
-
-// norm returns ‖x‖, by the slow method only where the squares may overflow or underflow.
-func norm(x []float64) float64 {
-	if squares := kernel.Dot(x, x); squares > 1e-200 && squares < 1e200 {
-		return math.Sqrt(squares)
-	}
-	return floats.Norm(x, 2)
 }

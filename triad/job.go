@@ -104,7 +104,7 @@ func (j *job) makeGroup() error {
 	for _, c := range j.members {
 		j.cells = append(j.cells, &cell.Cell{Settings: c.Settings, Task: lead.Task, Approximator: c.Approximator})
 	}
-	j.group = train.NewGroup(j.cells, j.members[0].points == 0)
+	j.group = train.NewGroup(j.cells, j.members[0].points == 0 && (!j.NoFigures || j.Store != nil))
 	j.group.Watch = j.watch
 	return nil
 }

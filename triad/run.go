@@ -24,6 +24,9 @@ type Options struct {
 	Shard, Shards int
 	// Store, if set, is asked for each cell before it is trained, and given each as it finishes.
 	Store Store
+	// NoFigures leaves out of each Record the curves that only figures show: all but that of the
+	// value error. It has no effect with a Store.
+	NoFigures bool
 	// Progress, if set, is told now and then how many of the updates have been made.
 	Progress func(done, total float64)
 }

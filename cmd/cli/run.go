@@ -117,7 +117,7 @@ func (r *runner) train(plan *triad.Plan, cells triad.Store) (*result.Set, error)
 	bar := newProgress(r.cmd, "training")
 	defer bar.clear()
 	set, err := plan.Run(ctx, triad.Options{
-		Workers: r.workers, Shard: r.shard.index, Shards: r.shard.of, Store: cells, Progress: bar.update,
+		Workers: r.workers, Shard: r.shard.index, Shards: r.shard.of, Store: cells, Progress: bar.update, NoFigures: !r.records,
 	})
 	if err != nil {
 		return nil, interrupted(ctx, err)

@@ -102,6 +102,11 @@ func (s *Sampler) Walker(random Rand) Walker {
 	return Walker{Counter: random.counter, Row: int32(row)}
 }
 
+// Restart draws a walker's state afresh.
+func (s *Sampler) Restart(w *Walker) {
+	w.Row = s.chain.Draw(s.chain.Start, kernel.Random(&w.Counter)).Next
+}
+
 // Fill advances every walker by steps, in turns, so that the processor overlaps their lookups.
 // It returns the events whose outcome has keep = 1, in events, which must have room for all.
 // A walker's path does not depend on the others. Steps and walkers are at most 65,536 each.

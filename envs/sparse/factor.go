@@ -3,6 +3,8 @@ package sparse
 import (
 	"math/bits"
 	"slices"
+
+	"example.com/triadlab.git/internal/kernel"
 )
 
 // factors hold I − K = (I − L)(D − U), with L strictly lower, U strictly upper and D diagonal.
@@ -120,6 +122,32 @@ func (f *factors) solve(x []float64, transposed bool) {
 	}
 	for i := len(x) - 1; i >= 0; i-- {
 		x[i] = (x[i] + f.upper.Row(i).Dot(x)) / f.pivot[i]
+	}
+}
+
+// manyColumns is the least number of columns that solveMany is faster for.
+const manyColumns = 16
+
+// solveMany is solve for the columns' elements at states. It works on a row of all columns at a time.
+func (f *factors) solveMany(states []int, columns [][]float64) {
+	width := len(columns)
+	x := make([]float64, len(states)*width)
+	row := func(i int) []float64 { return x[i*width:][:width] }
+	substitute := func(i int, known Vector) {
+		kernel.Ops.SumRows(&kernel.Op{Dst: row(i), A: x, B: known.Value(), Rows: known.Index(), C: row(i)})
+	}
+	for i, state := range states {
+		for j, column := range columns {
+			row(i)[j] = column[state]
+		}
+		substitute(i, f.lower.Row(i))
+	}
+	for i, state := range slices.Backward(states) {
+		substitute(i, f.upper.Row(i))
+		for j, column := range columns {
+			row(i)[j] /= f.pivot[i]
+			column[state] = row(i)[j]
+		}
 	}
 }
 

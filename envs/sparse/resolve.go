@@ -169,6 +169,10 @@ func (c Chain) solveComponent(states, local []int, columns [][]float64, transpos
 	if err != nil {
 		return err
 	}
+	if len(columns) >= manyColumns && !transposed {
+		f.solveMany(states, columns)
+		return nil
+	}
 	update(states, columns, func(x []float64) bool {
 		f.solve(x, transposed)
 		return true

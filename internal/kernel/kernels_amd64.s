@@ -340,7 +340,7 @@ DATA x0001000000000000<>+56(SB)/8, $0x0001000000000000
 GLOBL x0001000000000000<>(SB), RODATA|NOPTR, $64
 
 // func machine8AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·machine8AVX2(SB), NOSPLIT, $72-73
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -351,15 +351,21 @@ TEXT ·machine8AVX2(SB), NOSPLIT, $72-73
 	MOVB   $0x00, alarm+72(FP)
 
 l9:
-	MOVQ  (AX), DX
-	SUBQ  $0x18, DX
-	MOVL  (BX), SI
-	IMULQ 152(AX), SI
-	MOVQ  128(AX), R8
-	LEAQ  (R8)(SI*8), SI
+	MOVQ       (AX), DX
+	SUBQ       $0x1c, DX
+	MOVQ       160(AX), SI
+	IMUL3Q     $0x03, SI, SI
+	MOVL       (BX)(SI*8), SI
+	IMULQ      152(AX), SI
+	MOVQ       128(AX), R8
+	PREFETCHT0 (R8)(SI*8)
+	MOVL       (BX), SI
+	IMULQ      152(AX), SI
+	MOVQ       128(AX), R8
+	LEAQ       (R8)(SI*8), SI
 
 l10:
-	ADDQ    $0x18, DX
+	ADDQ    $0x1c, DX
 	MOVL    (DX), R8
 	CMPQ    R8, $0x0f
 	JGE     l11
@@ -500,7 +506,7 @@ l24:
 	VTESTPD Y2, Y2
 	JNZ     l25
 	MOVL    20(DX), R8
-	IMUL3Q  $0x18, R8, R8
+	IMUL3Q  $0x1c, R8, R8
 	ADDQ    R8, DX
 
 l25:
@@ -509,6 +515,8 @@ l25:
 l23:
 	CMPQ        R8, $0x0e
 	JGE         l26
+	CMPL        12(DX), $0x00
+	JEQ         l27
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Y2
@@ -520,7 +528,9 @@ l23:
 	VANDPD      Y2, Y1, Y2
 	VFMADD231PD 32(CX)(R9*8), Y2, Y3
 	VMOVUPD     Y3, 32(CX)(R8*8)
-	JMP         l10
+
+l27:
+	JMP l10
 
 l26:
 	MOVL    4(DX), R8
@@ -531,7 +541,7 @@ l26:
 	VMOVUPD 32(R8), Y3
 	MOVL    20(DX), R9
 
-l27:
+l28:
 	VMOVUPD (R8), Y4
 	VMAXPD  Y4, Y2, Y2
 	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y0
@@ -544,7 +554,7 @@ l27:
 	VMAXPD  Y4, Y1, Y1
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x01, R9
-	JGT     l27
+	JGT     l28
 	MOVL    8(DX), R9
 	VMOVUPD Y2, (CX)(R9*8)
 	VMOVUPD Y3, 32(CX)(R9*8)
@@ -552,7 +562,7 @@ l27:
 	VXORPD  Y5, Y5, Y5
 	MOVL    20(DX), R9
 
-l28:
+l29:
 	SUBQ        $0x00000040, R8
 	VCMPPD      $0x00, (R8), Y2, Y6
 	VANDPD      x3ff0000000000000<>+0(SB), Y6, Y6
@@ -561,7 +571,7 @@ l28:
 	VANDPD      x3ff0000000000000<>+0(SB), Y6, Y6
 	VFMADD132PD x4000000000000000<>+0(SB), Y6, Y5
 	SUBQ        $0x01, R9
-	JGT         l28
+	JGT         l29
 	MOVL        12(DX), R8
 	VMOVUPD     Y4, (CX)(R8*8)
 	VMOVUPD     Y5, 32(CX)(R8*8)
@@ -578,12 +588,14 @@ l28:
 	JMP         l10
 
 l11:
-	CMPQ   R8, $0x16
-	JGE    l29
-	CMPQ   R8, $0x12
+	CMPQ   R8, $0x17
 	JGE    l30
-	CMPQ   R8, $0x10
+	CMPQ   R8, $0x13
 	JGE    l31
+	CMPQ   R8, $0x11
+	JGE    l32
+	CMPQ   R8, $0x10
+	JGE    l33
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -592,9 +604,9 @@ l11:
 	VXORPD Y1, Y1, Y1
 	MOVL   20(DX), R10
 	TESTQ  R10, R10
-	JZ     l32
+	JZ     l34
 
-l33:
+l35:
 	VMOVUPD     (R8), Y2
 	VFMADD231PD (R9), Y2, Y0
 	VMOVUPD     32(R8), Y2
@@ -602,58 +614,139 @@ l33:
 	ADDQ        $0x00000040, R8
 	ADDQ        $0x00000040, R9
 	SUBQ        $0x01, R10
-	JGT         l33
-
-l32:
-	JMP l10
-
-l31:
-	CMPQ  R8, $0x11
-	JGE   l34
-	MOVL  4(DX), R8
-	LEAQ  (CX)(R8*8), R8
-	MOVL  8(DX), R9
-	LEAQ  (CX)(R9*8), R9
-	MOVL  20(DX), R10
-	TESTQ R10, R10
-	JZ    l35
-
-l36:
-	VMOVUPD     (R8), Y2
-	VFMADD231PD (R9), Y0, Y2
-	VMOVUPD     Y2, (R8)
-	VMOVUPD     32(R8), Y2
-	VFMADD231PD 32(R9), Y1, Y2
-	VMOVUPD     Y2, 32(R8)
-	ADDQ        $0x00000040, R8
-	ADDQ        $0x00000040, R9
-	SUBQ        $0x01, R10
-	JGT         l36
-
-l35:
-	MOVL        12(DX), R8
-	MOVL        16(DX), R9
-	VMOVUPD     x7fffffffffffffff<>+0(SB), Y2
-	VMOVUPD     (CX)(R8*8), Y3
-	VANDPD      Y2, Y0, Y4
-	VFMADD231PD (CX)(R9*8), Y4, Y3
-	VMOVUPD     Y3, (CX)(R8*8)
-	VMOVUPD     32(CX)(R8*8), Y3
-	VANDPD      Y2, Y1, Y2
-	VFMADD231PD 32(CX)(R9*8), Y2, Y3
-	VMOVUPD     Y3, 32(CX)(R8*8)
-	JMP         l10
+	JGT         l35
 
 l34:
+	JMP l10
+
+l33:
+	CMPL 12(DX), $0x00
+	JNE  l37
+	CMPL 24(DX), $0x00
+	JNE  l37
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 4(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVL 20(DX), R10
+
+l38:
+	VMOVUPD     (R9), Y2
+	VFMADD231PD (R8), Y0, Y2
+	VMOVUPD     Y2, (R9)
+	VMOVUPD     32(R9), Y2
+	VFMADD231PD 32(R8), Y1, Y2
+	VMOVUPD     Y2, 32(R9)
+	ADDQ        $0x00000040, R9
+	ADDQ        $0x00000040, R8
+	SUBQ        $0x01, R10
+	JGT         l38
+	JMP         l36
+
+l37:
+	CMPL    12(DX), $0x00
+	JNE     l39
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Y2
+	VMOVUPD 32(CX)(R9*8), Y3
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l40:
+	VMOVUPD     (R10), Y4
+	VFMADD231PD (R8), Y0, Y4
+	VFMADD231PD (R9), Y2, Y4
+	VMOVUPD     Y4, (R10)
+	VMOVUPD     32(R10), Y4
+	VFMADD231PD 32(R8), Y1, Y4
+	VFMADD231PD 32(R9), Y3, Y4
+	VMOVUPD     Y4, 32(R10)
+	ADDQ        $0x00000040, R10
+	ADDQ        $0x00000040, R8
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x01, R11
+	JGT         l40
+	JMP         l36
+
+l39:
+	CMPL    24(DX), $0x00
+	JNE     l41
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    12(DX), R9
+	VMOVUPD (CX)(R9*8), Y2
+	VMOVUPD 32(CX)(R9*8), Y3
+	MOVL    4(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    20(DX), R10
+
+l42:
+	VMOVUPD     (R9), Y4
+	VMULPD      Y2, Y4, Y4
+	VFMADD231PD (R8), Y0, Y4
+	VMOVUPD     Y4, (R9)
+	VMOVUPD     32(R9), Y4
+	VMULPD      Y3, Y4, Y4
+	VFMADD231PD 32(R8), Y1, Y4
+	VMOVUPD     Y4, 32(R9)
+	ADDQ        $0x00000040, R9
+	ADDQ        $0x00000040, R8
+	SUBQ        $0x01, R10
+	JGT         l42
+	JMP         l36
+
+l41:
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Y2
+	VMOVUPD 32(CX)(R9*8), Y3
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Y4
+	VMOVUPD 32(CX)(R10*8), Y5
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l44:
+	VMOVUPD     (R10), Y6
+	VMULPD      Y4, Y6, Y6
+	VFMADD231PD (R8), Y0, Y6
+	VFMADD231PD (R9), Y2, Y6
+	VMOVUPD     Y6, (R10)
+	VMOVUPD     32(R10), Y6
+	VMULPD      Y5, Y6, Y6
+	VFMADD231PD 32(R8), Y1, Y6
+	VFMADD231PD 32(R9), Y3, Y6
+	VMOVUPD     Y6, 32(R10)
+	ADDQ        $0x00000040, R10
+	ADDQ        $0x00000040, R8
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x01, R11
+	JGT         l44
+
+l36:
+	JMP l10
+
+l32:
+	CMPQ  R8, $0x12
+	JGE   l45
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l37
+	JZ    l46
 
-l38:
+l47:
 	VMOVUPD (R8), Y2
 	VMULPD  Y0, Y2, Y2
 	VMOVUPD Y2, (R8)
@@ -663,9 +756,9 @@ l38:
 	ADDQ    $0x00000040, R8
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x01, R10
-	JGT     l38
+	JGT     l47
 
-l37:
+l46:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y2
 	VMULPD  (CX)(R8*8), Y2, Y2
@@ -675,20 +768,16 @@ l37:
 	VMOVUPD Y3, 32(CX)(R8*8)
 	JMP     l10
 
-l30:
-	CMPQ  R8, $0x14
-	JGE   l39
-	CMPQ  R8, $0x13
-	JGE   l40
+l45:
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l41
+	JZ    l48
 
-l42:
+l49:
 	VMOVUPD (R8), Y2
 	VXORPD  Y2, Y2, Y2
 	VMOVUPD Y2, (R8)
@@ -698,12 +787,16 @@ l42:
 	ADDQ    $0x00000040, R8
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x01, R10
-	JGT     l42
+	JGT     l49
 
-l41:
+l48:
 	JMP l10
 
-l40:
+l31:
+	CMPQ   R8, $0x15
+	JGE    l50
+	CMPQ   R8, $0x14
+	JGE    l51
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
@@ -715,21 +808,27 @@ l40:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 
-l43:
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	MOVQ   48(AX), R11
-	MOVQ   72(AX), R12
-	MOVQ   40(AX), R13
+l52:
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	MOVQ    40(AX), R11
+	MOVQ    48(AX), R13
+	LEAQ    (R9)(R11*1), R12
+	LEAQ    (R13)(R12*4), R13
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R12
+	MOVQ    72(AX), R14
+	LEAQ    (R14)(R12*8), R12
+	NEGQ    R11
 
-l44:
-	MOVL         (R11)(R9*4), R14
-	VBROADCASTSD (R12)(R9*8), Y6
+l53:
+	MOVL         (R13)(R11*4), R14
+	VBROADCASTSD (R12)(R11*8), Y6
 	VFMADD231PD  (R8)(R14*8), Y6, Y4
 	VFMADD231PD  32(R8)(R14*8), Y6, Y5
-	INCQ         R9
-	SUBQ         $0x01, R13
-	JGT          l44
+	INCQ         R11
+	JNZ          l53
+	ADDQ         40(AX), R9
 	VBROADCASTSD (R10), Y6
 	VBROADCASTSD 8(R10), Y7
 	VANDPD       x7fffffffffffffff<>+0(SB), Y2, Y2
@@ -746,85 +845,95 @@ l44:
 	VFMADD231PD  Y5, Y5, Y1
 	ADDQ         $0x10, R10
 	DECQ         (SP)
-	JNZ          l43
+	JNZ          l52
 	MOVL         12(DX), R8
 	VMOVUPD      Y2, (CX)(R8*8)
 	VMOVUPD      Y3, 32(CX)(R8*8)
 	JMP          l10
 
-l39:
-	CMPQ         R8, $0x15
-	JGE          l45
+l51:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y1
 	VMOVAPD      Y1, Y0
 	VMOVAPD      Y1, Y1
 	JMP          l10
 
-l45:
+l50:
+	CMPQ         R8, $0x16
+	JGE          l54
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y2
 	VMULPD       Y2, Y0, Y0
 	VMULPD       Y2, Y1, Y1
 	JMP          l10
 
-l29:
-	CMPQ         R8, $0x1a
-	JGE          l46
-	CMPQ         R8, $0x18
-	JGE          l47
-	CMPQ         R8, $0x17
-	JGE          l48
+l54:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y2
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y2, Y1, Y1
 	JMP          l10
 
-l48:
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   20(DX), R9
-	MOVL   (SI)(R9*4), R9
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	MOVQ   48(AX), R10
-	MOVQ   72(AX), R11
-	MOVQ   40(AX), R12
+l30:
+	CMPQ    R8, $0x1b
+	JGE     l55
+	CMPQ    R8, $0x19
+	JGE     l56
+	CMPQ    R8, $0x18
+	JGE     l57
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    20(DX), R9
+	MOVL    (SI)(R9*4), R9
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	MOVQ    40(AX), R10
+	MOVQ    48(AX), R11
+	LEAQ    (R9)(R10*1), R9
+	LEAQ    (R11)(R9*4), R11
+	CMPQ    96(AX), $0x00
+	CMOVQNE R10, R9
+	MOVQ    72(AX), R12
+	LEAQ    (R12)(R9*8), R9
+	NEGQ    R10
 
-l49:
-	MOVL         (R10)(R9*4), R13
-	VBROADCASTSD (R11)(R9*8), Y2
-	VFMADD231PD  (R8)(R13*8), Y2, Y0
-	VFMADD231PD  32(R8)(R13*8), Y2, Y1
-	INCQ         R9
-	SUBQ         $0x01, R12
-	JGT          l49
+l58:
+	MOVL         (R11)(R10*4), R12
+	VBROADCASTSD (R9)(R10*8), Y2
+	VFMADD231PD  (R8)(R12*8), Y2, Y0
+	VFMADD231PD  32(R8)(R12*8), Y2, Y1
+	INCQ         R10
+	JNZ          l58
 	JMP          l10
 
-l47:
-	CMPQ R8, $0x19
-	JGE  l50
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 20(DX), R9
-	MOVL (SI)(R9*4), R9
-	MOVQ 48(AX), R10
-	MOVQ 72(AX), R11
-	MOVQ 40(AX), R12
+l57:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    20(DX), R9
+	MOVL    (SI)(R9*4), R9
+	MOVQ    40(AX), R10
+	MOVQ    48(AX), R11
+	LEAQ    (R9)(R10*1), R9
+	LEAQ    (R11)(R9*4), R11
+	CMPQ    96(AX), $0x00
+	CMOVQNE R10, R9
+	MOVQ    72(AX), R12
+	LEAQ    (R12)(R9*8), R9
+	NEGQ    R10
 
-l51:
-	MOVL         (R10)(R9*4), R13
-	VBROADCASTSD (R11)(R9*8), Y2
-	VMOVUPD      (R8)(R13*8), Y3
+l59:
+	MOVL         (R11)(R10*4), R12
+	VBROADCASTSD (R9)(R10*8), Y2
+	VMOVUPD      (R8)(R12*8), Y3
 	VFMADD231PD  Y2, Y0, Y3
-	VMOVUPD      Y3, (R8)(R13*8)
-	VMOVUPD      32(R8)(R13*8), Y3
+	VMOVUPD      Y3, (R8)(R12*8)
+	VMOVUPD      32(R8)(R12*8), Y3
 	VFMADD231PD  Y2, Y1, Y3
-	VMOVUPD      Y3, 32(R8)(R13*8)
-	INCQ         R9
-	SUBQ         $0x01, R12
-	JGT          l51
+	VMOVUPD      Y3, 32(R8)(R12*8)
+	INCQ         R10
+	JNZ          l59
+	CMPL         12(DX), $0x00
+	JEQ          l60
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
@@ -836,34 +945,266 @@ l51:
 	VANDPD       Y2, Y1, Y2
 	VFMADD231PD  32(CX)(R9*8), Y2, Y3
 	VMOVUPD      Y3, 32(CX)(R8*8)
-	JMP          l10
 
-l50:
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   (SI), R9
-	MOVL   4(SI), R10
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	MOVQ   48(AX), R11
-	MOVQ   72(AX), R12
-	MOVQ   40(AX), R13
+l60:
+	JMP l10
 
-l52:
-	MOVL         (R11)(R9*4), R14
-	VBROADCASTSD (R12)(R9*8), Y0
+l56:
+	CMPQ R8, $0x1a
+	JGE  l61
+	CMPL 12(DX), $0x00
+	JNE  l63
+	CMPL 24(DX), $0x00
+	JNE  l63
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R8
+	MOVL (SI)(R8*4), R8
+	MOVQ 72(AX), R9
+	LEAQ (R9)(R8*8), R8
+	MOVL 4(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVL 20(DX), R10
+
+l64:
+	VBROADCASTSD (R8), Y2
+	VMOVUPD      (R9), Y3
+	VFMADD231PD  Y2, Y0, Y3
+	VMOVUPD      Y3, (R9)
+	VMOVUPD      32(R9), Y3
+	VFMADD231PD  Y2, Y1, Y3
+	VMOVUPD      Y3, 32(R9)
+	ADDQ         $0x00000040, R9
+	ADDQ         $0x08, R8
+	SUBQ         $0x01, R10
+	JGT          l64
+	JMP          l62
+
+l63:
+	CMPL    12(DX), $0x00
+	JNE     l65
+	CMPL    24(DX), $0x01
+	JNE     l65
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Y2
+	VMOVUPD 32(CX)(R9*8), Y3
+	MOVL    4(SI), R9
+	MOVQ    72(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l66:
+	VBROADCASTSD (R8), Y4
+	VBROADCASTSD (R9), Y5
+	VMOVUPD      (R10), Y6
+	VFMADD231PD  Y4, Y0, Y6
+	VFMADD231PD  Y5, Y2, Y6
+	VMOVUPD      Y6, (R10)
+	VMOVUPD      32(R10), Y6
+	VFMADD231PD  Y4, Y1, Y6
+	VFMADD231PD  Y5, Y3, Y6
+	VMOVUPD      Y6, 32(R10)
+	ADDQ         $0x00000040, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	SUBQ         $0x01, R11
+	JGT          l66
+	JMP          l62
+
+l65:
+	CMPL    12(DX), $0x00
+	JNE     l67
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Y2
+	VMOVUPD 32(CX)(R9*8), Y3
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l68:
+	VBROADCASTSD (R8), Y4
+	VMOVUPD      (R10), Y5
+	VFMADD231PD  Y4, Y0, Y5
+	VFMADD231PD  (R9), Y2, Y5
+	VMOVUPD      Y5, (R10)
+	VMOVUPD      32(R10), Y5
+	VFMADD231PD  Y4, Y1, Y5
+	VFMADD231PD  32(R9), Y3, Y5
+	VMOVUPD      Y5, 32(R10)
+	ADDQ         $0x00000040, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x00000040, R9
+	SUBQ         $0x01, R11
+	JGT          l68
+	JMP          l62
+
+l67:
+	CMPL    24(DX), $0x00
+	JNE     l69
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    12(DX), R9
+	VMOVUPD (CX)(R9*8), Y2
+	VMOVUPD 32(CX)(R9*8), Y3
+	MOVL    4(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    20(DX), R10
+
+l70:
+	VBROADCASTSD (R8), Y4
+	VMOVUPD      (R9), Y5
+	VMULPD       Y2, Y5, Y5
+	VFMADD231PD  Y4, Y0, Y5
+	VMOVUPD      Y5, (R9)
+	VMOVUPD      32(R9), Y5
+	VMULPD       Y3, Y5, Y5
+	VFMADD231PD  Y4, Y1, Y5
+	VMOVUPD      Y5, 32(R9)
+	ADDQ         $0x00000040, R9
+	ADDQ         $0x08, R8
+	SUBQ         $0x01, R10
+	JGT          l70
+	JMP          l62
+
+l69:
+	CMPL    24(DX), $0x01
+	JNE     l71
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Y2
+	VMOVUPD 32(CX)(R9*8), Y3
+	MOVL    4(SI), R9
+	MOVQ    72(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Y4
+	VMOVUPD 32(CX)(R10*8), Y5
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l72:
+	VBROADCASTSD (R8), Y6
+	VBROADCASTSD (R9), Y7
+	VMOVUPD      (R10), Y8
+	VMULPD       Y4, Y8, Y8
+	VFMADD231PD  Y6, Y0, Y8
+	VFMADD231PD  Y7, Y2, Y8
+	VMOVUPD      Y8, (R10)
+	VMOVUPD      32(R10), Y8
+	VMULPD       Y5, Y8, Y8
+	VFMADD231PD  Y6, Y1, Y8
+	VFMADD231PD  Y7, Y3, Y8
+	VMOVUPD      Y8, 32(R10)
+	ADDQ         $0x00000040, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	SUBQ         $0x01, R11
+	JGT          l72
+	JMP          l62
+
+l71:
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Y2
+	VMOVUPD 32(CX)(R9*8), Y3
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Y4
+	VMOVUPD 32(CX)(R10*8), Y5
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l74:
+	VBROADCASTSD (R8), Y6
+	VMOVUPD      (R10), Y7
+	VMULPD       Y4, Y7, Y7
+	VFMADD231PD  Y6, Y0, Y7
+	VFMADD231PD  (R9), Y2, Y7
+	VMOVUPD      Y7, (R10)
+	VMOVUPD      32(R10), Y7
+	VMULPD       Y5, Y7, Y7
+	VFMADD231PD  Y6, Y1, Y7
+	VFMADD231PD  32(R9), Y3, Y7
+	VMOVUPD      Y7, 32(R10)
+	ADDQ         $0x00000040, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x00000040, R9
+	SUBQ         $0x01, R11
+	JGT          l74
+
+l62:
+	JMP l10
+
+l61:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    (SI), R9
+	MOVL    4(SI), R10
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	MOVQ    40(AX), R11
+	MOVQ    48(AX), R12
+	LEAQ    (R9)(R11*1), R9
+	LEAQ    (R12)(R9*4), R12
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R9
+	MOVQ    72(AX), R13
+	LEAQ    (R13)(R9*8), R9
+	MOVQ    48(AX), R13
+	LEAQ    (R10)(R11*1), R10
+	LEAQ    (R13)(R10*4), R13
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R10
+	MOVQ    72(AX), R14
+	LEAQ    (R14)(R10*8), R10
+	NEGQ    R11
+
+l75:
+	MOVL         (R12)(R11*4), R14
+	VBROADCASTSD (R9)(R11*8), Y0
 	VFMADD231PD  (R8)(R14*8), Y0, Y2
 	VFMADD231PD  32(R8)(R14*8), Y0, Y3
-	INCQ         R9
-	MOVL         (R11)(R10*4), R14
-	VBROADCASTSD (R12)(R10*8), Y0
+	MOVL         (R13)(R11*4), R14
+	VBROADCASTSD (R10)(R11*8), Y0
 	VFMADD231PD  (R8)(R14*8), Y0, Y4
 	VFMADD231PD  32(R8)(R14*8), Y0, Y5
-	INCQ         R10
-	SUBQ         $0x01, R13
-	JGT          l52
+	INCQ         R11
+	JNZ          l75
 	VANDPD       x7fffffffffffffff<>+0(SB), Y2, Y0
 	VANDPD       x7fffffffffffffff<>+0(SB), Y4, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -890,17 +1231,17 @@ l52:
 	VSUBPD       Y3, Y1, Y1
 	JMP          l10
 
-l46:
+l55:
+	CMPQ R8, $0x1d
+	JGE  l76
 	CMPQ R8, $0x1c
-	JGE  l53
-	CMPQ R8, $0x1b
-	JGE  l54
+	JGE  l77
 	MOVQ 128(AX), R8
 	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l55:
+l78:
 	MOVL       (BX), R11
 	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y2
@@ -952,10 +1293,10 @@ l55:
 	ADDQ       $0x20, R8
 	ADDQ       $0x00000100, R10
 	SUBQ       $0x04, R9
-	JGT        l55
+	JGT        l78
 	JMP        l10
 
-l54:
+l77:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
@@ -965,7 +1306,7 @@ l54:
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l56:
+l79:
 	MOVL       (R8), R12
 	VMOVUPD    (R9)(R12*8), Y2
 	MOVL       8(R8), R12
@@ -1009,12 +1350,12 @@ l56:
 	ADDQ       $0x20, R9
 	ADDQ       $0x00000100, R11
 	SUBQ       $0x04, R10
-	JGT        l56
+	JGT        l79
 	JMP        l10
 
-l53:
-	CMPQ   R8, $0x1d
-	JGE    l57
+l76:
+	CMPQ   R8, $0x1e
+	JGE    l80
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -1030,12 +1371,12 @@ l53:
 	MOVQ   32(AX), R13
 	MOVQ   R13, 8(SP)
 	CMPQ   96(AX), $0x00
-	JEQ    l58
+	JEQ    l81
 	VMOVSD 96(AX), X2
 	CMPQ   40(AX), $0x01
-	JNE    l60
+	JNE    l83
 
-l61:
+l84:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -1060,14 +1401,14 @@ l61:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l61
-	JMP         l59
+	JGT         l84
+	JMP         l82
 
-l60:
+l83:
 	CMPQ 40(AX), $0x02
-	JNE  l62
+	JNE  l85
 
-l63:
+l86:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -1100,14 +1441,14 @@ l63:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l63
-	JMP         l59
+	JGT         l86
+	JMP         l82
 
-l62:
+l85:
 	CMPQ 40(AX), $0x03
-	JNE  l64
+	JNE  l87
 
-l65:
+l88:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -1148,14 +1489,14 @@ l65:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l65
-	JMP         l59
+	JGT         l88
+	JMP         l82
 
-l64:
+l87:
 	CMPQ 40(AX), $0x04
-	JNE  l66
+	JNE  l89
 
-l67:
+l90:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -1204,17 +1545,17 @@ l67:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l67
-	JMP         l59
+	JGT         l90
+	JMP         l82
 
-l66:
-l58:
+l89:
+l81:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 16(SP)
 	MOVQ R13, 24(SP)
 
-l68:
+l91:
 	VXORPD X2, X2, X2
 	VXORPD X3, X3, X3
 	VXORPD X4, X4, X4
@@ -1224,7 +1565,7 @@ l68:
 	MOVQ   40(AX), R12
 	MOVQ   R12, 32(SP)
 
-l69:
+l92:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X6
 	MOVL        (R10)(R12*4), R12
@@ -1244,7 +1585,7 @@ l69:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        32(SP)
-	JNZ         l69
+	JNZ         l92
 	VMOVSD      X2, (R11)
 	VMOVSD      X3, 8(R11)
 	VMOVSD      X4, 16(R11)
@@ -1253,12 +1594,12 @@ l69:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l68
+	JGT         l91
 
-l59:
+l82:
 	JMP l10
 
-l57:
+l80:
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
@@ -1267,6 +1608,8 @@ l57:
 	LEAQ        (R9)(R10*4), R9
 	MOVQ        48(AX), R10
 	XORL        R12, R12
+	CMPL        12(DX), $0x00
+	JEQ         l93
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Y2
@@ -1278,18 +1621,20 @@ l57:
 	VANDPD      Y2, Y1, Y2
 	VFMADD231PD 32(CX)(R13*8), Y2, Y3
 	VMOVUPD     Y3, 32(CX)(R11*8)
-	VMOVUPD     Y0, 64(CX)
-	VMOVUPD     Y1, 96(CX)
-	LEAQ        64(CX), R11
-	MOVQ        32(AX), R13
-	MOVQ        R13, 40(SP)
-	CMPQ        96(AX), $0x00
-	JEQ         l70
-	VMOVSD      96(AX), X2
-	CMPQ        40(AX), $0x01
-	JNE         l72
 
-l73:
+l93:
+	VMOVUPD Y0, 64(CX)
+	VMOVUPD Y1, 96(CX)
+	LEAQ    64(CX), R11
+	MOVQ    32(AX), R13
+	MOVQ    R13, 40(SP)
+	CMPQ    96(AX), $0x00
+	JEQ     l94
+	VMOVSD  96(AX), X2
+	CMPQ    40(AX), $0x01
+	JNE     l96
+
+l97:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -1318,14 +1663,14 @@ l73:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l73
-	JMP         l71
+	JGT         l97
+	JMP         l95
 
-l72:
+l96:
 	CMPQ 40(AX), $0x02
-	JNE  l74
+	JNE  l98
 
-l75:
+l99:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -1370,14 +1715,14 @@ l75:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l75
-	JMP         l71
+	JGT         l99
+	JMP         l95
 
-l74:
+l98:
 	CMPQ 40(AX), $0x03
-	JNE  l76
+	JNE  l100
 
-l77:
+l101:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -1438,14 +1783,14 @@ l77:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l77
-	JMP         l71
+	JGT         l101
+	JMP         l95
 
-l76:
+l100:
 	CMPQ 40(AX), $0x04
-	JNE  l78
+	JNE  l102
 
-l79:
+l103:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -1522,17 +1867,17 @@ l79:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l79
-	JMP         l71
+	JGT         l103
+	JMP         l95
 
-l78:
-l70:
+l102:
+l94:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 48(SP)
 	MOVQ R13, 56(SP)
 
-l80:
+l104:
 	VMOVSD (R11), X2
 	VMOVSD 8(R11), X3
 	VMOVSD 16(R11), X4
@@ -1542,7 +1887,7 @@ l80:
 	MOVQ   40(AX), R12
 	MOVQ   R12, 64(SP)
 
-l81:
+l105:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X6
 	MOVL        (R10)(R12*4), R12
@@ -1570,14 +1915,14 @@ l81:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        64(SP)
-	JNZ         l81
+	JNZ         l105
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l80
+	JGT         l104
 
-l71:
+l95:
 	JMP l10
 
 l7:
@@ -1625,7 +1970,7 @@ DATA x4000000000000000<>+56(SB)/8, $0x4000000000000000
 GLOBL x4000000000000000<>(SB), RODATA|NOPTR, $64
 
 // func machine16AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·machine16AVX2(SB), NOSPLIT, $72-73
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
@@ -1637,120 +1982,126 @@ TEXT ·machine16AVX2(SB), NOSPLIT, $72-73
 	XORL   DI, DI
 	MOVB   $0x00, alarm+72(FP)
 
-l85:
-	MOVQ  (AX), DX
-	SUBQ  $0x18, DX
-	MOVL  (BX), SI
-	IMULQ 152(AX), SI
-	MOVQ  128(AX), R8
-	LEAQ  (R8)(SI*8), SI
+l109:
+	MOVQ       (AX), DX
+	SUBQ       $0x1c, DX
+	MOVQ       160(AX), SI
+	IMUL3Q     $0x03, SI, SI
+	MOVL       (BX)(SI*8), SI
+	IMULQ      152(AX), SI
+	MOVQ       128(AX), R8
+	PREFETCHT0 (R8)(SI*8)
+	MOVL       (BX), SI
+	IMULQ      152(AX), SI
+	MOVQ       128(AX), R8
+	LEAQ       (R8)(SI*8), SI
 
-l86:
-	ADDQ    $0x18, DX
+l110:
+	ADDQ    $0x1c, DX
 	MOVL    (DX), R8
 	CMPQ    R8, $0x0f
-	JGE     l87
+	JGE     l111
 	CMPQ    R8, $0x07
-	JGE     l88
+	JGE     l112
 	CMPQ    R8, $0x03
-	JGE     l89
+	JGE     l113
 	CMPQ    R8, $0x01
-	JGE     l90
+	JGE     l114
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD 32(CX)(R8*8), Y1
 	VMOVUPD 64(CX)(R8*8), Y2
 	VMOVUPD 96(CX)(R8*8), Y3
-	JMP     l86
+	JMP     l110
 
-l90:
+l114:
 	CMPQ    R8, $0x02
-	JGE     l91
+	JGE     l115
 	MOVL    4(DX), R8
 	VMOVUPD Y0, (CX)(R8*8)
 	VMOVUPD Y1, 32(CX)(R8*8)
 	VMOVUPD Y2, 64(CX)(R8*8)
 	VMOVUPD Y3, 96(CX)(R8*8)
-	JMP     l86
+	JMP     l110
 
-l91:
+l115:
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Y0, Y0
 	VADDPD 32(CX)(R8*8), Y1, Y1
 	VADDPD 64(CX)(R8*8), Y2, Y2
 	VADDPD 96(CX)(R8*8), Y3, Y3
-	JMP    l86
+	JMP    l110
 
-l89:
+l113:
 	CMPQ   R8, $0x05
-	JGE    l92
+	JGE    l116
 	CMPQ   R8, $0x04
-	JGE    l93
+	JGE    l117
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Y0, Y0
 	VSUBPD 32(CX)(R8*8), Y1, Y1
 	VSUBPD 64(CX)(R8*8), Y2, Y2
 	VSUBPD 96(CX)(R8*8), Y3, Y3
-	JMP    l86
+	JMP    l110
 
-l93:
+l117:
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Y0, Y0
 	VMULPD 32(CX)(R8*8), Y1, Y1
 	VMULPD 64(CX)(R8*8), Y2, Y2
 	VMULPD 96(CX)(R8*8), Y3, Y3
-	JMP    l86
+	JMP    l110
 
-l92:
+l116:
 	CMPQ   R8, $0x06
-	JGE    l94
+	JGE    l118
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Y0, Y0
 	VDIVPD 32(CX)(R8*8), Y1, Y1
 	VDIVPD 64(CX)(R8*8), Y2, Y2
 	VDIVPD 96(CX)(R8*8), Y3, Y3
-	JMP    l86
+	JMP    l110
 
-l94:
+l118:
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Y0, Y0
 	VMINPD 32(CX)(R8*8), Y1, Y1
 	VMINPD 64(CX)(R8*8), Y2, Y2
 	VMINPD 96(CX)(R8*8), Y3, Y3
-	JMP    l86
+	JMP    l110
 
-l88:
+l112:
 	CMPQ   R8, $0x0b
-	JGE    l95
+	JGE    l119
 	CMPQ   R8, $0x09
-	JGE    l96
+	JGE    l120
 	CMPQ   R8, $0x08
-	JGE    l97
+	JGE    l121
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Y0, Y0
 	VMAXPD 32(CX)(R8*8), Y1, Y1
 	VMAXPD 64(CX)(R8*8), Y2, Y2
 	VMAXPD 96(CX)(R8*8), Y3, Y3
-	JMP    l86
+	JMP    l110
 
-l97:
+l121:
 	VMOVUPD x7fffffffffffffff<>+0(SB), Y4
 	VANDPD  Y4, Y0, Y0
 	VANDPD  Y4, Y1, Y1
 	VANDPD  Y4, Y2, Y2
 	VANDPD  Y4, Y3, Y3
-	JMP     l86
+	JMP     l110
 
-l96:
+l120:
 	CMPQ    R8, $0x0a
-	JGE     l98
+	JGE     l122
 	VSQRTPD Y0, Y0
 	VSQRTPD Y1, Y1
 	VSQRTPD Y2, Y2
 	VSQRTPD Y3, Y3
-	JMP     l86
+	JMP     l110
 
-l98:
+l122:
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD 32(CX)(R8*8), Y1
@@ -1773,14 +2124,14 @@ l98:
 	VPSUBQ  Y4, Y6, Y6
 	VORPD   Y5, Y6, Y6
 	VTESTPD Y6, Y6
-	JNZ     l82
-	JMP     l86
+	JNZ     l106
+	JMP     l110
 
-l95:
+l119:
 	CMPQ    R8, $0x0d
-	JGE     l99
+	JGE     l123
 	CMPQ    R8, $0x0c
-	JGE     l100
+	JGE     l124
 	INCQ    DI
 	MOVL    4(DX), DX
 	VMOVUPD (CX)(DX*8), Y0
@@ -1804,14 +2155,14 @@ l95:
 	VPSUBQ  Y4, Y6, Y6
 	VORPD   Y5, Y6, Y6
 	VTESTPD Y6, Y6
-	JNZ     l83
+	JNZ     l107
 	MOVQ    160(AX), DX
 	LEAQ    (BX)(DX*8), BX
 	CMPQ    DI, steps+56(FP)
-	JLT     l85
-	JMP     l84
+	JLT     l109
+	JMP     l108
 
-l100:
+l124:
 	MOVL    4(DX), R8
 	VXORPD  Y4, Y4, Y4
 	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y0
@@ -1835,17 +2186,19 @@ l100:
 	VMOVAPD Y3, Y3
 	VSUBPD  Y3, Y4, Y4
 	VTESTPD Y4, Y4
-	JNZ     l101
+	JNZ     l125
 	MOVL    20(DX), R8
-	IMUL3Q  $0x18, R8, R8
+	IMUL3Q  $0x1c, R8, R8
 	ADDQ    R8, DX
 
-l101:
-	JMP l86
+l125:
+	JMP l110
 
-l99:
+l123:
 	CMPQ        R8, $0x0e
-	JGE         l102
+	JGE         l126
+	CMPL        12(DX), $0x00
+	JEQ         l127
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Y4
@@ -1865,9 +2218,11 @@ l99:
 	VANDPD      Y4, Y3, Y4
 	VFMADD231PD 96(CX)(R9*8), Y4, Y5
 	VMOVUPD     Y5, 96(CX)(R8*8)
-	JMP         l86
 
-l102:
+l127:
+	JMP l110
+
+l126:
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	VXORPD  Y0, Y0, Y0
@@ -1880,7 +2235,7 @@ l102:
 	VMOVUPD 96(R8), Y7
 	MOVL    20(DX), R9
 
-l103:
+l128:
 	VMOVUPD (R8), Y8
 	VMAXPD  Y8, Y4, Y4
 	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y0
@@ -1903,7 +2258,7 @@ l103:
 	VMAXPD  Y8, Y3, Y3
 	ADDQ    $0x00000080, R8
 	SUBQ    $0x01, R9
-	JGT     l103
+	JGT     l128
 	MOVL    8(DX), R9
 	VMOVUPD Y4, (CX)(R9*8)
 	VMOVUPD Y5, 32(CX)(R9*8)
@@ -1915,7 +2270,7 @@ l103:
 	VXORPD  Y11, Y11, Y11
 	MOVL    20(DX), R9
 
-l104:
+l129:
 	SUBQ        $0x00000080, R8
 	VCMPPD      $0x00, (R8), Y4, Y12
 	VANDPD      x3ff0000000000000<>+0(SB), Y12, Y12
@@ -1930,7 +2285,7 @@ l104:
 	VANDPD      x3ff0000000000000<>+0(SB), Y12, Y12
 	VFMADD132PD x4000000000000000<>+0(SB), Y12, Y11
 	SUBQ        $0x01, R9
-	JGT         l104
+	JGT         l129
 	MOVL        12(DX), R8
 	VMOVUPD     Y8, (CX)(R8*8)
 	VMOVUPD     Y9, 32(CX)(R8*8)
@@ -1953,16 +2308,18 @@ l104:
 	VPSUBQ      Y4, Y6, Y6
 	VORPD       Y5, Y6, Y6
 	VTESTPD     Y6, Y6
-	JNZ         l82
-	JMP         l86
+	JNZ         l106
+	JMP         l110
 
-l87:
-	CMPQ   R8, $0x16
-	JGE    l105
-	CMPQ   R8, $0x12
-	JGE    l106
+l111:
+	CMPQ   R8, $0x17
+	JGE    l130
+	CMPQ   R8, $0x13
+	JGE    l131
+	CMPQ   R8, $0x11
+	JGE    l132
 	CMPQ   R8, $0x10
-	JGE    l107
+	JGE    l133
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -1973,9 +2330,9 @@ l87:
 	VXORPD Y3, Y3, Y3
 	MOVL   20(DX), R10
 	TESTQ  R10, R10
-	JZ     l108
+	JZ     l134
 
-l109:
+l135:
 	VMOVUPD     (R8), Y4
 	VFMADD231PD (R9), Y4, Y0
 	VMOVUPD     32(R8), Y4
@@ -1987,72 +2344,179 @@ l109:
 	ADDQ        $0x00000080, R8
 	ADDQ        $0x00000080, R9
 	SUBQ        $0x01, R10
-	JGT         l109
+	JGT         l135
 
-l108:
-	JMP l86
+l134:
+	JMP l110
 
-l107:
-	CMPQ  R8, $0x11
-	JGE   l110
-	MOVL  4(DX), R8
-	LEAQ  (CX)(R8*8), R8
-	MOVL  8(DX), R9
-	LEAQ  (CX)(R9*8), R9
-	MOVL  20(DX), R10
-	TESTQ R10, R10
-	JZ    l111
+l133:
+	CMPL 12(DX), $0x00
+	JNE  l137
+	CMPL 24(DX), $0x00
+	JNE  l137
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 4(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVL 20(DX), R10
 
-l112:
-	VMOVUPD     (R8), Y4
-	VFMADD231PD (R9), Y0, Y4
-	VMOVUPD     Y4, (R8)
-	VMOVUPD     32(R8), Y4
-	VFMADD231PD 32(R9), Y1, Y4
-	VMOVUPD     Y4, 32(R8)
-	VMOVUPD     64(R8), Y4
-	VFMADD231PD 64(R9), Y2, Y4
-	VMOVUPD     Y4, 64(R8)
-	VMOVUPD     96(R8), Y4
-	VFMADD231PD 96(R9), Y3, Y4
-	VMOVUPD     Y4, 96(R8)
+l138:
+	VMOVUPD     (R9), Y4
+	VFMADD231PD (R8), Y0, Y4
+	VMOVUPD     Y4, (R9)
+	VMOVUPD     32(R9), Y4
+	VFMADD231PD 32(R8), Y1, Y4
+	VMOVUPD     Y4, 32(R9)
+	VMOVUPD     64(R9), Y4
+	VFMADD231PD 64(R8), Y2, Y4
+	VMOVUPD     Y4, 64(R9)
+	VMOVUPD     96(R9), Y4
+	VFMADD231PD 96(R8), Y3, Y4
+	VMOVUPD     Y4, 96(R9)
+	ADDQ        $0x00000080, R9
+	ADDQ        $0x00000080, R8
+	SUBQ        $0x01, R10
+	JGT         l138
+	JMP         l136
+
+l137:
+	CMPL    12(DX), $0x00
+	JNE     l139
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Y4
+	VMOVUPD 32(CX)(R9*8), Y5
+	VMOVUPD 64(CX)(R9*8), Y6
+	VMOVUPD 96(CX)(R9*8), Y7
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l140:
+	VMOVUPD     (R10), Y8
+	VFMADD231PD (R8), Y0, Y8
+	VFMADD231PD (R9), Y4, Y8
+	VMOVUPD     Y8, (R10)
+	VMOVUPD     32(R10), Y8
+	VFMADD231PD 32(R8), Y1, Y8
+	VFMADD231PD 32(R9), Y5, Y8
+	VMOVUPD     Y8, 32(R10)
+	VMOVUPD     64(R10), Y8
+	VFMADD231PD 64(R8), Y2, Y8
+	VFMADD231PD 64(R9), Y6, Y8
+	VMOVUPD     Y8, 64(R10)
+	VMOVUPD     96(R10), Y8
+	VFMADD231PD 96(R8), Y3, Y8
+	VFMADD231PD 96(R9), Y7, Y8
+	VMOVUPD     Y8, 96(R10)
+	ADDQ        $0x00000080, R10
 	ADDQ        $0x00000080, R8
 	ADDQ        $0x00000080, R9
+	SUBQ        $0x01, R11
+	JGT         l140
+	JMP         l136
+
+l139:
+	CMPL    24(DX), $0x00
+	JNE     l141
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    12(DX), R9
+	VMOVUPD (CX)(R9*8), Y4
+	VMOVUPD 32(CX)(R9*8), Y5
+	VMOVUPD 64(CX)(R9*8), Y6
+	VMOVUPD 96(CX)(R9*8), Y7
+	MOVL    4(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    20(DX), R10
+
+l142:
+	VMOVUPD     (R9), Y8
+	VMULPD      Y4, Y8, Y8
+	VFMADD231PD (R8), Y0, Y8
+	VMOVUPD     Y8, (R9)
+	VMOVUPD     32(R9), Y8
+	VMULPD      Y5, Y8, Y8
+	VFMADD231PD 32(R8), Y1, Y8
+	VMOVUPD     Y8, 32(R9)
+	VMOVUPD     64(R9), Y8
+	VMULPD      Y6, Y8, Y8
+	VFMADD231PD 64(R8), Y2, Y8
+	VMOVUPD     Y8, 64(R9)
+	VMOVUPD     96(R9), Y8
+	VMULPD      Y7, Y8, Y8
+	VFMADD231PD 96(R8), Y3, Y8
+	VMOVUPD     Y8, 96(R9)
+	ADDQ        $0x00000080, R9
+	ADDQ        $0x00000080, R8
 	SUBQ        $0x01, R10
-	JGT         l112
+	JGT         l142
+	JMP         l136
 
-l111:
-	MOVL        12(DX), R8
-	MOVL        16(DX), R9
-	VMOVUPD     x7fffffffffffffff<>+0(SB), Y4
-	VMOVUPD     (CX)(R8*8), Y5
-	VANDPD      Y4, Y0, Y6
-	VFMADD231PD (CX)(R9*8), Y6, Y5
-	VMOVUPD     Y5, (CX)(R8*8)
-	VMOVUPD     32(CX)(R8*8), Y5
-	VANDPD      Y4, Y1, Y6
-	VFMADD231PD 32(CX)(R9*8), Y6, Y5
-	VMOVUPD     Y5, 32(CX)(R8*8)
-	VMOVUPD     64(CX)(R8*8), Y5
-	VANDPD      Y4, Y2, Y6
-	VFMADD231PD 64(CX)(R9*8), Y6, Y5
-	VMOVUPD     Y5, 64(CX)(R8*8)
-	VMOVUPD     96(CX)(R8*8), Y5
-	VANDPD      Y4, Y3, Y4
-	VFMADD231PD 96(CX)(R9*8), Y4, Y5
-	VMOVUPD     Y5, 96(CX)(R8*8)
-	JMP         l86
+l141:
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Y4
+	VMOVUPD 32(CX)(R9*8), Y5
+	VMOVUPD 64(CX)(R9*8), Y6
+	VMOVUPD 96(CX)(R9*8), Y7
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Y8
+	VMOVUPD 32(CX)(R10*8), Y9
+	VMOVUPD 64(CX)(R10*8), Y10
+	VMOVUPD 96(CX)(R10*8), Y11
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
 
-l110:
+l144:
+	VMOVUPD     (R10), Y12
+	VMULPD      Y8, Y12, Y12
+	VFMADD231PD (R8), Y0, Y12
+	VFMADD231PD (R9), Y4, Y12
+	VMOVUPD     Y12, (R10)
+	VMOVUPD     32(R10), Y12
+	VMULPD      Y9, Y12, Y12
+	VFMADD231PD 32(R8), Y1, Y12
+	VFMADD231PD 32(R9), Y5, Y12
+	VMOVUPD     Y12, 32(R10)
+	VMOVUPD     64(R10), Y12
+	VMULPD      Y10, Y12, Y12
+	VFMADD231PD 64(R8), Y2, Y12
+	VFMADD231PD 64(R9), Y6, Y12
+	VMOVUPD     Y12, 64(R10)
+	VMOVUPD     96(R10), Y12
+	VMULPD      Y11, Y12, Y12
+	VFMADD231PD 96(R8), Y3, Y12
+	VFMADD231PD 96(R9), Y7, Y12
+	VMOVUPD     Y12, 96(R10)
+	ADDQ        $0x00000080, R10
+	ADDQ        $0x00000080, R8
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x01, R11
+	JGT         l144
+
+l136:
+	JMP l110
+
+l132:
+	CMPQ  R8, $0x12
+	JGE   l145
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l113
+	JZ    l146
 
-l114:
+l147:
 	VMOVUPD (R8), Y4
 	VMULPD  Y0, Y4, Y4
 	VMOVUPD Y4, (R8)
@@ -2068,9 +2532,9 @@ l114:
 	ADDQ    $0x00000080, R8
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x01, R10
-	JGT     l114
+	JGT     l147
 
-l113:
+l146:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y4
 	VMULPD  (CX)(R8*8), Y4, Y4
@@ -2084,22 +2548,18 @@ l113:
 	VMOVUPD Y5, 32(CX)(R8*8)
 	VMOVUPD Y6, 64(CX)(R8*8)
 	VMOVUPD Y7, 96(CX)(R8*8)
-	JMP     l86
+	JMP     l110
 
-l106:
-	CMPQ  R8, $0x14
-	JGE   l115
-	CMPQ  R8, $0x13
-	JGE   l116
+l145:
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l117
+	JZ    l148
 
-l118:
+l149:
 	VMOVUPD (R8), Y4
 	VXORPD  Y4, Y4, Y4
 	VMOVUPD Y4, (R8)
@@ -2115,12 +2575,16 @@ l118:
 	ADDQ    $0x00000080, R8
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x01, R10
-	JGT     l118
+	JGT     l149
 
-l117:
-	JMP l86
+l148:
+	JMP l110
 
-l116:
+l131:
+	CMPQ   R8, $0x15
+	JGE    l150
+	CMPQ   R8, $0x14
+	JGE    l151
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
@@ -2136,25 +2600,31 @@ l116:
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 
-l119:
-	VXORPD Y8, Y8, Y8
-	VXORPD Y9, Y9, Y9
-	VXORPD Y10, Y10, Y10
-	VXORPD Y11, Y11, Y11
-	MOVQ   48(AX), R11
-	MOVQ   72(AX), R12
-	MOVQ   40(AX), R13
+l152:
+	VXORPD  Y8, Y8, Y8
+	VXORPD  Y9, Y9, Y9
+	VXORPD  Y10, Y10, Y10
+	VXORPD  Y11, Y11, Y11
+	MOVQ    40(AX), R11
+	MOVQ    48(AX), R13
+	LEAQ    (R9)(R11*1), R12
+	LEAQ    (R13)(R12*4), R13
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R12
+	MOVQ    72(AX), R14
+	LEAQ    (R14)(R12*8), R12
+	NEGQ    R11
 
-l120:
-	MOVL         (R11)(R9*4), R14
-	VBROADCASTSD (R12)(R9*8), Y12
+l153:
+	MOVL         (R13)(R11*4), R14
+	VBROADCASTSD (R12)(R11*8), Y12
 	VFMADD231PD  (R8)(R14*8), Y12, Y8
 	VFMADD231PD  32(R8)(R14*8), Y12, Y9
 	VFMADD231PD  64(R8)(R14*8), Y12, Y10
 	VFMADD231PD  96(R8)(R14*8), Y12, Y11
-	INCQ         R9
-	SUBQ         $0x01, R13
-	JGT          l120
+	INCQ         R11
+	JNZ          l153
+	ADDQ         40(AX), R9
 	VBROADCASTSD (R10), Y12
 	VBROADCASTSD 8(R10), Y13
 	VANDPD       x7fffffffffffffff<>+0(SB), Y4, Y4
@@ -2183,103 +2653,113 @@ l120:
 	VFMADD231PD  Y11, Y11, Y3
 	ADDQ         $0x10, R10
 	DECQ         (SP)
-	JNZ          l119
+	JNZ          l152
 	MOVL         12(DX), R8
 	VMOVUPD      Y4, (CX)(R8*8)
 	VMOVUPD      Y5, 32(CX)(R8*8)
 	VMOVUPD      Y6, 64(CX)(R8*8)
 	VMOVUPD      Y7, 96(CX)(R8*8)
-	JMP          l86
+	JMP          l110
 
-l115:
-	CMPQ         R8, $0x15
-	JGE          l121
+l151:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y3
 	VMOVAPD      Y3, Y0
 	VMOVAPD      Y3, Y1
 	VMOVAPD      Y3, Y2
 	VMOVAPD      Y3, Y3
-	JMP          l86
+	JMP          l110
 
-l121:
+l150:
+	CMPQ         R8, $0x16
+	JGE          l154
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y4
 	VMULPD       Y4, Y0, Y0
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
-	JMP          l86
+	JMP          l110
 
-l105:
-	CMPQ         R8, $0x1a
-	JGE          l122
-	CMPQ         R8, $0x18
-	JGE          l123
-	CMPQ         R8, $0x17
-	JGE          l124
+l154:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y4
 	VADDPD       Y4, Y0, Y0
 	VADDPD       Y4, Y1, Y1
 	VADDPD       Y4, Y2, Y2
 	VADDPD       Y4, Y3, Y3
-	JMP          l86
+	JMP          l110
 
-l124:
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   20(DX), R9
-	MOVL   (SI)(R9*4), R9
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	MOVQ   48(AX), R10
-	MOVQ   72(AX), R11
-	MOVQ   40(AX), R12
+l130:
+	CMPQ    R8, $0x1b
+	JGE     l155
+	CMPQ    R8, $0x19
+	JGE     l156
+	CMPQ    R8, $0x18
+	JGE     l157
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    20(DX), R9
+	MOVL    (SI)(R9*4), R9
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	MOVQ    40(AX), R10
+	MOVQ    48(AX), R11
+	LEAQ    (R9)(R10*1), R9
+	LEAQ    (R11)(R9*4), R11
+	CMPQ    96(AX), $0x00
+	CMOVQNE R10, R9
+	MOVQ    72(AX), R12
+	LEAQ    (R12)(R9*8), R9
+	NEGQ    R10
 
-l125:
-	MOVL         (R10)(R9*4), R13
-	VBROADCASTSD (R11)(R9*8), Y4
-	VFMADD231PD  (R8)(R13*8), Y4, Y0
-	VFMADD231PD  32(R8)(R13*8), Y4, Y1
-	VFMADD231PD  64(R8)(R13*8), Y4, Y2
-	VFMADD231PD  96(R8)(R13*8), Y4, Y3
-	INCQ         R9
-	SUBQ         $0x01, R12
-	JGT          l125
-	JMP          l86
+l158:
+	MOVL         (R11)(R10*4), R12
+	VBROADCASTSD (R9)(R10*8), Y4
+	VFMADD231PD  (R8)(R12*8), Y4, Y0
+	VFMADD231PD  32(R8)(R12*8), Y4, Y1
+	VFMADD231PD  64(R8)(R12*8), Y4, Y2
+	VFMADD231PD  96(R8)(R12*8), Y4, Y3
+	INCQ         R10
+	JNZ          l158
+	JMP          l110
 
-l123:
-	CMPQ R8, $0x19
-	JGE  l126
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 20(DX), R9
-	MOVL (SI)(R9*4), R9
-	MOVQ 48(AX), R10
-	MOVQ 72(AX), R11
-	MOVQ 40(AX), R12
+l157:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    20(DX), R9
+	MOVL    (SI)(R9*4), R9
+	MOVQ    40(AX), R10
+	MOVQ    48(AX), R11
+	LEAQ    (R9)(R10*1), R9
+	LEAQ    (R11)(R9*4), R11
+	CMPQ    96(AX), $0x00
+	CMOVQNE R10, R9
+	MOVQ    72(AX), R12
+	LEAQ    (R12)(R9*8), R9
+	NEGQ    R10
 
-l127:
-	MOVL         (R10)(R9*4), R13
-	VBROADCASTSD (R11)(R9*8), Y4
-	VMOVUPD      (R8)(R13*8), Y5
+l159:
+	MOVL         (R11)(R10*4), R12
+	VBROADCASTSD (R9)(R10*8), Y4
+	VMOVUPD      (R8)(R12*8), Y5
 	VFMADD231PD  Y4, Y0, Y5
-	VMOVUPD      Y5, (R8)(R13*8)
-	VMOVUPD      32(R8)(R13*8), Y5
+	VMOVUPD      Y5, (R8)(R12*8)
+	VMOVUPD      32(R8)(R12*8), Y5
 	VFMADD231PD  Y4, Y1, Y5
-	VMOVUPD      Y5, 32(R8)(R13*8)
-	VMOVUPD      64(R8)(R13*8), Y5
+	VMOVUPD      Y5, 32(R8)(R12*8)
+	VMOVUPD      64(R8)(R12*8), Y5
 	VFMADD231PD  Y4, Y2, Y5
-	VMOVUPD      Y5, 64(R8)(R13*8)
-	VMOVUPD      96(R8)(R13*8), Y5
+	VMOVUPD      Y5, 64(R8)(R12*8)
+	VMOVUPD      96(R8)(R12*8), Y5
 	VFMADD231PD  Y4, Y3, Y5
-	VMOVUPD      Y5, 96(R8)(R13*8)
-	INCQ         R9
-	SUBQ         $0x01, R12
-	JGT          l127
+	VMOVUPD      Y5, 96(R8)(R12*8)
+	INCQ         R10
+	JNZ          l159
+	CMPL         12(DX), $0x00
+	JEQ          l160
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Y4
@@ -2299,42 +2779,338 @@ l127:
 	VANDPD       Y4, Y3, Y4
 	VFMADD231PD  96(CX)(R9*8), Y4, Y5
 	VMOVUPD      Y5, 96(CX)(R8*8)
-	JMP          l86
 
-l126:
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   (SI), R9
-	MOVL   4(SI), R10
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	VXORPD Y6, Y6, Y6
-	VXORPD Y7, Y7, Y7
-	VXORPD Y8, Y8, Y8
-	VXORPD Y9, Y9, Y9
-	VXORPD Y10, Y10, Y10
-	VXORPD Y11, Y11, Y11
-	MOVQ   48(AX), R11
-	MOVQ   72(AX), R12
-	MOVQ   40(AX), R13
+l160:
+	JMP l110
 
-l128:
-	MOVL         (R11)(R9*4), R14
-	VBROADCASTSD (R12)(R9*8), Y0
+l156:
+	CMPQ R8, $0x1a
+	JGE  l161
+	CMPL 12(DX), $0x00
+	JNE  l163
+	CMPL 24(DX), $0x00
+	JNE  l163
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R8
+	MOVL (SI)(R8*4), R8
+	MOVQ 72(AX), R9
+	LEAQ (R9)(R8*8), R8
+	MOVL 4(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVL 20(DX), R10
+
+l164:
+	VBROADCASTSD (R8), Y4
+	VMOVUPD      (R9), Y5
+	VFMADD231PD  Y4, Y0, Y5
+	VMOVUPD      Y5, (R9)
+	VMOVUPD      32(R9), Y5
+	VFMADD231PD  Y4, Y1, Y5
+	VMOVUPD      Y5, 32(R9)
+	VMOVUPD      64(R9), Y5
+	VFMADD231PD  Y4, Y2, Y5
+	VMOVUPD      Y5, 64(R9)
+	VMOVUPD      96(R9), Y5
+	VFMADD231PD  Y4, Y3, Y5
+	VMOVUPD      Y5, 96(R9)
+	ADDQ         $0x00000080, R9
+	ADDQ         $0x08, R8
+	SUBQ         $0x01, R10
+	JGT          l164
+	JMP          l162
+
+l163:
+	CMPL    12(DX), $0x00
+	JNE     l165
+	CMPL    24(DX), $0x01
+	JNE     l165
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Y4
+	VMOVUPD 32(CX)(R9*8), Y5
+	VMOVUPD 64(CX)(R9*8), Y6
+	VMOVUPD 96(CX)(R9*8), Y7
+	MOVL    4(SI), R9
+	MOVQ    72(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l166:
+	VBROADCASTSD (R8), Y8
+	VBROADCASTSD (R9), Y9
+	VMOVUPD      (R10), Y10
+	VFMADD231PD  Y8, Y0, Y10
+	VFMADD231PD  Y9, Y4, Y10
+	VMOVUPD      Y10, (R10)
+	VMOVUPD      32(R10), Y10
+	VFMADD231PD  Y8, Y1, Y10
+	VFMADD231PD  Y9, Y5, Y10
+	VMOVUPD      Y10, 32(R10)
+	VMOVUPD      64(R10), Y10
+	VFMADD231PD  Y8, Y2, Y10
+	VFMADD231PD  Y9, Y6, Y10
+	VMOVUPD      Y10, 64(R10)
+	VMOVUPD      96(R10), Y10
+	VFMADD231PD  Y8, Y3, Y10
+	VFMADD231PD  Y9, Y7, Y10
+	VMOVUPD      Y10, 96(R10)
+	ADDQ         $0x00000080, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	SUBQ         $0x01, R11
+	JGT          l166
+	JMP          l162
+
+l165:
+	CMPL    12(DX), $0x00
+	JNE     l167
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Y4
+	VMOVUPD 32(CX)(R9*8), Y5
+	VMOVUPD 64(CX)(R9*8), Y6
+	VMOVUPD 96(CX)(R9*8), Y7
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l168:
+	VBROADCASTSD (R8), Y8
+	VMOVUPD      (R10), Y9
+	VFMADD231PD  Y8, Y0, Y9
+	VFMADD231PD  (R9), Y4, Y9
+	VMOVUPD      Y9, (R10)
+	VMOVUPD      32(R10), Y9
+	VFMADD231PD  Y8, Y1, Y9
+	VFMADD231PD  32(R9), Y5, Y9
+	VMOVUPD      Y9, 32(R10)
+	VMOVUPD      64(R10), Y9
+	VFMADD231PD  Y8, Y2, Y9
+	VFMADD231PD  64(R9), Y6, Y9
+	VMOVUPD      Y9, 64(R10)
+	VMOVUPD      96(R10), Y9
+	VFMADD231PD  Y8, Y3, Y9
+	VFMADD231PD  96(R9), Y7, Y9
+	VMOVUPD      Y9, 96(R10)
+	ADDQ         $0x00000080, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x00000080, R9
+	SUBQ         $0x01, R11
+	JGT          l168
+	JMP          l162
+
+l167:
+	CMPL    24(DX), $0x00
+	JNE     l169
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    12(DX), R9
+	VMOVUPD (CX)(R9*8), Y4
+	VMOVUPD 32(CX)(R9*8), Y5
+	VMOVUPD 64(CX)(R9*8), Y6
+	VMOVUPD 96(CX)(R9*8), Y7
+	MOVL    4(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    20(DX), R10
+
+l170:
+	VBROADCASTSD (R8), Y8
+	VMOVUPD      (R9), Y9
+	VMULPD       Y4, Y9, Y9
+	VFMADD231PD  Y8, Y0, Y9
+	VMOVUPD      Y9, (R9)
+	VMOVUPD      32(R9), Y9
+	VMULPD       Y5, Y9, Y9
+	VFMADD231PD  Y8, Y1, Y9
+	VMOVUPD      Y9, 32(R9)
+	VMOVUPD      64(R9), Y9
+	VMULPD       Y6, Y9, Y9
+	VFMADD231PD  Y8, Y2, Y9
+	VMOVUPD      Y9, 64(R9)
+	VMOVUPD      96(R9), Y9
+	VMULPD       Y7, Y9, Y9
+	VFMADD231PD  Y8, Y3, Y9
+	VMOVUPD      Y9, 96(R9)
+	ADDQ         $0x00000080, R9
+	ADDQ         $0x08, R8
+	SUBQ         $0x01, R10
+	JGT          l170
+	JMP          l162
+
+l169:
+	CMPL    24(DX), $0x01
+	JNE     l171
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Y4
+	VMOVUPD 32(CX)(R9*8), Y5
+	VMOVUPD 64(CX)(R9*8), Y6
+	VMOVUPD 96(CX)(R9*8), Y7
+	MOVL    4(SI), R9
+	MOVQ    72(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Y8
+	VMOVUPD 32(CX)(R10*8), Y9
+	VMOVUPD 64(CX)(R10*8), Y10
+	VMOVUPD 96(CX)(R10*8), Y11
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l172:
+	VBROADCASTSD (R8), Y12
+	VBROADCASTSD (R9), Y13
+	VMOVUPD      (R10), Y14
+	VMULPD       Y8, Y14, Y14
+	VFMADD231PD  Y12, Y0, Y14
+	VFMADD231PD  Y13, Y4, Y14
+	VMOVUPD      Y14, (R10)
+	VMOVUPD      32(R10), Y14
+	VMULPD       Y9, Y14, Y14
+	VFMADD231PD  Y12, Y1, Y14
+	VFMADD231PD  Y13, Y5, Y14
+	VMOVUPD      Y14, 32(R10)
+	VMOVUPD      64(R10), Y14
+	VMULPD       Y10, Y14, Y14
+	VFMADD231PD  Y12, Y2, Y14
+	VFMADD231PD  Y13, Y6, Y14
+	VMOVUPD      Y14, 64(R10)
+	VMOVUPD      96(R10), Y14
+	VMULPD       Y11, Y14, Y14
+	VFMADD231PD  Y12, Y3, Y14
+	VFMADD231PD  Y13, Y7, Y14
+	VMOVUPD      Y14, 96(R10)
+	ADDQ         $0x00000080, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	SUBQ         $0x01, R11
+	JGT          l172
+	JMP          l162
+
+l171:
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Y4
+	VMOVUPD 32(CX)(R9*8), Y5
+	VMOVUPD 64(CX)(R9*8), Y6
+	VMOVUPD 96(CX)(R9*8), Y7
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Y8
+	VMOVUPD 32(CX)(R10*8), Y9
+	VMOVUPD 64(CX)(R10*8), Y10
+	VMOVUPD 96(CX)(R10*8), Y11
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l174:
+	VBROADCASTSD (R8), Y12
+	VMOVUPD      (R10), Y13
+	VMULPD       Y8, Y13, Y13
+	VFMADD231PD  Y12, Y0, Y13
+	VFMADD231PD  (R9), Y4, Y13
+	VMOVUPD      Y13, (R10)
+	VMOVUPD      32(R10), Y13
+	VMULPD       Y9, Y13, Y13
+	VFMADD231PD  Y12, Y1, Y13
+	VFMADD231PD  32(R9), Y5, Y13
+	VMOVUPD      Y13, 32(R10)
+	VMOVUPD      64(R10), Y13
+	VMULPD       Y10, Y13, Y13
+	VFMADD231PD  Y12, Y2, Y13
+	VFMADD231PD  64(R9), Y6, Y13
+	VMOVUPD      Y13, 64(R10)
+	VMOVUPD      96(R10), Y13
+	VMULPD       Y11, Y13, Y13
+	VFMADD231PD  Y12, Y3, Y13
+	VFMADD231PD  96(R9), Y7, Y13
+	VMOVUPD      Y13, 96(R10)
+	ADDQ         $0x00000080, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x00000080, R9
+	SUBQ         $0x01, R11
+	JGT          l174
+
+l162:
+	JMP l110
+
+l161:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    (SI), R9
+	MOVL    4(SI), R10
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	VXORPD  Y8, Y8, Y8
+	VXORPD  Y9, Y9, Y9
+	VXORPD  Y10, Y10, Y10
+	VXORPD  Y11, Y11, Y11
+	MOVQ    40(AX), R11
+	MOVQ    48(AX), R12
+	LEAQ    (R9)(R11*1), R9
+	LEAQ    (R12)(R9*4), R12
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R9
+	MOVQ    72(AX), R13
+	LEAQ    (R13)(R9*8), R9
+	MOVQ    48(AX), R13
+	LEAQ    (R10)(R11*1), R10
+	LEAQ    (R13)(R10*4), R13
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R10
+	MOVQ    72(AX), R14
+	LEAQ    (R14)(R10*8), R10
+	NEGQ    R11
+
+l175:
+	MOVL         (R12)(R11*4), R14
+	VBROADCASTSD (R9)(R11*8), Y0
 	VFMADD231PD  (R8)(R14*8), Y0, Y4
 	VFMADD231PD  32(R8)(R14*8), Y0, Y5
 	VFMADD231PD  64(R8)(R14*8), Y0, Y6
 	VFMADD231PD  96(R8)(R14*8), Y0, Y7
-	INCQ         R9
-	MOVL         (R11)(R10*4), R14
-	VBROADCASTSD (R12)(R10*8), Y0
+	MOVL         (R13)(R11*4), R14
+	VBROADCASTSD (R10)(R11*8), Y0
 	VFMADD231PD  (R8)(R14*8), Y0, Y8
 	VFMADD231PD  32(R8)(R14*8), Y0, Y9
 	VFMADD231PD  64(R8)(R14*8), Y0, Y10
 	VFMADD231PD  96(R8)(R14*8), Y0, Y11
-	INCQ         R10
-	SUBQ         $0x01, R13
-	JGT          l128
+	INCQ         R11
+	JNZ          l175
 	VANDPD       x7fffffffffffffff<>+0(SB), Y4, Y0
 	VANDPD       x7fffffffffffffff<>+0(SB), Y8, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -2364,7 +3140,7 @@ l128:
 	VPSUBQ       Y12, Y14, Y14
 	VORPD        Y13, Y14, Y14
 	VTESTPD      Y14, Y14
-	JNZ          l82
+	JNZ          l106
 	VBROADCASTSD 8(SI), Y12
 	VBROADCASTSD 16(SI), Y3
 	VMULPD       Y3, Y8, Y0
@@ -2379,19 +3155,19 @@ l128:
 	VMULPD       Y3, Y11, Y3
 	VADDPD       Y12, Y3, Y3
 	VSUBPD       Y7, Y3, Y3
-	JMP          l86
+	JMP          l110
 
-l122:
+l155:
+	CMPQ R8, $0x1d
+	JGE  l176
 	CMPQ R8, $0x1c
-	JGE  l129
-	CMPQ R8, $0x1b
-	JGE  l130
+	JGE  l177
 	MOVQ 128(AX), R8
 	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l131:
+l178:
 	MOVL       (BX), R11
 	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y4
@@ -2491,10 +3267,10 @@ l131:
 	ADDQ       $0x20, R8
 	ADDQ       $0x00000200, R10
 	SUBQ       $0x04, R9
-	JGT        l131
-	JMP        l86
+	JGT        l178
+	JMP        l110
 
-l130:
+l177:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
@@ -2504,7 +3280,7 @@ l130:
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l132:
+l179:
 	MOVL       (R8), R12
 	VMOVUPD    (R9)(R12*8), Y4
 	MOVL       8(R8), R12
@@ -2588,12 +3364,12 @@ l132:
 	ADDQ       $0x20, R9
 	ADDQ       $0x00000200, R11
 	SUBQ       $0x04, R10
-	JGT        l132
-	JMP        l86
+	JGT        l179
+	JMP        l110
 
-l129:
-	CMPQ   R8, $0x1d
-	JGE    l133
+l176:
+	CMPQ   R8, $0x1e
+	JGE    l180
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -2609,12 +3385,12 @@ l129:
 	MOVQ   32(AX), R13
 	MOVQ   R13, 8(SP)
 	CMPQ   96(AX), $0x00
-	JEQ    l134
+	JEQ    l181
 	VMOVSD 96(AX), X4
 	CMPQ   40(AX), $0x01
-	JNE    l136
+	JNE    l183
 
-l137:
+l184:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -2639,14 +3415,14 @@ l137:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l137
-	JMP         l135
+	JGT         l184
+	JMP         l182
 
-l136:
+l183:
 	CMPQ 40(AX), $0x02
-	JNE  l138
+	JNE  l185
 
-l139:
+l186:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -2679,14 +3455,14 @@ l139:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l139
-	JMP         l135
+	JGT         l186
+	JMP         l182
 
-l138:
+l185:
 	CMPQ 40(AX), $0x03
-	JNE  l140
+	JNE  l187
 
-l141:
+l188:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -2727,14 +3503,14 @@ l141:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l141
-	JMP         l135
+	JGT         l188
+	JMP         l182
 
-l140:
+l187:
 	CMPQ 40(AX), $0x04
-	JNE  l142
+	JNE  l189
 
-l143:
+l190:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -2783,17 +3559,17 @@ l143:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l143
-	JMP         l135
+	JGT         l190
+	JMP         l182
 
-l142:
-l134:
+l189:
+l181:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 16(SP)
 	MOVQ R13, 24(SP)
 
-l144:
+l191:
 	VXORPD X4, X4, X4
 	VXORPD X5, X5, X5
 	VXORPD X6, X6, X6
@@ -2803,7 +3579,7 @@ l144:
 	MOVQ   40(AX), R12
 	MOVQ   R12, 32(SP)
 
-l145:
+l192:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X8
 	MOVL        (R10)(R12*4), R12
@@ -2823,7 +3599,7 @@ l145:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        32(SP)
-	JNZ         l145
+	JNZ         l192
 	VMOVSD      X4, (R11)
 	VMOVSD      X5, 8(R11)
 	VMOVSD      X6, 16(R11)
@@ -2832,12 +3608,12 @@ l145:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l144
+	JGT         l191
 
-l135:
-	JMP l86
+l182:
+	JMP l110
 
-l133:
+l180:
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
@@ -2846,6 +3622,8 @@ l133:
 	LEAQ        (R9)(R10*4), R9
 	MOVQ        48(AX), R10
 	XORL        R12, R12
+	CMPL        12(DX), $0x00
+	JEQ         l193
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Y4
@@ -2865,20 +3643,22 @@ l133:
 	VANDPD      Y4, Y3, Y4
 	VFMADD231PD 96(CX)(R13*8), Y4, Y5
 	VMOVUPD     Y5, 96(CX)(R11*8)
-	VMOVUPD     Y0, 128(CX)
-	VMOVUPD     Y1, 160(CX)
-	VMOVUPD     Y2, 192(CX)
-	VMOVUPD     Y3, 224(CX)
-	LEAQ        128(CX), R11
-	MOVQ        32(AX), R13
-	MOVQ        R13, 40(SP)
-	CMPQ        96(AX), $0x00
-	JEQ         l146
-	VMOVSD      96(AX), X4
-	CMPQ        40(AX), $0x01
-	JNE         l148
 
-l149:
+l193:
+	VMOVUPD Y0, 128(CX)
+	VMOVUPD Y1, 160(CX)
+	VMOVUPD Y2, 192(CX)
+	VMOVUPD Y3, 224(CX)
+	LEAQ    128(CX), R11
+	MOVQ    32(AX), R13
+	MOVQ    R13, 40(SP)
+	CMPQ    96(AX), $0x00
+	JEQ     l194
+	VMOVSD  96(AX), X4
+	CMPQ    40(AX), $0x01
+	JNE     l196
+
+l197:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -2907,14 +3687,14 @@ l149:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l149
-	JMP         l147
+	JGT         l197
+	JMP         l195
 
-l148:
+l196:
 	CMPQ 40(AX), $0x02
-	JNE  l150
+	JNE  l198
 
-l151:
+l199:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -2959,14 +3739,14 @@ l151:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l151
-	JMP         l147
+	JGT         l199
+	JMP         l195
 
-l150:
+l198:
 	CMPQ 40(AX), $0x03
-	JNE  l152
+	JNE  l200
 
-l153:
+l201:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -3027,14 +3807,14 @@ l153:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l153
-	JMP         l147
+	JGT         l201
+	JMP         l195
 
-l152:
+l200:
 	CMPQ 40(AX), $0x04
-	JNE  l154
+	JNE  l202
 
-l155:
+l203:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -3111,17 +3891,17 @@ l155:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l155
-	JMP         l147
+	JGT         l203
+	JMP         l195
 
-l154:
-l146:
+l202:
+l194:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 48(SP)
 	MOVQ R13, 56(SP)
 
-l156:
+l204:
 	VMOVSD (R11), X4
 	VMOVSD 8(R11), X5
 	VMOVSD 16(R11), X6
@@ -3131,7 +3911,7 @@ l156:
 	MOVQ   40(AX), R12
 	MOVQ   R12, 64(SP)
 
-l157:
+l205:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X8
 	MOVL        (R10)(R12*4), R12
@@ -3159,24 +3939,24 @@ l157:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        64(SP)
-	JNZ         l157
+	JNZ         l205
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l156
+	JGT         l204
 
-l147:
-	JMP l86
+l195:
+	JMP l110
 
-l83:
+l107:
 	MOVB $0x02, alarm+72(FP)
-	JMP  l84
+	JMP  l108
 
-l82:
+l106:
 	MOVB $0x01, alarm+72(FP)
 
-l84:
+l108:
 	VMOVUPD Y0, 128(CX)
 	VMOVUPD Y1, 160(CX)
 	VMOVUPD Y2, 192(CX)
@@ -3199,9 +3979,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-56
 	XORL   BX, BX
 	LEAQ   -128(DX), SI
 	CMPQ   BX, SI
-	JGT    l159
+	JGT    l207
 
-l158:
+l206:
 	VMOVUPD     (AX)(BX*1), Y4
 	VFMADD231PD (CX)(BX*1), Y4, Y0
 	VMOVUPD     32(AX)(BX*1), Y4
@@ -3212,23 +3992,23 @@ l158:
 	VFMADD231PD 96(CX)(BX*1), Y4, Y3
 	ADDQ        $0x00000080, BX
 	CMPQ        BX, SI
-	JLE         l158
+	JLE         l206
 
-l159:
+l207:
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l161
+	JGT  l209
 
-l160:
+l208:
 	VMOVUPD     (AX)(BX*1), Y4
 	VFMADD231PD (CX)(BX*1), Y4, Y0
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         l160
+	JLE         l208
 
-l161:
+l209:
 	SUBQ        BX, DX
-	JLE         l162
+	JLE         l210
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Y4
@@ -3236,7 +4016,7 @@ l161:
 	VMASKMOVPD  (AX)(BX*1), Y4, Y4
 	VFMADD231PD Y5, Y4, Y0
 
-l162:
+l210:
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -3281,9 +4061,9 @@ TEXT ·axpySquaresAVX2(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -128(DX), SI
 	CMPQ         BX, SI
-	JGT          l164
+	JGT          l212
 
-l163:
+l211:
 	VMOVUPD     (CX)(BX*1), Y5
 	VFMADD231PD (AX)(BX*1), Y0, Y5
 	VMOVUPD     Y5, (CX)(BX*1)
@@ -3302,25 +4082,25 @@ l163:
 	VFMADD231PD Y5, Y5, Y4
 	ADDQ        $0x00000080, BX
 	CMPQ        BX, SI
-	JLE         l163
+	JLE         l211
 
-l164:
+l212:
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l166
+	JGT  l214
 
-l165:
+l213:
 	VMOVUPD     (CX)(BX*1), Y5
 	VFMADD231PD (AX)(BX*1), Y0, Y5
 	VMOVUPD     Y5, (CX)(BX*1)
 	VFMADD231PD Y5, Y5, Y1
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         l165
+	JLE         l213
 
-l166:
+l214:
 	SUBQ        BX, DX
-	JLE         l167
+	JLE         l215
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Y5
@@ -3330,7 +4110,7 @@ l166:
 	VMASKMOVPD  Y6, Y5, (CX)(BX*1)
 	VFMADD231PD Y6, Y6, Y1
 
-l167:
+l215:
 	VADDPD       Y2, Y1, Y0
 	VADDPD       Y4, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -3354,9 +4134,9 @@ TEXT ·axpbyAVX2(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -128(DX), SI
 	CMPQ         BX, SI
-	JGT          l169
+	JGT          l217
 
-l168:
+l216:
 	VMULPD      (CX)(BX*1), Y1, Y2
 	VFMADD231PD (AX)(BX*1), Y0, Y2
 	VMOVUPD     Y2, (CX)(BX*1)
@@ -3371,24 +4151,24 @@ l168:
 	VMOVUPD     Y2, 96(CX)(BX*1)
 	ADDQ        $0x00000080, BX
 	CMPQ        BX, SI
-	JLE         l168
+	JLE         l216
 
-l169:
+l217:
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l171
+	JGT  l219
 
-l170:
+l218:
 	VMULPD      (CX)(BX*1), Y1, Y2
 	VFMADD231PD (AX)(BX*1), Y0, Y2
 	VMOVUPD     Y2, (CX)(BX*1)
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         l170
+	JLE         l218
 
-l171:
+l219:
 	SUBQ        BX, DX
-	JLE         l172
+	JLE         l220
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Y2
@@ -3398,7 +4178,7 @@ l171:
 	VFMADD231PD Y3, Y0, Y1
 	VMASKMOVPD  Y1, Y2, (CX)(BX*1)
 
-l172:
+l220:
 	VZEROUPPER
 	RET
 
@@ -3412,9 +4192,9 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
 	XORL         DX, DX
 	LEAQ         -128(CX), BX
 	CMPQ         DX, BX
-	JGT          l174
+	JGT          l222
 
-l173:
+l221:
 	VMULPD  (AX)(DX*1), Y0, Y1
 	VMOVUPD Y1, (AX)(DX*1)
 	VMULPD  32(AX)(DX*1), Y0, Y1
@@ -3425,23 +4205,23 @@ l173:
 	VMOVUPD Y1, 96(AX)(DX*1)
 	ADDQ    $0x00000080, DX
 	CMPQ    DX, BX
-	JLE     l173
+	JLE     l221
 
-l174:
+l222:
 	LEAQ -32(CX), BX
 	CMPQ DX, BX
-	JGT  l176
+	JGT  l224
 
-l175:
+l223:
 	VMULPD  (AX)(DX*1), Y0, Y1
 	VMOVUPD Y1, (AX)(DX*1)
 	ADDQ    $0x00000020, DX
 	CMPQ    DX, BX
-	JLE     l175
+	JLE     l223
 
-l176:
+l224:
 	SUBQ       DX, CX
-	JLE        l177
+	JLE        l225
 	LEAQ       window<>+64(SB), BX
 	SUBQ       CX, BX
 	VMOVUPD    (BX), Y1
@@ -3449,7 +4229,7 @@ l176:
 	VMULPD     Y2, Y0, Y0
 	VMASKMOVPD Y0, Y1, (AX)(DX*1)
 
-l177:
+l225:
 	VZEROUPPER
 	RET
 
@@ -3470,9 +4250,9 @@ TEXT ·maxAbsAVX2(SB), NOSPLIT, $0-32
 	XORL   DX, DX
 	LEAQ   -128(CX), BX
 	CMPQ   DX, BX
-	JGT    l179
+	JGT    l227
 
-l178:
+l226:
 	VMOVUPD (AX)(DX*1), Y8
 	VANDPD  x7fffffffffffffff<>+0(SB), Y8, Y8
 	VMAXPD  Y8, Y0, Y0
@@ -3491,25 +4271,25 @@ l178:
 	VADDPD  Y8, Y7, Y7
 	ADDQ    $0x00000080, DX
 	CMPQ    DX, BX
-	JLE     l178
+	JLE     l226
 
-l179:
+l227:
 	LEAQ -32(CX), BX
 	CMPQ DX, BX
-	JGT  l181
+	JGT  l229
 
-l180:
+l228:
 	VMOVUPD (AX)(DX*1), Y8
 	VANDPD  x7fffffffffffffff<>+0(SB), Y8, Y8
 	VMAXPD  Y8, Y0, Y0
 	VADDPD  Y8, Y4, Y4
 	ADDQ    $0x00000020, DX
 	CMPQ    DX, BX
-	JLE     l180
+	JLE     l228
 
-l181:
+l229:
 	SUBQ       DX, CX
-	JLE        l182
+	JLE        l230
 	LEAQ       window<>+64(SB), BX
 	SUBQ       CX, BX
 	VMOVUPD    (BX), Y8
@@ -3518,7 +4298,7 @@ l181:
 	VMAXPD     Y8, Y0, Y0
 	VADDPD     Y8, Y4, Y4
 
-l182:
+l230:
 	VMAXPD       Y1, Y0, Y0
 	VMAXPD       Y3, Y2, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -3549,9 +4329,9 @@ TEXT ·orderAVX2(SB), NOSPLIT, $0-48
 	XORL BX, BX
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l184
+	JGT  l232
 
-l183:
+l231:
 	VMOVUPD (AX)(BX*1), Y0
 	VMOVUPD (CX)(BX*1), Y1
 	VMINPD  Y0, Y1, Y2
@@ -3560,11 +4340,11 @@ l183:
 	VMOVUPD Y0, (CX)(BX*1)
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, SI
-	JLE     l183
+	JLE     l231
 
-l184:
+l232:
 	SUBQ       BX, DX
-	JLE        l185
+	JLE        l233
 	LEAQ       window<>+64(SB), SI
 	SUBQ       DX, SI
 	VMOVUPD    (SI), Y0
@@ -3575,7 +4355,7 @@ l184:
 	VMAXPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(BX*1)
 
-l185:
+l233:
 	VZEROUPPER
 	RET
 
@@ -3599,9 +4379,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-136
 	XORL         DI, DI
 	LEAQ         -32(SI), R8
 	CMPQ         DI, R8
-	JGT          l187
+	JGT          l235
 
-l186:
+l234:
 	VMOVUPD     (DX)(DI*1), Y7
 	VMULPD      (AX)(DI*1), Y0, Y8
 	VFMADD231PD Y7, Y6, Y8
@@ -3618,11 +4398,11 @@ l186:
 	VMOVUPD     Y7, (BX)(DI*1)
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
-	JLE         l186
+	JLE         l234
 
-l187:
+l235:
 	SUBQ        DI, SI
-	JLE         l188
+	JLE         l236
 	LEAQ        window<>+64(SB), R8
 	SUBQ        SI, R8
 	VMOVUPD     (R8), Y7
@@ -3643,7 +4423,7 @@ l187:
 	VDIVPD      Y1, Y0, Y0
 	VMASKMOVPD  Y0, Y7, (BX)(DI*1)
 
-l188:
+l236:
 	VZEROUPPER
 	RET
 
@@ -3660,9 +4440,9 @@ TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -128(DX), R9
 	CMPQ R8, R9
-	JGT  l190
+	JGT  l238
 
-l189:
+l237:
 	XORL    R10, R10
 	MOVQ    72(AX), R11
 	VMOVUPD (R11)(R8*1), Y0
@@ -3675,9 +4455,9 @@ l189:
 	VXORPD  Y7, Y7, Y7
 	LEAQ    -2(DI), R11
 	CMPQ    R10, R11
-	JGT     l192
+	JGT     l240
 
-l191:
+l239:
 	MOVLQSX      (SI)(R10*4), R12
 	IMULQ        DX, R12
 	ADDQ         CX, R12
@@ -3696,12 +4476,12 @@ l191:
 	VFMADD231PD  96(R12)(R8*1), Y8, Y7
 	ADDQ         $0x00000002, R10
 	CMPQ         R10, R11
-	JLE          l191
+	JLE          l239
 
-l192:
+l240:
 	MOVQ         DI, R11
 	SUBQ         R10, R11
-	JLE          l193
+	JLE          l241
 	MOVLQSX      (SI)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3711,7 +4491,7 @@ l192:
 	VFMADD231PD  64(R11)(R8*1), Y8, Y2
 	VFMADD231PD  96(R11)(R8*1), Y8, Y3
 
-l193:
+l241:
 	MOVQ    (AX), R10
 	VADDPD  Y4, Y0, Y0
 	VMOVUPD Y0, (R10)(R8*1)
@@ -3723,14 +4503,14 @@ l193:
 	VMOVUPD Y0, 96(R10)(R8*1)
 	ADDQ    $0x00000080, R8
 	CMPQ    R8, R9
-	JLE     l189
+	JLE     l237
 
-l190:
+l238:
 	MOVQ       DX, R9
 	SUBQ       R8, R9
-	JLE        l194
+	JLE        l242
 	CMPQ       R9, $0x00000020
-	JGT        l196
+	JGT        l244
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -3740,9 +4520,9 @@ l190:
 	VXORPD     Y2, Y2, Y2
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l198
+	JGT        l246
 
-l197:
+l245:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3757,11 +4537,11 @@ l197:
 	VFMADD231PD  Y4, Y3, Y2
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l197
+	JLE          l245
 
-l198:
+l246:
 	SUBQ         R9, DI
-	JLE          l199
+	JLE          l247
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -3769,16 +4549,16 @@ l198:
 	VMASKMOVPD   (SI)(R8*1), Y0, Y4
 	VFMADD231PD  Y4, Y3, Y1
 
-l199:
+l247:
 	MOVQ       (AX), AX
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)(R8*1)
-	JMP        l195
+	JMP        l243
 
-l196:
+l244:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l200
+	JGT        l248
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -3790,9 +4570,9 @@ l196:
 	VXORPD     Y4, Y4, Y4
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l202
+	JGT        l250
 
-l201:
+l249:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3809,11 +4589,11 @@ l201:
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l201
+	JLE          l249
 
-l202:
+l250:
 	SUBQ         R9, DI
-	JLE          l203
+	JLE          l251
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -3822,18 +4602,18 @@ l202:
 	VMASKMOVPD   32(SI)(R8*1), Y0, Y6
 	VFMADD231PD  Y6, Y5, Y2
 
-l203:
+l251:
 	MOVQ       (AX), AX
 	VADDPD     Y3, Y1, Y1
 	VMOVUPD    Y1, (AX)(R8*1)
 	VADDPD     Y4, Y2, Y1
 	VMASKMOVPD Y1, Y0, 32(AX)(R8*1)
-	JMP        l195
+	JMP        l243
 
-l200:
+l248:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l204
+	JGT        l252
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -3847,9 +4627,9 @@ l200:
 	VXORPD     Y6, Y6, Y6
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l206
+	JGT        l254
 
-l205:
+l253:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3868,11 +4648,11 @@ l205:
 	VFMADD231PD  Y8, Y7, Y6
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l205
+	JLE          l253
 
-l206:
+l254:
 	SUBQ         R9, DI
-	JLE          l207
+	JLE          l255
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -3882,7 +4662,7 @@ l206:
 	VMASKMOVPD   64(SI)(R8*1), Y0, Y8
 	VFMADD231PD  Y8, Y7, Y3
 
-l207:
+l255:
 	MOVQ       (AX), AX
 	VADDPD     Y4, Y1, Y1
 	VMOVUPD    Y1, (AX)(R8*1)
@@ -3890,12 +4670,12 @@ l207:
 	VMOVUPD    Y1, 32(AX)(R8*1)
 	VADDPD     Y6, Y3, Y1
 	VMASKMOVPD Y1, Y0, 64(AX)(R8*1)
-	JMP        l195
+	JMP        l243
 
-l204:
+l252:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l208
+	JGT        l256
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -3911,9 +4691,9 @@ l204:
 	VXORPD     Y8, Y8, Y8
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l210
+	JGT        l258
 
-l209:
+l257:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3934,11 +4714,11 @@ l209:
 	VFMADD231PD  Y10, Y9, Y8
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l209
+	JLE          l257
 
-l210:
+l258:
 	SUBQ         R9, DI
-	JLE          l211
+	JLE          l259
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -3949,7 +4729,7 @@ l210:
 	VMASKMOVPD   96(SI)(R8*1), Y0, Y10
 	VFMADD231PD  Y10, Y9, Y4
 
-l211:
+l259:
 	MOVQ       (AX), AX
 	VADDPD     Y5, Y1, Y1
 	VMOVUPD    Y1, (AX)(R8*1)
@@ -3959,13 +4739,13 @@ l211:
 	VMOVUPD    Y1, 64(AX)(R8*1)
 	VADDPD     Y8, Y4, Y1
 	VMASKMOVPD Y1, Y0, 96(AX)(R8*1)
-	JMP        l195
+	JMP        l243
 
-l208:
+l256:
 	SUBQ $0x00000020, R9
 
-l195:
-l194:
+l243:
+l242:
 	VZEROUPPER
 	RET
 
@@ -3984,9 +4764,9 @@ TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -32(AX), R9
 	CMPQ R8, R9
-	JGT  l213
+	JGT  l261
 
-l212:
+l260:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -3994,9 +4774,9 @@ l212:
 	XORL   R10, R10
 	LEAQ   -32(BX), R11
 	CMPQ   R10, R11
-	JGT    l215
+	JGT    l263
 
-l214:
+l262:
 	VMOVUPD     (DX)(R10*1), Y4
 	MOVQ        CX, R12
 	VFMADD231PD (R12)(R10*1), Y4, Y0
@@ -4009,12 +4789,12 @@ l214:
 	ADDQ        BX, R12
 	ADDQ        $0x00000020, R10
 	CMPQ        R10, R11
-	JLE         l214
+	JLE         l262
 
-l215:
+l263:
 	MOVQ        BX, R11
 	SUBQ        R10, R11
-	JLE         l216
+	JLE         l264
 	LEAQ        window<>+64(SB), R12
 	SUBQ        R11, R12
 	VMOVUPD     (R12), Y4
@@ -4033,7 +4813,7 @@ l215:
 	VFMADD231PD Y4, Y5, Y3
 	ADDQ        BX, R11
 
-l216:
+l264:
 	LEAQ       (CX)(BX*4), CX
 	VUNPCKLPD  Y1, Y0, Y4
 	VUNPCKHPD  Y1, Y0, Y0
@@ -4048,33 +4828,33 @@ l216:
 	VMOVUPD    Y0, (SI)(R8*1)
 	ADDQ       $0x00000020, R8
 	CMPQ       R8, R9
-	JLE        l212
+	JLE        l260
 
-l213:
+l261:
 	LEAQ -8(AX), AX
 	CMPQ R8, AX
-	JGT  l218
+	JGT  l266
 
-l217:
+l265:
 	VXORPD Y0, Y0, Y0
 	XORL   R9, R9
 	LEAQ   -32(BX), R10
 	CMPQ   R9, R10
-	JGT    l220
+	JGT    l268
 
-l219:
+l267:
 	VMOVUPD     (DX)(R9*1), Y1
 	MOVQ        CX, R11
 	VFMADD231PD (R11)(R9*1), Y1, Y0
 	ADDQ        BX, R11
 	ADDQ        $0x00000020, R9
 	CMPQ        R9, R10
-	JLE         l219
+	JLE         l267
 
-l220:
+l268:
 	MOVQ        BX, R10
 	SUBQ        R9, R10
-	JLE         l221
+	JLE         l269
 	LEAQ        window<>+64(SB), R11
 	SUBQ        R10, R11
 	VMOVUPD     (R11), Y1
@@ -4084,7 +4864,7 @@ l220:
 	VFMADD231PD Y1, Y2, Y0
 	ADDQ        BX, R10
 
-l221:
+l269:
 	LEAQ         (CX)(BX*1), CX
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -4094,9 +4874,9 @@ l221:
 	VMOVSD       X0, (SI)(R8*1)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, AX
-	JLE          l217
+	JLE          l265
 
-l218:
+l266:
 	VZEROUPPER
 	RET
 
@@ -4109,22 +4889,22 @@ TEXT ·addOuterAVX2(SB), NOSPLIT, $0-16
 	VXORPD Y3, Y3, Y3
 	MOVQ   op+0(FP), AX
 
-l222:
+l270:
 	MOVQ 32(AX), CX
 	SHLQ $0x03, CX
 	MOVQ 104(AX), DX
 	XORL BX, BX
 	LEAQ -128(CX), SI
 	CMPQ BX, SI
-	JGT  l224
+	JGT  l272
 
-l223:
+l271:
 	XORL DI, DI
 	LEAQ -1(DX), R8
 	CMPQ DI, R8
-	JGT  l226
+	JGT  l274
 
-l225:
+l273:
 	MOVQ    (AX), R9
 	MOVQ    96(AX), R10
 	MOVLQSX (R10)(DI*4), R10
@@ -4136,7 +4916,7 @@ l225:
 	VMOVUPD 96(R10)(BX*1), Y7
 	MOVQ    AX, R9
 
-l227:
+l275:
 	MOVQ         24(R9), R10
 	MOVQ         48(R9), R11
 	VMOVUPD      (R10)(BX*1), Y8
@@ -4150,7 +4930,7 @@ l227:
 	VFMADD231PD  Y11, Y12, Y7
 	MOVQ         120(R9), R9
 	TESTQ        R9, R9
-	JNZ          l227
+	JNZ          l275
 	MOVQ         (AX), R9
 	MOVQ         96(AX), R10
 	MOVLQSX      (R10)(DI*4), R10
@@ -4166,28 +4946,28 @@ l227:
 	VFMADD231PD  Y7, Y7, Y3
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, R8
-	JLE          l225
+	JLE          l273
 
-l226:
+l274:
 	ADDQ $0x00000080, BX
 	CMPQ BX, SI
-	JLE  l223
+	JLE  l271
 
-l224:
+l272:
 	MOVQ    CX, SI
 	SUBQ    BX, SI
-	JLE     l228
+	JLE     l276
 	CMPQ    SI, $0x00000020
-	JGT     l230
+	JGT     l278
 	LEAQ    window<>+64(SB), DI
 	SUBQ    SI, DI
 	VMOVUPD (DI), Y4
 	XORL    SI, SI
 	LEAQ    -1(DX), DX
 	CMPQ    SI, DX
-	JGT     l232
+	JGT     l280
 
-l231:
+l279:
 	MOVQ       (AX), DI
 	MOVQ       96(AX), R8
 	MOVLQSX    (R8)(SI*4), R8
@@ -4196,7 +4976,7 @@ l231:
 	VMASKMOVPD (R8)(BX*1), Y4, Y5
 	MOVQ       AX, DI
 
-l233:
+l281:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMASKMOVPD   (R8)(BX*1), Y4, Y6
@@ -4204,7 +4984,7 @@ l233:
 	VFMADD231PD  Y6, Y7, Y5
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l233
+	JNZ          l281
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -4214,24 +4994,24 @@ l233:
 	VFMADD231PD  Y5, Y5, Y0
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l231
+	JLE          l279
 
-l232:
-	JMP l229
+l280:
+	JMP l277
 
-l230:
+l278:
 	SUBQ    $0x00000020, SI
 	CMPQ    SI, $0x00000020
-	JGT     l234
+	JGT     l282
 	LEAQ    window<>+64(SB), DI
 	SUBQ    SI, DI
 	VMOVUPD (DI), Y4
 	XORL    SI, SI
 	LEAQ    -1(DX), DX
 	CMPQ    SI, DX
-	JGT     l236
+	JGT     l284
 
-l235:
+l283:
 	MOVQ       (AX), DI
 	MOVQ       96(AX), R8
 	MOVLQSX    (R8)(SI*4), R8
@@ -4241,7 +5021,7 @@ l235:
 	VMASKMOVPD 32(R8)(BX*1), Y4, Y6
 	MOVQ       AX, DI
 
-l237:
+l285:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD      (R8)(BX*1), Y7
@@ -4251,7 +5031,7 @@ l237:
 	VFMADD231PD  Y8, Y9, Y6
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l237
+	JNZ          l285
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -4263,24 +5043,24 @@ l237:
 	VFMADD231PD  Y6, Y6, Y1
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l235
+	JLE          l283
 
-l236:
-	JMP l229
+l284:
+	JMP l277
 
-l234:
+l282:
 	SUBQ    $0x00000020, SI
 	CMPQ    SI, $0x00000020
-	JGT     l238
+	JGT     l286
 	LEAQ    window<>+64(SB), DI
 	SUBQ    SI, DI
 	VMOVUPD (DI), Y4
 	XORL    SI, SI
 	LEAQ    -1(DX), DX
 	CMPQ    SI, DX
-	JGT     l240
+	JGT     l288
 
-l239:
+l287:
 	MOVQ       (AX), DI
 	MOVQ       96(AX), R8
 	MOVLQSX    (R8)(SI*4), R8
@@ -4291,7 +5071,7 @@ l239:
 	VMASKMOVPD 64(R8)(BX*1), Y4, Y7
 	MOVQ       AX, DI
 
-l241:
+l289:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD      (R8)(BX*1), Y8
@@ -4303,7 +5083,7 @@ l241:
 	VFMADD231PD  Y10, Y11, Y7
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l241
+	JNZ          l289
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -4317,24 +5097,24 @@ l241:
 	VFMADD231PD  Y7, Y7, Y2
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l239
+	JLE          l287
 
-l240:
-	JMP l229
+l288:
+	JMP l277
 
-l238:
+l286:
 	SUBQ    $0x00000020, SI
 	CMPQ    SI, $0x00000020
-	JGT     l242
+	JGT     l290
 	LEAQ    window<>+64(SB), DI
 	SUBQ    SI, DI
 	VMOVUPD (DI), Y4
 	XORL    SI, SI
 	LEAQ    -1(DX), DX
 	CMPQ    SI, DX
-	JGT     l244
+	JGT     l292
 
-l243:
+l291:
 	MOVQ       (AX), DI
 	MOVQ       96(AX), R8
 	MOVLQSX    (R8)(SI*4), R8
@@ -4346,7 +5126,7 @@ l243:
 	VMASKMOVPD 96(R8)(BX*1), Y4, Y8
 	MOVQ       AX, DI
 
-l245:
+l293:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD      (R8)(BX*1), Y9
@@ -4360,7 +5140,7 @@ l245:
 	VFMADD231PD  Y12, Y13, Y8
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l245
+	JNZ          l293
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -4376,19 +5156,19 @@ l245:
 	VFMADD231PD  Y8, Y8, Y3
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l243
+	JLE          l291
 
-l244:
-	JMP l229
+l292:
+	JMP l277
 
-l242:
+l290:
 	SUBQ $0x00000020, SI
 
-l229:
-l228:
+l277:
+l276:
 	MOVQ         128(AX), AX
 	TESTQ        AX, AX
-	JNZ          l222
+	JNZ          l270
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -4412,9 +5192,9 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l247
+	JGT  l295
 
-l246:
+l294:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VADDPD  Y1, Y0, Y0
@@ -4433,25 +5213,25 @@ l246:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l246
+	JLE     l294
 
-l247:
+l295:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l249
+	JGT  l297
 
-l248:
+l296:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VADDPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l248
+	JLE     l296
 
-l249:
+l297:
 	SUBQ       SI, AX
-	JLE        l250
+	JLE        l298
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -4460,7 +5240,7 @@ l249:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l250:
+l298:
 	VZEROUPPER
 	RET
 
@@ -4476,9 +5256,9 @@ TEXT ·subAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l252
+	JGT  l300
 
-l251:
+l299:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VSUBPD  Y1, Y0, Y0
@@ -4497,25 +5277,25 @@ l251:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l251
+	JLE     l299
 
-l252:
+l300:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l254
+	JGT  l302
 
-l253:
+l301:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VSUBPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l253
+	JLE     l301
 
-l254:
+l302:
 	SUBQ       SI, AX
-	JLE        l255
+	JLE        l303
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -4524,7 +5304,7 @@ l254:
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l255:
+l303:
 	VZEROUPPER
 	RET
 
@@ -4540,9 +5320,9 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l257
+	JGT  l305
 
-l256:
+l304:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VMULPD  Y1, Y0, Y0
@@ -4561,25 +5341,25 @@ l256:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l256
+	JLE     l304
 
-l257:
+l305:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l259
+	JGT  l307
 
-l258:
+l306:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VMULPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l258
+	JLE     l306
 
-l259:
+l307:
 	SUBQ       SI, AX
-	JLE        l260
+	JLE        l308
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -4588,7 +5368,7 @@ l259:
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l260:
+l308:
 	VZEROUPPER
 	RET
 
@@ -4604,9 +5384,9 @@ TEXT ·divAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l262
+	JGT  l310
 
-l261:
+l309:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VDIVPD  Y1, Y0, Y0
@@ -4625,25 +5405,25 @@ l261:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l261
+	JLE     l309
 
-l262:
+l310:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l264
+	JGT  l312
 
-l263:
+l311:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VDIVPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l263
+	JLE     l311
 
-l264:
+l312:
 	SUBQ       SI, AX
-	JLE        l265
+	JLE        l313
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -4652,7 +5432,7 @@ l264:
 	VDIVPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l265:
+l313:
 	VZEROUPPER
 	RET
 
@@ -4668,9 +5448,9 @@ TEXT ·gateAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l267
+	JGT  l315
 
-l266:
+l314:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VCMPPD  $0x1d, x0000000000000000<>+0(SB), Y1, Y1
@@ -4697,14 +5477,14 @@ l266:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l266
+	JLE     l314
 
-l267:
+l315:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l269
+	JGT  l317
 
-l268:
+l316:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VCMPPD  $0x1d, x0000000000000000<>+0(SB), Y1, Y1
@@ -4713,11 +5493,11 @@ l268:
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l268
+	JLE     l316
 
-l269:
+l317:
 	SUBQ       SI, AX
-	JLE        l270
+	JLE        l318
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -4728,7 +5508,7 @@ l269:
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l270:
+l318:
 	VZEROUPPER
 	RET
 
@@ -4754,9 +5534,9 @@ TEXT ·coSquareAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l272
+	JGT  l320
 
-l271:
+l319:
 	VMOVUPD      (DX)(SI*1), Y0
 	VMOVUPD      (BX)(SI*1), Y1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Y1, Y1
@@ -4779,14 +5559,14 @@ l271:
 	VMOVUPD      Y0, 96(CX)(SI*1)
 	ADDQ         $0x00000080, SI
 	CMPQ         SI, DI
-	JLE          l271
+	JLE          l319
 
-l272:
+l320:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l274
+	JGT  l322
 
-l273:
+l321:
 	VMOVUPD      (DX)(SI*1), Y0
 	VMOVUPD      (BX)(SI*1), Y1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Y1, Y1
@@ -4794,11 +5574,11 @@ l273:
 	VMOVUPD      Y0, (CX)(SI*1)
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
-	JLE          l273
+	JLE          l321
 
-l274:
+l322:
 	SUBQ         SI, AX
-	JLE          l275
+	JLE          l323
 	LEAQ         window<>+64(SB), DI
 	SUBQ         AX, DI
 	VMOVUPD      (DI), Y0
@@ -4808,7 +5588,7 @@ l274:
 	VMULPD       Y2, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(SI*1)
 
-l275:
+l323:
 	VZEROUPPER
 	RET
 
@@ -4823,9 +5603,9 @@ TEXT ·tanhAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	LEAQ -128(AX), SI
 	CMPQ BX, SI
-	JGT  l277
+	JGT  l325
 
-l276:
+l324:
 	VMOVUPD      (DX)(BX*1), Y0
 	VMOVUPD      32(DX)(BX*1), Y1
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
@@ -4968,13 +5748,13 @@ l276:
 	VMOVUPD      Y0, 96(CX)(BX*1)
 	ADDQ         $0x00000080, BX
 	CMPQ         BX, SI
-	JLE          l276
+	JLE          l324
 
-l277:
+l325:
 	SUBQ         BX, AX
-	JLE          l278
+	JLE          l326
 	CMPQ         AX, $0x00000020
-	JGT          l280
+	JGT          l328
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -5021,12 +5801,12 @@ l277:
 	VORPD        Y1, Y5, Y1
 	VDIVPD       Y4, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(BX*1)
-	JMP          l279
+	JMP          l327
 
-l280:
+l328:
 	SUBQ         $0x00000020, AX
 	CMPQ         AX, $0x00000020
-	JGT          l281
+	JGT          l329
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -5101,12 +5881,12 @@ l280:
 	VORPD        Y1, Y4, Y1
 	VDIVPD       Y5, Y1, Y1
 	VMASKMOVPD   Y1, Y0, 32(CX)(BX*1)
-	JMP          l279
+	JMP          l327
 
-l281:
+l329:
 	SUBQ         $0x00000020, AX
 	CMPQ         AX, $0x00000020
-	JGT          l282
+	JGT          l330
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -5223,12 +6003,12 @@ l281:
 	VORPD        Y1, Y5, Y1
 	VDIVPD       Y4, Y1, Y1
 	VMASKMOVPD   Y1, Y0, 64(CX)(BX*1)
-	JMP          l279
+	JMP          l327
 
-l282:
+l330:
 	SUBQ         $0x00000020, AX
 	CMPQ         AX, $0x00000020
-	JGT          l283
+	JGT          l331
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -5373,13 +6153,13 @@ l282:
 	VORPD        Y1, Y4, Y1
 	VDIVPD       Y5, Y1, Y1
 	VMASKMOVPD   Y1, Y0, 96(CX)(BX*1)
-	JMP          l279
+	JMP          l327
 
-l283:
+l331:
 	SUBQ $0x00000020, AX
 
-l279:
-l278:
+l327:
+l326:
 	VZEROUPPER
 	RET
 
@@ -5484,7 +6264,7 @@ DATA x8000000000000000<>+56(SB)/8, $0x8000000000000000
 GLOBL x8000000000000000<>(SB), RODATA|NOPTR, $64
 
 // func machine8AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
-// Requires: AVX, AVX512DQ, AVX512F, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
 TEXT ·machine8AVX512(SB), NOSPLIT, $72-73
 	VXORPD Z0, Z0, Z0
 	MOVQ   m+0(FP), AX
@@ -5493,90 +6273,96 @@ TEXT ·machine8AVX512(SB), NOSPLIT, $72-73
 	XORL   DI, DI
 	MOVB   $0x00, alarm+72(FP)
 
-l287:
-	MOVQ  (AX), DX
-	SUBQ  $0x18, DX
-	MOVL  (BX), SI
-	IMULQ 152(AX), SI
-	MOVQ  128(AX), R8
-	LEAQ  (R8)(SI*8), SI
+l335:
+	MOVQ       (AX), DX
+	SUBQ       $0x1c, DX
+	MOVQ       160(AX), SI
+	IMUL3Q     $0x03, SI, SI
+	MOVL       (BX)(SI*8), SI
+	IMULQ      152(AX), SI
+	MOVQ       128(AX), R8
+	PREFETCHT0 (R8)(SI*8)
+	MOVL       (BX), SI
+	IMULQ      152(AX), SI
+	MOVQ       128(AX), R8
+	LEAQ       (R8)(SI*8), SI
 
-l288:
-	ADDQ    $0x18, DX
+l336:
+	ADDQ    $0x1c, DX
 	MOVL    (DX), R8
 	CMPQ    R8, $0x0f
-	JGE     l289
+	JGE     l337
 	CMPQ    R8, $0x07
-	JGE     l290
+	JGE     l338
 	CMPQ    R8, $0x03
-	JGE     l291
+	JGE     l339
 	CMPQ    R8, $0x01
-	JGE     l292
+	JGE     l340
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Z0
-	JMP     l288
+	JMP     l336
 
-l292:
+l340:
 	CMPQ    R8, $0x02
-	JGE     l293
+	JGE     l341
 	MOVL    4(DX), R8
 	VMOVUPD Z0, (CX)(R8*8)
-	JMP     l288
+	JMP     l336
 
-l293:
+l341:
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Z0, Z0
-	JMP    l288
+	JMP    l336
 
-l291:
+l339:
 	CMPQ   R8, $0x05
-	JGE    l294
+	JGE    l342
 	CMPQ   R8, $0x04
-	JGE    l295
+	JGE    l343
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Z0, Z0
-	JMP    l288
+	JMP    l336
 
-l295:
+l343:
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Z0, Z0
-	JMP    l288
+	JMP    l336
 
-l294:
+l342:
 	CMPQ   R8, $0x06
-	JGE    l296
+	JGE    l344
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Z0, Z0
-	JMP    l288
+	JMP    l336
 
-l296:
+l344:
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Z0, Z0
-	JMP    l288
+	JMP    l336
 
-l290:
+l338:
 	CMPQ   R8, $0x0b
-	JGE    l297
+	JGE    l345
 	CMPQ   R8, $0x09
-	JGE    l298
+	JGE    l346
 	CMPQ   R8, $0x08
-	JGE    l299
+	JGE    l347
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Z0, Z0
-	JMP    l288
+	JMP    l336
 
-l299:
+l347:
 	VMOVUPD x7fffffffffffffff<>+0(SB), Z1
 	VANDPD  Z1, Z0, Z0
-	JMP     l288
+	JMP     l336
 
-l298:
+l346:
 	CMPQ    R8, $0x0a
-	JGE     l300
+	JGE     l348
 	VSQRTPD Z0, Z0
-	JMP     l288
+	JMP     l336
 
-l300:
+l348:
 	MOVL     4(DX), R8
 	VMOVUPD  (CX)(R8*8), Z0
 	VMOVUPD  x7fffffffffffffff<>+0(SB), Z1
@@ -5585,14 +6371,14 @@ l300:
 	VPSUBQ   Z1, Z2, Z2
 	VPMOVQ2M Z2, K1
 	KORTESTB K1, K1
-	JNZ      l284
-	JMP      l288
+	JNZ      l332
+	JMP      l336
 
-l297:
+l345:
 	CMPQ     R8, $0x0d
-	JGE      l301
+	JGE      l349
 	CMPQ     R8, $0x0c
-	JGE      l302
+	JGE      l350
 	INCQ     DI
 	MOVL     4(DX), DX
 	VMOVUPD  (CX)(DX*8), Z0
@@ -5602,14 +6388,14 @@ l297:
 	VPSUBQ   Z1, Z2, Z2
 	VPMOVQ2M Z2, K1
 	KORTESTB K1, K1
-	JNZ      l285
+	JNZ      l333
 	MOVQ     160(AX), DX
 	LEAQ     (BX)(DX*8), BX
 	CMPQ     DI, steps+56(FP)
-	JLT      l287
-	JMP      l286
+	JLT      l335
+	JMP      l334
 
-l302:
+l350:
 	MOVL      4(DX), R8
 	VXORPD    Z1, Z1, Z1
 	VANDPD    x7fffffffffffffff<>+0(SB), Z0, Z0
@@ -5619,17 +6405,19 @@ l302:
 	VSUBPD    Z0, Z1, Z1
 	VPMOVQ2M  Z1, K1
 	KORTESTB  K1, K1
-	JNZ       l303
+	JNZ       l351
 	MOVL      20(DX), R8
-	IMUL3Q    $0x18, R8, R8
+	IMUL3Q    $0x1c, R8, R8
 	ADDQ      R8, DX
 
-l303:
-	JMP l288
+l351:
+	JMP l336
 
-l301:
+l349:
 	CMPQ        R8, $0x0e
-	JGE         l304
+	JGE         l352
+	CMPL        12(DX), $0x00
+	JEQ         l353
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
@@ -5637,34 +6425,36 @@ l301:
 	VANDPD      Z1, Z0, Z1
 	VFMADD231PD (CX)(R9*8), Z1, Z2
 	VMOVUPD     Z2, (CX)(R8*8)
-	JMP         l288
 
-l304:
+l353:
+	JMP l336
+
+l352:
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	VXORPD  Z0, Z0, Z0
 	VMOVUPD (R8), Z1
 	MOVL    20(DX), R9
 
-l305:
+l354:
 	VMOVUPD  (R8), Z2
 	VMAXPD   Z2, Z1, Z1
 	VRANGEPD $0x0b, Z0, Z2, Z0
 	ADDQ     $0x00000040, R8
 	SUBQ     $0x01, R9
-	JGT      l305
+	JGT      l354
 	MOVL     8(DX), R9
 	VMOVUPD  Z1, (CX)(R9*8)
 	VXORPD   Z2, Z2, Z2
 	MOVL     20(DX), R9
 
-l306:
+l355:
 	SUBQ        $0x00000040, R8
 	VCMPPD      $0x00, (R8), Z1, K1
 	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z3
 	VFMADD132PD x4000000000000000<>+0(SB), Z3, Z2
 	SUBQ        $0x01, R9
-	JGT         l306
+	JGT         l355
 	MOVL        12(DX), R8
 	VMOVUPD     Z2, (CX)(R8*8)
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
@@ -5673,16 +6463,18 @@ l306:
 	VPSUBQ      Z1, Z2, Z2
 	VPMOVQ2M    Z2, K1
 	KORTESTB    K1, K1
-	JNZ         l284
-	JMP         l288
+	JNZ         l332
+	JMP         l336
 
-l289:
-	CMPQ   R8, $0x16
-	JGE    l307
-	CMPQ   R8, $0x12
-	JGE    l308
+l337:
+	CMPQ   R8, $0x17
+	JGE    l356
+	CMPQ   R8, $0x13
+	JGE    l357
+	CMPQ   R8, $0x11
+	JGE    l358
 	CMPQ   R8, $0x10
-	JGE    l309
+	JGE    l359
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -5690,100 +6482,168 @@ l289:
 	VXORPD Z0, Z0, Z0
 	MOVL   20(DX), R10
 	TESTQ  R10, R10
-	JZ     l310
+	JZ     l360
 
-l311:
+l361:
 	VMOVUPD     (R8), Z1
 	VFMADD231PD (R9), Z1, Z0
 	ADDQ        $0x00000040, R8
 	ADDQ        $0x00000040, R9
 	SUBQ        $0x01, R10
-	JGT         l311
+	JGT         l361
 
-l310:
-	JMP l288
+l360:
+	JMP l336
 
-l309:
-	CMPQ  R8, $0x11
-	JGE   l312
-	MOVL  4(DX), R8
-	LEAQ  (CX)(R8*8), R8
-	MOVL  8(DX), R9
-	LEAQ  (CX)(R9*8), R9
-	MOVL  20(DX), R10
-	TESTQ R10, R10
-	JZ    l313
+l359:
+	CMPL 12(DX), $0x00
+	JNE  l363
+	CMPL 24(DX), $0x00
+	JNE  l363
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 4(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVL 20(DX), R10
 
-l314:
-	VMOVUPD     (R8), Z1
-	VFMADD231PD (R9), Z0, Z1
-	VMOVUPD     Z1, (R8)
+l364:
+	VMOVUPD     (R9), Z1
+	VFMADD231PD (R8), Z0, Z1
+	VMOVUPD     Z1, (R9)
+	ADDQ        $0x00000040, R9
+	ADDQ        $0x00000040, R8
+	SUBQ        $0x01, R10
+	JGT         l364
+	JMP         l362
+
+l363:
+	CMPL    12(DX), $0x00
+	JNE     l365
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z1
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l366:
+	VMOVUPD     (R10), Z2
+	VFMADD231PD (R8), Z0, Z2
+	VFMADD231PD (R9), Z1, Z2
+	VMOVUPD     Z2, (R10)
+	ADDQ        $0x00000040, R10
 	ADDQ        $0x00000040, R8
 	ADDQ        $0x00000040, R9
+	SUBQ        $0x01, R11
+	JGT         l366
+	JMP         l362
+
+l365:
+	CMPL    24(DX), $0x00
+	JNE     l367
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    12(DX), R9
+	VMOVUPD (CX)(R9*8), Z1
+	MOVL    4(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    20(DX), R10
+
+l368:
+	VMOVUPD     (R9), Z2
+	VMULPD      Z1, Z2, Z2
+	VFMADD231PD (R8), Z0, Z2
+	VMOVUPD     Z2, (R9)
+	ADDQ        $0x00000040, R9
+	ADDQ        $0x00000040, R8
 	SUBQ        $0x01, R10
-	JGT         l314
+	JGT         l368
+	JMP         l362
 
-l313:
-	MOVL        12(DX), R8
-	MOVL        16(DX), R9
-	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
-	VMOVUPD     (CX)(R8*8), Z2
-	VANDPD      Z1, Z0, Z1
-	VFMADD231PD (CX)(R9*8), Z1, Z2
-	VMOVUPD     Z2, (CX)(R8*8)
-	JMP         l288
+l367:
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z1
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Z2
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
 
-l312:
+l370:
+	VMOVUPD     (R10), Z3
+	VMULPD      Z2, Z3, Z3
+	VFMADD231PD (R8), Z0, Z3
+	VFMADD231PD (R9), Z1, Z3
+	VMOVUPD     Z3, (R10)
+	ADDQ        $0x00000040, R10
+	ADDQ        $0x00000040, R8
+	ADDQ        $0x00000040, R9
+	SUBQ        $0x01, R11
+	JGT         l370
+
+l362:
+	JMP l336
+
+l358:
+	CMPQ  R8, $0x12
+	JGE   l371
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l315
+	JZ    l372
 
-l316:
+l373:
 	VMOVUPD (R8), Z1
 	VMULPD  Z0, Z1, Z1
 	VMOVUPD Z1, (R8)
 	ADDQ    $0x00000040, R8
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x01, R10
-	JGT     l316
+	JGT     l373
 
-l315:
+l372:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z0, Z1
 	VMULPD  (CX)(R8*8), Z1, Z1
 	VMOVUPD Z1, (CX)(R8*8)
-	JMP     l288
+	JMP     l336
 
-l308:
-	CMPQ  R8, $0x14
-	JGE   l317
-	CMPQ  R8, $0x13
-	JGE   l318
+l371:
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l319
+	JZ    l374
 
-l320:
+l375:
 	VMOVUPD (R8), Z1
 	VXORPD  Z1, Z1, Z1
 	VMOVUPD Z1, (R8)
 	ADDQ    $0x00000040, R8
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x01, R10
-	JGT     l320
+	JGT     l375
 
-l319:
-	JMP l288
+l374:
+	JMP l336
 
-l318:
+l357:
+	CMPQ   R8, $0x15
+	JGE    l376
+	CMPQ   R8, $0x14
+	JGE    l377
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
@@ -5793,19 +6653,25 @@ l318:
 	MOVQ   R11, (SP)
 	VXORPD Z0, Z0, Z0
 
-l321:
-	VXORPD Z2, Z2, Z2
-	MOVQ   48(AX), R11
-	MOVQ   72(AX), R12
-	MOVQ   40(AX), R13
+l378:
+	VXORPD  Z2, Z2, Z2
+	MOVQ    40(AX), R11
+	MOVQ    48(AX), R13
+	LEAQ    (R9)(R11*1), R12
+	LEAQ    (R13)(R12*4), R13
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R12
+	MOVQ    72(AX), R14
+	LEAQ    (R14)(R12*8), R12
+	NEGQ    R11
 
-l322:
-	MOVL         (R11)(R9*4), R14
-	VBROADCASTSD (R12)(R9*8), Z3
+l379:
+	MOVL         (R13)(R11*4), R14
+	VBROADCASTSD (R12)(R11*8), Z3
 	VFMADD231PD  (R8)(R14*8), Z3, Z2
-	INCQ         R9
-	SUBQ         $0x01, R13
-	JGT          l322
+	INCQ         R11
+	JNZ          l379
+	ADDQ         40(AX), R9
 	VBROADCASTSD (R10), Z3
 	VBROADCASTSD 8(R10), Z4
 	VRANGEPD     $0x0b, Z1, Z2, Z1
@@ -5814,76 +6680,86 @@ l322:
 	VFMADD231PD  Z2, Z2, Z0
 	ADDQ         $0x10, R10
 	DECQ         (SP)
-	JNZ          l321
+	JNZ          l378
 	MOVL         12(DX), R8
 	VMOVUPD      Z1, (CX)(R8*8)
-	JMP          l288
+	JMP          l336
 
-l317:
-	CMPQ         R8, $0x15
-	JGE          l323
+l377:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z0
 	VMOVAPD      Z0, Z0
-	JMP          l288
+	JMP          l336
 
-l323:
+l376:
+	CMPQ         R8, $0x16
+	JGE          l380
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z1
 	VMULPD       Z1, Z0, Z0
-	JMP          l288
+	JMP          l336
 
-l307:
-	CMPQ         R8, $0x1a
-	JGE          l324
-	CMPQ         R8, $0x18
-	JGE          l325
-	CMPQ         R8, $0x17
-	JGE          l326
+l380:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z1
 	VADDPD       Z1, Z0, Z0
-	JMP          l288
+	JMP          l336
 
-l326:
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   20(DX), R9
-	MOVL   (SI)(R9*4), R9
-	VXORPD Z0, Z0, Z0
-	MOVQ   48(AX), R10
-	MOVQ   72(AX), R11
-	MOVQ   40(AX), R12
+l356:
+	CMPQ    R8, $0x1b
+	JGE     l381
+	CMPQ    R8, $0x19
+	JGE     l382
+	CMPQ    R8, $0x18
+	JGE     l383
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    20(DX), R9
+	MOVL    (SI)(R9*4), R9
+	VXORPD  Z0, Z0, Z0
+	MOVQ    40(AX), R10
+	MOVQ    48(AX), R11
+	LEAQ    (R9)(R10*1), R9
+	LEAQ    (R11)(R9*4), R11
+	CMPQ    96(AX), $0x00
+	CMOVQNE R10, R9
+	MOVQ    72(AX), R12
+	LEAQ    (R12)(R9*8), R9
+	NEGQ    R10
 
-l327:
-	MOVL         (R10)(R9*4), R13
-	VBROADCASTSD (R11)(R9*8), Z1
-	VFMADD231PD  (R8)(R13*8), Z1, Z0
-	INCQ         R9
-	SUBQ         $0x01, R12
-	JGT          l327
-	JMP          l288
+l384:
+	MOVL         (R11)(R10*4), R12
+	VBROADCASTSD (R9)(R10*8), Z1
+	VFMADD231PD  (R8)(R12*8), Z1, Z0
+	INCQ         R10
+	JNZ          l384
+	JMP          l336
 
-l325:
-	CMPQ R8, $0x19
-	JGE  l328
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 20(DX), R9
-	MOVL (SI)(R9*4), R9
-	MOVQ 48(AX), R10
-	MOVQ 72(AX), R11
-	MOVQ 40(AX), R12
+l383:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    20(DX), R9
+	MOVL    (SI)(R9*4), R9
+	MOVQ    40(AX), R10
+	MOVQ    48(AX), R11
+	LEAQ    (R9)(R10*1), R9
+	LEAQ    (R11)(R9*4), R11
+	CMPQ    96(AX), $0x00
+	CMOVQNE R10, R9
+	MOVQ    72(AX), R12
+	LEAQ    (R12)(R9*8), R9
+	NEGQ    R10
 
-l329:
-	MOVL         (R10)(R9*4), R13
-	VBROADCASTSD (R11)(R9*8), Z1
-	VMOVUPD      (R8)(R13*8), Z2
+l385:
+	MOVL         (R11)(R10*4), R12
+	VBROADCASTSD (R9)(R10*8), Z1
+	VMOVUPD      (R8)(R12*8), Z2
 	VFMADD231PD  Z1, Z0, Z2
-	VMOVUPD      Z2, (R8)(R13*8)
-	INCQ         R9
-	SUBQ         $0x01, R12
-	JGT          l329
+	VMOVUPD      Z2, (R8)(R12*8)
+	INCQ         R10
+	JNZ          l385
+	CMPL         12(DX), $0x00
+	JEQ          l386
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z1
@@ -5891,30 +6767,230 @@ l329:
 	VANDPD       Z1, Z0, Z1
 	VFMADD231PD  (CX)(R9*8), Z1, Z2
 	VMOVUPD      Z2, (CX)(R8*8)
-	JMP          l288
 
-l328:
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   (SI), R9
-	MOVL   4(SI), R10
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	MOVQ   48(AX), R11
-	MOVQ   72(AX), R12
-	MOVQ   40(AX), R13
+l386:
+	JMP l336
 
-l330:
-	MOVL         (R11)(R9*4), R14
-	VBROADCASTSD (R12)(R9*8), Z0
+l382:
+	CMPQ R8, $0x1a
+	JGE  l387
+	CMPL 12(DX), $0x00
+	JNE  l389
+	CMPL 24(DX), $0x00
+	JNE  l389
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R8
+	MOVL (SI)(R8*4), R8
+	MOVQ 72(AX), R9
+	LEAQ (R9)(R8*8), R8
+	MOVL 4(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVL 20(DX), R10
+
+l390:
+	VBROADCASTSD (R8), Z1
+	VMOVUPD      (R9), Z2
+	VFMADD231PD  Z1, Z0, Z2
+	VMOVUPD      Z2, (R9)
+	ADDQ         $0x00000040, R9
+	ADDQ         $0x08, R8
+	SUBQ         $0x01, R10
+	JGT          l390
+	JMP          l388
+
+l389:
+	CMPL    12(DX), $0x00
+	JNE     l391
+	CMPL    24(DX), $0x01
+	JNE     l391
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z1
+	MOVL    4(SI), R9
+	MOVQ    72(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l392:
+	VBROADCASTSD (R8), Z2
+	VBROADCASTSD (R9), Z3
+	VMOVUPD      (R10), Z4
+	VFMADD231PD  Z2, Z0, Z4
+	VFMADD231PD  Z3, Z1, Z4
+	VMOVUPD      Z4, (R10)
+	ADDQ         $0x00000040, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	SUBQ         $0x01, R11
+	JGT          l392
+	JMP          l388
+
+l391:
+	CMPL    12(DX), $0x00
+	JNE     l393
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z1
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l394:
+	VBROADCASTSD (R8), Z2
+	VMOVUPD      (R10), Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VFMADD231PD  (R9), Z1, Z3
+	VMOVUPD      Z3, (R10)
+	ADDQ         $0x00000040, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x00000040, R9
+	SUBQ         $0x01, R11
+	JGT          l394
+	JMP          l388
+
+l393:
+	CMPL    24(DX), $0x00
+	JNE     l395
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    12(DX), R9
+	VMOVUPD (CX)(R9*8), Z1
+	MOVL    4(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    20(DX), R10
+
+l396:
+	VBROADCASTSD (R8), Z2
+	VMOVUPD      (R9), Z3
+	VMULPD       Z1, Z3, Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VMOVUPD      Z3, (R9)
+	ADDQ         $0x00000040, R9
+	ADDQ         $0x08, R8
+	SUBQ         $0x01, R10
+	JGT          l396
+	JMP          l388
+
+l395:
+	CMPL    24(DX), $0x01
+	JNE     l397
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z1
+	MOVL    4(SI), R9
+	MOVQ    72(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Z2
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l398:
+	VBROADCASTSD (R8), Z3
+	VBROADCASTSD (R9), Z4
+	VMOVUPD      (R10), Z5
+	VMULPD       Z2, Z5, Z5
+	VFMADD231PD  Z3, Z0, Z5
+	VFMADD231PD  Z4, Z1, Z5
+	VMOVUPD      Z5, (R10)
+	ADDQ         $0x00000040, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	SUBQ         $0x01, R11
+	JGT          l398
+	JMP          l388
+
+l397:
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z1
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Z2
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l400:
+	VBROADCASTSD (R8), Z3
+	VMOVUPD      (R10), Z4
+	VMULPD       Z2, Z4, Z4
+	VFMADD231PD  Z3, Z0, Z4
+	VFMADD231PD  (R9), Z1, Z4
+	VMOVUPD      Z4, (R10)
+	ADDQ         $0x00000040, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x00000040, R9
+	SUBQ         $0x01, R11
+	JGT          l400
+
+l388:
+	JMP l336
+
+l387:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    (SI), R9
+	MOVL    4(SI), R10
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	MOVQ    40(AX), R11
+	MOVQ    48(AX), R12
+	LEAQ    (R9)(R11*1), R9
+	LEAQ    (R12)(R9*4), R12
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R9
+	MOVQ    72(AX), R13
+	LEAQ    (R13)(R9*8), R9
+	MOVQ    48(AX), R13
+	LEAQ    (R10)(R11*1), R10
+	LEAQ    (R13)(R10*4), R13
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R10
+	MOVQ    72(AX), R14
+	LEAQ    (R14)(R10*8), R10
+	NEGQ    R11
+
+l401:
+	MOVL         (R12)(R11*4), R14
+	VBROADCASTSD (R9)(R11*8), Z0
 	VFMADD231PD  (R8)(R14*8), Z0, Z1
-	INCQ         R9
-	MOVL         (R11)(R10*4), R14
-	VBROADCASTSD (R12)(R10*8), Z0
+	MOVL         (R13)(R11*4), R14
+	VBROADCASTSD (R10)(R11*8), Z0
 	VFMADD231PD  (R8)(R14*8), Z0, Z2
-	INCQ         R10
-	SUBQ         $0x01, R13
-	JGT          l330
+	INCQ         R11
+	JNZ          l401
 	VRANGEPD     $0x0b, Z1, Z2, Z0
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z3
 	VMOVUPD      (CX), Z4
@@ -5922,25 +6998,25 @@ l330:
 	VPSUBQ       Z3, Z4, Z4
 	VPMOVQ2M     Z4, K1
 	KORTESTB     K1, K1
-	JNZ          l284
+	JNZ          l332
 	VBROADCASTSD 8(SI), Z3
 	VBROADCASTSD 16(SI), Z0
 	VMULPD       Z0, Z2, Z0
 	VADDPD       Z3, Z0, Z0
 	VSUBPD       Z1, Z0, Z0
-	JMP          l288
+	JMP          l336
 
-l324:
+l381:
+	CMPQ R8, $0x1d
+	JGE  l402
 	CMPQ R8, $0x1c
-	JGE  l331
-	CMPQ R8, $0x1b
-	JGE  l332
+	JGE  l403
 	MOVQ 128(AX), R8
 	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l333:
+l404:
 	MOVL            (BX), R11
 	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z1
@@ -5980,10 +7056,10 @@ l333:
 	ADDQ            $0x20, R8
 	ADDQ            $0x00000100, R10
 	SUBQ            $0x04, R9
-	JGT             l333
-	JMP             l288
+	JGT             l404
+	JMP             l336
 
-l332:
+l403:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
@@ -5993,7 +7069,7 @@ l332:
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l334:
+l405:
 	MOVL            (R8), R12
 	VBROADCASTF64X4 (R9)(R12*8), Z1
 	MOVL            16(R8), R12
@@ -6025,12 +7101,12 @@ l334:
 	ADDQ            $0x20, R9
 	ADDQ            $0x00000100, R11
 	SUBQ            $0x04, R10
-	JGT             l334
-	JMP             l288
+	JGT             l405
+	JMP             l336
 
-l331:
-	CMPQ   R8, $0x1d
-	JGE    l335
+l402:
+	CMPQ   R8, $0x1e
+	JGE    l406
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -6046,12 +7122,12 @@ l331:
 	MOVQ   32(AX), R13
 	MOVQ   R13, 8(SP)
 	CMPQ   96(AX), $0x00
-	JEQ    l336
+	JEQ    l407
 	VMOVSD 96(AX), X1
 	CMPQ   40(AX), $0x01
-	JNE    l338
+	JNE    l409
 
-l339:
+l410:
 	VXORPD      X2, X2, X2
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
@@ -6076,14 +7152,14 @@ l339:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l339
-	JMP         l337
+	JGT         l410
+	JMP         l408
 
-l338:
+l409:
 	CMPQ 40(AX), $0x02
-	JNE  l340
+	JNE  l411
 
-l341:
+l412:
 	VXORPD      X2, X2, X2
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
@@ -6116,14 +7192,14 @@ l341:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l341
-	JMP         l337
+	JGT         l412
+	JMP         l408
 
-l340:
+l411:
 	CMPQ 40(AX), $0x03
-	JNE  l342
+	JNE  l413
 
-l343:
+l414:
 	VXORPD      X2, X2, X2
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
@@ -6164,14 +7240,14 @@ l343:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l343
-	JMP         l337
+	JGT         l414
+	JMP         l408
 
-l342:
+l413:
 	CMPQ 40(AX), $0x04
-	JNE  l344
+	JNE  l415
 
-l345:
+l416:
 	VXORPD      X2, X2, X2
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
@@ -6220,17 +7296,17 @@ l345:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l345
-	JMP         l337
+	JGT         l416
+	JMP         l408
 
-l344:
-l336:
+l415:
+l407:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 16(SP)
 	MOVQ R13, 24(SP)
 
-l346:
+l417:
 	VXORPD X1, X1, X1
 	VXORPD X2, X2, X2
 	VXORPD X3, X3, X3
@@ -6240,7 +7316,7 @@ l346:
 	MOVQ   40(AX), R12
 	MOVQ   R12, 32(SP)
 
-l347:
+l418:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X5
 	MOVL        (R10)(R12*4), R12
@@ -6260,7 +7336,7 @@ l347:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        32(SP)
-	JNZ         l347
+	JNZ         l418
 	VMOVSD      X1, (R11)
 	VMOVSD      X2, 8(R11)
 	VMOVSD      X3, 16(R11)
@@ -6269,12 +7345,12 @@ l347:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l346
+	JGT         l417
 
-l337:
-	JMP l288
+l408:
+	JMP l336
 
-l335:
+l406:
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
@@ -6283,6 +7359,8 @@ l335:
 	LEAQ        (R9)(R10*4), R9
 	MOVQ        48(AX), R10
 	XORL        R12, R12
+	CMPL        12(DX), $0x00
+	JEQ         l419
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
@@ -6290,17 +7368,19 @@ l335:
 	VANDPD      Z1, Z0, Z1
 	VFMADD231PD (CX)(R13*8), Z1, Z2
 	VMOVUPD     Z2, (CX)(R11*8)
-	VMOVUPD     Z0, 64(CX)
-	LEAQ        64(CX), R11
-	MOVQ        32(AX), R13
-	MOVQ        R13, 40(SP)
-	CMPQ        96(AX), $0x00
-	JEQ         l348
-	VMOVSD      96(AX), X1
-	CMPQ        40(AX), $0x01
-	JNE         l350
 
-l351:
+l419:
+	VMOVUPD Z0, 64(CX)
+	LEAQ    64(CX), R11
+	MOVQ    32(AX), R13
+	MOVQ    R13, 40(SP)
+	CMPQ    96(AX), $0x00
+	JEQ     l420
+	VMOVSD  96(AX), X1
+	CMPQ    40(AX), $0x01
+	JNE     l422
+
+l423:
 	VMOVSD      (R11), X2
 	VMOVSD      8(R11), X3
 	VMOVSD      16(R11), X4
@@ -6329,14 +7409,14 @@ l351:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l351
-	JMP         l349
+	JGT         l423
+	JMP         l421
 
-l350:
+l422:
 	CMPQ 40(AX), $0x02
-	JNE  l352
+	JNE  l424
 
-l353:
+l425:
 	VMOVSD      (R11), X2
 	VMOVSD      8(R11), X3
 	VMOVSD      16(R11), X4
@@ -6381,14 +7461,14 @@ l353:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l353
-	JMP         l349
+	JGT         l425
+	JMP         l421
 
-l352:
+l424:
 	CMPQ 40(AX), $0x03
-	JNE  l354
+	JNE  l426
 
-l355:
+l427:
 	VMOVSD      (R11), X2
 	VMOVSD      8(R11), X3
 	VMOVSD      16(R11), X4
@@ -6449,14 +7529,14 @@ l355:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l355
-	JMP         l349
+	JGT         l427
+	JMP         l421
 
-l354:
+l426:
 	CMPQ 40(AX), $0x04
-	JNE  l356
+	JNE  l428
 
-l357:
+l429:
 	VMOVSD      (R11), X2
 	VMOVSD      8(R11), X3
 	VMOVSD      16(R11), X4
@@ -6533,17 +7613,17 @@ l357:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l357
-	JMP         l349
+	JGT         l429
+	JMP         l421
 
-l356:
-l348:
+l428:
+l420:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 48(SP)
 	MOVQ R13, 56(SP)
 
-l358:
+l430:
 	VMOVSD (R11), X1
 	VMOVSD 8(R11), X2
 	VMOVSD 16(R11), X3
@@ -6553,7 +7633,7 @@ l358:
 	MOVQ   40(AX), R12
 	MOVQ   R12, 64(SP)
 
-l359:
+l431:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X5
 	MOVL        (R10)(R12*4), R12
@@ -6581,31 +7661,31 @@ l359:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        64(SP)
-	JNZ         l359
+	JNZ         l431
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l358
+	JGT         l430
 
-l349:
-	JMP l288
+l421:
+	JMP l336
 
-l285:
+l333:
 	MOVB $0x02, alarm+72(FP)
-	JMP  l286
+	JMP  l334
 
-l284:
+l332:
 	MOVB $0x01, alarm+72(FP)
 
-l286:
+l334:
 	VMOVUPD Z0, 64(CX)
 	MOVQ    DI, made+64(FP)
 	VZEROUPPER
 	RET
 
 // func machine16AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
-// Requires: AVX, AVX512DQ, AVX512F, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
 TEXT ·machine16AVX512(SB), NOSPLIT, $72-73
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -6615,100 +7695,106 @@ TEXT ·machine16AVX512(SB), NOSPLIT, $72-73
 	XORL   DI, DI
 	MOVB   $0x00, alarm+72(FP)
 
-l363:
-	MOVQ  (AX), DX
-	SUBQ  $0x18, DX
-	MOVL  (BX), SI
-	IMULQ 152(AX), SI
-	MOVQ  128(AX), R8
-	LEAQ  (R8)(SI*8), SI
+l435:
+	MOVQ       (AX), DX
+	SUBQ       $0x1c, DX
+	MOVQ       160(AX), SI
+	IMUL3Q     $0x03, SI, SI
+	MOVL       (BX)(SI*8), SI
+	IMULQ      152(AX), SI
+	MOVQ       128(AX), R8
+	PREFETCHT0 (R8)(SI*8)
+	MOVL       (BX), SI
+	IMULQ      152(AX), SI
+	MOVQ       128(AX), R8
+	LEAQ       (R8)(SI*8), SI
 
-l364:
-	ADDQ    $0x18, DX
+l436:
+	ADDQ    $0x1c, DX
 	MOVL    (DX), R8
 	CMPQ    R8, $0x0f
-	JGE     l365
+	JGE     l437
 	CMPQ    R8, $0x07
-	JGE     l366
+	JGE     l438
 	CMPQ    R8, $0x03
-	JGE     l367
+	JGE     l439
 	CMPQ    R8, $0x01
-	JGE     l368
+	JGE     l440
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD 64(CX)(R8*8), Z1
-	JMP     l364
+	JMP     l436
 
-l368:
+l440:
 	CMPQ    R8, $0x02
-	JGE     l369
+	JGE     l441
 	MOVL    4(DX), R8
 	VMOVUPD Z0, (CX)(R8*8)
 	VMOVUPD Z1, 64(CX)(R8*8)
-	JMP     l364
+	JMP     l436
 
-l369:
+l441:
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Z0, Z0
 	VADDPD 64(CX)(R8*8), Z1, Z1
-	JMP    l364
+	JMP    l436
 
-l367:
+l439:
 	CMPQ   R8, $0x05
-	JGE    l370
+	JGE    l442
 	CMPQ   R8, $0x04
-	JGE    l371
+	JGE    l443
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Z0, Z0
 	VSUBPD 64(CX)(R8*8), Z1, Z1
-	JMP    l364
+	JMP    l436
 
-l371:
+l443:
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Z0, Z0
 	VMULPD 64(CX)(R8*8), Z1, Z1
-	JMP    l364
+	JMP    l436
 
-l370:
+l442:
 	CMPQ   R8, $0x06
-	JGE    l372
+	JGE    l444
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Z0, Z0
 	VDIVPD 64(CX)(R8*8), Z1, Z1
-	JMP    l364
+	JMP    l436
 
-l372:
+l444:
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Z0, Z0
 	VMINPD 64(CX)(R8*8), Z1, Z1
-	JMP    l364
+	JMP    l436
 
-l366:
+l438:
 	CMPQ   R8, $0x0b
-	JGE    l373
+	JGE    l445
 	CMPQ   R8, $0x09
-	JGE    l374
+	JGE    l446
 	CMPQ   R8, $0x08
-	JGE    l375
+	JGE    l447
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Z0, Z0
 	VMAXPD 64(CX)(R8*8), Z1, Z1
-	JMP    l364
+	JMP    l436
 
-l375:
+l447:
 	VMOVUPD x7fffffffffffffff<>+0(SB), Z2
 	VANDPD  Z2, Z0, Z0
 	VANDPD  Z2, Z1, Z1
-	JMP     l364
+	JMP     l436
 
-l374:
+l446:
 	CMPQ    R8, $0x0a
-	JGE     l376
+	JGE     l448
 	VSQRTPD Z0, Z0
 	VSQRTPD Z1, Z1
-	JMP     l364
+	JMP     l436
 
-l376:
+l448:
 	MOVL     4(DX), R8
 	VMOVUPD  (CX)(R8*8), Z0
 	VMOVUPD  64(CX)(R8*8), Z1
@@ -6722,14 +7808,14 @@ l376:
 	VORPD    Z3, Z4, Z4
 	VPMOVQ2M Z4, K1
 	KORTESTB K1, K1
-	JNZ      l360
-	JMP      l364
+	JNZ      l432
+	JMP      l436
 
-l373:
+l445:
 	CMPQ     R8, $0x0d
-	JGE      l377
+	JGE      l449
 	CMPQ     R8, $0x0c
-	JGE      l378
+	JGE      l450
 	INCQ     DI
 	MOVL     4(DX), DX
 	VMOVUPD  (CX)(DX*8), Z0
@@ -6744,14 +7830,14 @@ l373:
 	VORPD    Z3, Z4, Z4
 	VPMOVQ2M Z4, K1
 	KORTESTB K1, K1
-	JNZ      l361
+	JNZ      l433
 	MOVQ     160(AX), DX
 	LEAQ     (BX)(DX*8), BX
 	CMPQ     DI, steps+56(FP)
-	JLT      l363
-	JMP      l362
+	JLT      l435
+	JMP      l434
 
-l378:
+l450:
 	MOVL      4(DX), R8
 	VXORPD    Z2, Z2, Z2
 	VANDPD    x7fffffffffffffff<>+0(SB), Z0, Z0
@@ -6766,17 +7852,19 @@ l378:
 	VSUBPD    Z1, Z2, Z2
 	VPMOVQ2M  Z2, K1
 	KORTESTB  K1, K1
-	JNZ       l379
+	JNZ       l451
 	MOVL      20(DX), R8
-	IMUL3Q    $0x18, R8, R8
+	IMUL3Q    $0x1c, R8, R8
 	ADDQ      R8, DX
 
-l379:
-	JMP l364
+l451:
+	JMP l436
 
-l377:
+l449:
 	CMPQ        R8, $0x0e
-	JGE         l380
+	JGE         l452
+	CMPL        12(DX), $0x00
+	JEQ         l453
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z2
@@ -6788,9 +7876,11 @@ l377:
 	VANDPD      Z2, Z1, Z2
 	VFMADD231PD 64(CX)(R9*8), Z2, Z3
 	VMOVUPD     Z3, 64(CX)(R8*8)
-	JMP         l364
 
-l380:
+l453:
+	JMP l436
+
+l452:
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	VXORPD  Z0, Z0, Z0
@@ -6799,7 +7889,7 @@ l380:
 	VMOVUPD 64(R8), Z3
 	MOVL    20(DX), R9
 
-l381:
+l454:
 	VMOVUPD  (R8), Z4
 	VMAXPD   Z4, Z2, Z2
 	VRANGEPD $0x0b, Z0, Z4, Z0
@@ -6808,7 +7898,7 @@ l381:
 	VRANGEPD $0x0b, Z1, Z4, Z1
 	ADDQ     $0x00000080, R8
 	SUBQ     $0x01, R9
-	JGT      l381
+	JGT      l454
 	MOVL     8(DX), R9
 	VMOVUPD  Z2, (CX)(R9*8)
 	VMOVUPD  Z3, 64(CX)(R9*8)
@@ -6816,7 +7906,7 @@ l381:
 	VXORPD   Z5, Z5, Z5
 	MOVL     20(DX), R9
 
-l382:
+l455:
 	SUBQ        $0x00000080, R8
 	VCMPPD      $0x00, (R8), Z2, K1
 	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z6
@@ -6825,7 +7915,7 @@ l382:
 	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z6
 	VFMADD132PD x4000000000000000<>+0(SB), Z6, Z5
 	SUBQ        $0x01, R9
-	JGT         l382
+	JGT         l455
 	MOVL        12(DX), R8
 	VMOVUPD     Z4, (CX)(R8*8)
 	VMOVUPD     Z5, 64(CX)(R8*8)
@@ -6839,16 +7929,18 @@ l382:
 	VORPD       Z3, Z4, Z4
 	VPMOVQ2M    Z4, K1
 	KORTESTB    K1, K1
-	JNZ         l360
-	JMP         l364
+	JNZ         l432
+	JMP         l436
 
-l365:
-	CMPQ   R8, $0x16
-	JGE    l383
-	CMPQ   R8, $0x12
-	JGE    l384
+l437:
+	CMPQ   R8, $0x17
+	JGE    l456
+	CMPQ   R8, $0x13
+	JGE    l457
+	CMPQ   R8, $0x11
+	JGE    l458
 	CMPQ   R8, $0x10
-	JGE    l385
+	JGE    l459
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -6857,9 +7949,9 @@ l365:
 	VXORPD Z1, Z1, Z1
 	MOVL   20(DX), R10
 	TESTQ  R10, R10
-	JZ     l386
+	JZ     l460
 
-l387:
+l461:
 	VMOVUPD     (R8), Z2
 	VFMADD231PD (R9), Z2, Z0
 	VMOVUPD     64(R8), Z2
@@ -6867,58 +7959,139 @@ l387:
 	ADDQ        $0x00000080, R8
 	ADDQ        $0x00000080, R9
 	SUBQ        $0x01, R10
-	JGT         l387
+	JGT         l461
 
-l386:
-	JMP l364
+l460:
+	JMP l436
 
-l385:
-	CMPQ  R8, $0x11
-	JGE   l388
-	MOVL  4(DX), R8
-	LEAQ  (CX)(R8*8), R8
-	MOVL  8(DX), R9
-	LEAQ  (CX)(R9*8), R9
-	MOVL  20(DX), R10
-	TESTQ R10, R10
-	JZ    l389
+l459:
+	CMPL 12(DX), $0x00
+	JNE  l463
+	CMPL 24(DX), $0x00
+	JNE  l463
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 4(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVL 20(DX), R10
 
-l390:
-	VMOVUPD     (R8), Z2
-	VFMADD231PD (R9), Z0, Z2
-	VMOVUPD     Z2, (R8)
-	VMOVUPD     64(R8), Z2
-	VFMADD231PD 64(R9), Z1, Z2
-	VMOVUPD     Z2, 64(R8)
+l464:
+	VMOVUPD     (R9), Z2
+	VFMADD231PD (R8), Z0, Z2
+	VMOVUPD     Z2, (R9)
+	VMOVUPD     64(R9), Z2
+	VFMADD231PD 64(R8), Z1, Z2
+	VMOVUPD     Z2, 64(R9)
+	ADDQ        $0x00000080, R9
+	ADDQ        $0x00000080, R8
+	SUBQ        $0x01, R10
+	JGT         l464
+	JMP         l462
+
+l463:
+	CMPL    12(DX), $0x00
+	JNE     l465
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z2
+	VMOVUPD 64(CX)(R9*8), Z3
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l466:
+	VMOVUPD     (R10), Z4
+	VFMADD231PD (R8), Z0, Z4
+	VFMADD231PD (R9), Z2, Z4
+	VMOVUPD     Z4, (R10)
+	VMOVUPD     64(R10), Z4
+	VFMADD231PD 64(R8), Z1, Z4
+	VFMADD231PD 64(R9), Z3, Z4
+	VMOVUPD     Z4, 64(R10)
+	ADDQ        $0x00000080, R10
 	ADDQ        $0x00000080, R8
 	ADDQ        $0x00000080, R9
+	SUBQ        $0x01, R11
+	JGT         l466
+	JMP         l462
+
+l465:
+	CMPL    24(DX), $0x00
+	JNE     l467
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    12(DX), R9
+	VMOVUPD (CX)(R9*8), Z2
+	VMOVUPD 64(CX)(R9*8), Z3
+	MOVL    4(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    20(DX), R10
+
+l468:
+	VMOVUPD     (R9), Z4
+	VMULPD      Z2, Z4, Z4
+	VFMADD231PD (R8), Z0, Z4
+	VMOVUPD     Z4, (R9)
+	VMOVUPD     64(R9), Z4
+	VMULPD      Z3, Z4, Z4
+	VFMADD231PD 64(R8), Z1, Z4
+	VMOVUPD     Z4, 64(R9)
+	ADDQ        $0x00000080, R9
+	ADDQ        $0x00000080, R8
 	SUBQ        $0x01, R10
-	JGT         l390
+	JGT         l468
+	JMP         l462
 
-l389:
-	MOVL        12(DX), R8
-	MOVL        16(DX), R9
-	VMOVUPD     x7fffffffffffffff<>+0(SB), Z2
-	VMOVUPD     (CX)(R8*8), Z3
-	VANDPD      Z2, Z0, Z4
-	VFMADD231PD (CX)(R9*8), Z4, Z3
-	VMOVUPD     Z3, (CX)(R8*8)
-	VMOVUPD     64(CX)(R8*8), Z3
-	VANDPD      Z2, Z1, Z2
-	VFMADD231PD 64(CX)(R9*8), Z2, Z3
-	VMOVUPD     Z3, 64(CX)(R8*8)
-	JMP         l364
+l467:
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z2
+	VMOVUPD 64(CX)(R9*8), Z3
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Z4
+	VMOVUPD 64(CX)(R10*8), Z5
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
 
-l388:
+l470:
+	VMOVUPD     (R10), Z6
+	VMULPD      Z4, Z6, Z6
+	VFMADD231PD (R8), Z0, Z6
+	VFMADD231PD (R9), Z2, Z6
+	VMOVUPD     Z6, (R10)
+	VMOVUPD     64(R10), Z6
+	VMULPD      Z5, Z6, Z6
+	VFMADD231PD 64(R8), Z1, Z6
+	VFMADD231PD 64(R9), Z3, Z6
+	VMOVUPD     Z6, 64(R10)
+	ADDQ        $0x00000080, R10
+	ADDQ        $0x00000080, R8
+	ADDQ        $0x00000080, R9
+	SUBQ        $0x01, R11
+	JGT         l470
+
+l462:
+	JMP l436
+
+l458:
+	CMPQ  R8, $0x12
+	JGE   l471
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l391
+	JZ    l472
 
-l392:
+l473:
 	VMOVUPD (R8), Z2
 	VMULPD  Z0, Z2, Z2
 	VMOVUPD Z2, (R8)
@@ -6928,9 +8101,9 @@ l392:
 	ADDQ    $0x00000080, R8
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x01, R10
-	JGT     l392
+	JGT     l473
 
-l391:
+l472:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z0, Z2
 	VMULPD  (CX)(R8*8), Z2, Z2
@@ -6938,22 +8111,18 @@ l391:
 	VMULPD  64(CX)(R8*8), Z3, Z3
 	VMOVUPD Z2, (CX)(R8*8)
 	VMOVUPD Z3, 64(CX)(R8*8)
-	JMP     l364
+	JMP     l436
 
-l384:
-	CMPQ  R8, $0x14
-	JGE   l393
-	CMPQ  R8, $0x13
-	JGE   l394
+l471:
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l395
+	JZ    l474
 
-l396:
+l475:
 	VMOVUPD (R8), Z2
 	VXORPD  Z2, Z2, Z2
 	VMOVUPD Z2, (R8)
@@ -6963,12 +8132,16 @@ l396:
 	ADDQ    $0x00000080, R8
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x01, R10
-	JGT     l396
+	JGT     l475
 
-l395:
-	JMP l364
+l474:
+	JMP l436
 
-l394:
+l457:
+	CMPQ   R8, $0x15
+	JGE    l476
+	CMPQ   R8, $0x14
+	JGE    l477
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
@@ -6980,21 +8153,27 @@ l394:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 
-l397:
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	MOVQ   48(AX), R11
-	MOVQ   72(AX), R12
-	MOVQ   40(AX), R13
+l478:
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	MOVQ    40(AX), R11
+	MOVQ    48(AX), R13
+	LEAQ    (R9)(R11*1), R12
+	LEAQ    (R13)(R12*4), R13
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R12
+	MOVQ    72(AX), R14
+	LEAQ    (R14)(R12*8), R12
+	NEGQ    R11
 
-l398:
-	MOVL         (R11)(R9*4), R14
-	VBROADCASTSD (R12)(R9*8), Z6
+l479:
+	MOVL         (R13)(R11*4), R14
+	VBROADCASTSD (R12)(R11*8), Z6
 	VFMADD231PD  (R8)(R14*8), Z6, Z4
 	VFMADD231PD  64(R8)(R14*8), Z6, Z5
-	INCQ         R9
-	SUBQ         $0x01, R13
-	JGT          l398
+	INCQ         R11
+	JNZ          l479
+	ADDQ         40(AX), R9
 	VBROADCASTSD (R10), Z6
 	VBROADCASTSD 8(R10), Z7
 	VRANGEPD     $0x0b, Z2, Z4, Z2
@@ -7007,85 +8186,95 @@ l398:
 	VFMADD231PD  Z5, Z5, Z1
 	ADDQ         $0x10, R10
 	DECQ         (SP)
-	JNZ          l397
+	JNZ          l478
 	MOVL         12(DX), R8
 	VMOVUPD      Z2, (CX)(R8*8)
 	VMOVUPD      Z3, 64(CX)(R8*8)
-	JMP          l364
+	JMP          l436
 
-l393:
-	CMPQ         R8, $0x15
-	JGE          l399
+l477:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z1
 	VMOVAPD      Z1, Z0
 	VMOVAPD      Z1, Z1
-	JMP          l364
+	JMP          l436
 
-l399:
+l476:
+	CMPQ         R8, $0x16
+	JGE          l480
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z2
 	VMULPD       Z2, Z0, Z0
 	VMULPD       Z2, Z1, Z1
-	JMP          l364
+	JMP          l436
 
-l383:
-	CMPQ         R8, $0x1a
-	JGE          l400
-	CMPQ         R8, $0x18
-	JGE          l401
-	CMPQ         R8, $0x17
-	JGE          l402
+l480:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z2
 	VADDPD       Z2, Z0, Z0
 	VADDPD       Z2, Z1, Z1
-	JMP          l364
+	JMP          l436
 
-l402:
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   20(DX), R9
-	MOVL   (SI)(R9*4), R9
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	MOVQ   48(AX), R10
-	MOVQ   72(AX), R11
-	MOVQ   40(AX), R12
+l456:
+	CMPQ    R8, $0x1b
+	JGE     l481
+	CMPQ    R8, $0x19
+	JGE     l482
+	CMPQ    R8, $0x18
+	JGE     l483
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    20(DX), R9
+	MOVL    (SI)(R9*4), R9
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	MOVQ    40(AX), R10
+	MOVQ    48(AX), R11
+	LEAQ    (R9)(R10*1), R9
+	LEAQ    (R11)(R9*4), R11
+	CMPQ    96(AX), $0x00
+	CMOVQNE R10, R9
+	MOVQ    72(AX), R12
+	LEAQ    (R12)(R9*8), R9
+	NEGQ    R10
 
-l403:
-	MOVL         (R10)(R9*4), R13
-	VBROADCASTSD (R11)(R9*8), Z2
-	VFMADD231PD  (R8)(R13*8), Z2, Z0
-	VFMADD231PD  64(R8)(R13*8), Z2, Z1
-	INCQ         R9
-	SUBQ         $0x01, R12
-	JGT          l403
-	JMP          l364
+l484:
+	MOVL         (R11)(R10*4), R12
+	VBROADCASTSD (R9)(R10*8), Z2
+	VFMADD231PD  (R8)(R12*8), Z2, Z0
+	VFMADD231PD  64(R8)(R12*8), Z2, Z1
+	INCQ         R10
+	JNZ          l484
+	JMP          l436
 
-l401:
-	CMPQ R8, $0x19
-	JGE  l404
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 20(DX), R9
-	MOVL (SI)(R9*4), R9
-	MOVQ 48(AX), R10
-	MOVQ 72(AX), R11
-	MOVQ 40(AX), R12
+l483:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    20(DX), R9
+	MOVL    (SI)(R9*4), R9
+	MOVQ    40(AX), R10
+	MOVQ    48(AX), R11
+	LEAQ    (R9)(R10*1), R9
+	LEAQ    (R11)(R9*4), R11
+	CMPQ    96(AX), $0x00
+	CMOVQNE R10, R9
+	MOVQ    72(AX), R12
+	LEAQ    (R12)(R9*8), R9
+	NEGQ    R10
 
-l405:
-	MOVL         (R10)(R9*4), R13
-	VBROADCASTSD (R11)(R9*8), Z2
-	VMOVUPD      (R8)(R13*8), Z3
+l485:
+	MOVL         (R11)(R10*4), R12
+	VBROADCASTSD (R9)(R10*8), Z2
+	VMOVUPD      (R8)(R12*8), Z3
 	VFMADD231PD  Z2, Z0, Z3
-	VMOVUPD      Z3, (R8)(R13*8)
-	VMOVUPD      64(R8)(R13*8), Z3
+	VMOVUPD      Z3, (R8)(R12*8)
+	VMOVUPD      64(R8)(R12*8), Z3
 	VFMADD231PD  Z2, Z1, Z3
-	VMOVUPD      Z3, 64(R8)(R13*8)
-	INCQ         R9
-	SUBQ         $0x01, R12
-	JGT          l405
+	VMOVUPD      Z3, 64(R8)(R12*8)
+	INCQ         R10
+	JNZ          l485
+	CMPL         12(DX), $0x00
+	JEQ          l486
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z2
@@ -7097,34 +8286,266 @@ l405:
 	VANDPD       Z2, Z1, Z2
 	VFMADD231PD  64(CX)(R9*8), Z2, Z3
 	VMOVUPD      Z3, 64(CX)(R8*8)
-	JMP          l364
 
-l404:
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   (SI), R9
-	MOVL   4(SI), R10
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	MOVQ   48(AX), R11
-	MOVQ   72(AX), R12
-	MOVQ   40(AX), R13
+l486:
+	JMP l436
 
-l406:
-	MOVL         (R11)(R9*4), R14
-	VBROADCASTSD (R12)(R9*8), Z0
+l482:
+	CMPQ R8, $0x1a
+	JGE  l487
+	CMPL 12(DX), $0x00
+	JNE  l489
+	CMPL 24(DX), $0x00
+	JNE  l489
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R8
+	MOVL (SI)(R8*4), R8
+	MOVQ 72(AX), R9
+	LEAQ (R9)(R8*8), R8
+	MOVL 4(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVL 20(DX), R10
+
+l490:
+	VBROADCASTSD (R8), Z2
+	VMOVUPD      (R9), Z3
+	VFMADD231PD  Z2, Z0, Z3
+	VMOVUPD      Z3, (R9)
+	VMOVUPD      64(R9), Z3
+	VFMADD231PD  Z2, Z1, Z3
+	VMOVUPD      Z3, 64(R9)
+	ADDQ         $0x00000080, R9
+	ADDQ         $0x08, R8
+	SUBQ         $0x01, R10
+	JGT          l490
+	JMP          l488
+
+l489:
+	CMPL    12(DX), $0x00
+	JNE     l491
+	CMPL    24(DX), $0x01
+	JNE     l491
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z2
+	VMOVUPD 64(CX)(R9*8), Z3
+	MOVL    4(SI), R9
+	MOVQ    72(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l492:
+	VBROADCASTSD (R8), Z4
+	VBROADCASTSD (R9), Z5
+	VMOVUPD      (R10), Z6
+	VFMADD231PD  Z4, Z0, Z6
+	VFMADD231PD  Z5, Z2, Z6
+	VMOVUPD      Z6, (R10)
+	VMOVUPD      64(R10), Z6
+	VFMADD231PD  Z4, Z1, Z6
+	VFMADD231PD  Z5, Z3, Z6
+	VMOVUPD      Z6, 64(R10)
+	ADDQ         $0x00000080, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	SUBQ         $0x01, R11
+	JGT          l492
+	JMP          l488
+
+l491:
+	CMPL    12(DX), $0x00
+	JNE     l493
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z2
+	VMOVUPD 64(CX)(R9*8), Z3
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l494:
+	VBROADCASTSD (R8), Z4
+	VMOVUPD      (R10), Z5
+	VFMADD231PD  Z4, Z0, Z5
+	VFMADD231PD  (R9), Z2, Z5
+	VMOVUPD      Z5, (R10)
+	VMOVUPD      64(R10), Z5
+	VFMADD231PD  Z4, Z1, Z5
+	VFMADD231PD  64(R9), Z3, Z5
+	VMOVUPD      Z5, 64(R10)
+	ADDQ         $0x00000080, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x00000080, R9
+	SUBQ         $0x01, R11
+	JGT          l494
+	JMP          l488
+
+l493:
+	CMPL    24(DX), $0x00
+	JNE     l495
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    12(DX), R9
+	VMOVUPD (CX)(R9*8), Z2
+	VMOVUPD 64(CX)(R9*8), Z3
+	MOVL    4(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    20(DX), R10
+
+l496:
+	VBROADCASTSD (R8), Z4
+	VMOVUPD      (R9), Z5
+	VMULPD       Z2, Z5, Z5
+	VFMADD231PD  Z4, Z0, Z5
+	VMOVUPD      Z5, (R9)
+	VMOVUPD      64(R9), Z5
+	VMULPD       Z3, Z5, Z5
+	VFMADD231PD  Z4, Z1, Z5
+	VMOVUPD      Z5, 64(R9)
+	ADDQ         $0x00000080, R9
+	ADDQ         $0x08, R8
+	SUBQ         $0x01, R10
+	JGT          l496
+	JMP          l488
+
+l495:
+	CMPL    24(DX), $0x01
+	JNE     l497
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z2
+	VMOVUPD 64(CX)(R9*8), Z3
+	MOVL    4(SI), R9
+	MOVQ    72(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Z4
+	VMOVUPD 64(CX)(R10*8), Z5
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l498:
+	VBROADCASTSD (R8), Z6
+	VBROADCASTSD (R9), Z7
+	VMOVUPD      (R10), Z8
+	VMULPD       Z4, Z8, Z8
+	VFMADD231PD  Z6, Z0, Z8
+	VFMADD231PD  Z7, Z2, Z8
+	VMOVUPD      Z8, (R10)
+	VMOVUPD      64(R10), Z8
+	VMULPD       Z5, Z8, Z8
+	VFMADD231PD  Z6, Z1, Z8
+	VFMADD231PD  Z7, Z3, Z8
+	VMOVUPD      Z8, 64(R10)
+	ADDQ         $0x00000080, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	SUBQ         $0x01, R11
+	JGT          l498
+	JMP          l488
+
+l497:
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z2
+	VMOVUPD 64(CX)(R9*8), Z3
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Z4
+	VMOVUPD 64(CX)(R10*8), Z5
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l500:
+	VBROADCASTSD (R8), Z6
+	VMOVUPD      (R10), Z7
+	VMULPD       Z4, Z7, Z7
+	VFMADD231PD  Z6, Z0, Z7
+	VFMADD231PD  (R9), Z2, Z7
+	VMOVUPD      Z7, (R10)
+	VMOVUPD      64(R10), Z7
+	VMULPD       Z5, Z7, Z7
+	VFMADD231PD  Z6, Z1, Z7
+	VFMADD231PD  64(R9), Z3, Z7
+	VMOVUPD      Z7, 64(R10)
+	ADDQ         $0x00000080, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x00000080, R9
+	SUBQ         $0x01, R11
+	JGT          l500
+
+l488:
+	JMP l436
+
+l487:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    (SI), R9
+	MOVL    4(SI), R10
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	MOVQ    40(AX), R11
+	MOVQ    48(AX), R12
+	LEAQ    (R9)(R11*1), R9
+	LEAQ    (R12)(R9*4), R12
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R9
+	MOVQ    72(AX), R13
+	LEAQ    (R13)(R9*8), R9
+	MOVQ    48(AX), R13
+	LEAQ    (R10)(R11*1), R10
+	LEAQ    (R13)(R10*4), R13
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R10
+	MOVQ    72(AX), R14
+	LEAQ    (R14)(R10*8), R10
+	NEGQ    R11
+
+l501:
+	MOVL         (R12)(R11*4), R14
+	VBROADCASTSD (R9)(R11*8), Z0
 	VFMADD231PD  (R8)(R14*8), Z0, Z2
 	VFMADD231PD  64(R8)(R14*8), Z0, Z3
-	INCQ         R9
-	MOVL         (R11)(R10*4), R14
-	VBROADCASTSD (R12)(R10*8), Z0
+	MOVL         (R13)(R11*4), R14
+	VBROADCASTSD (R10)(R11*8), Z0
 	VFMADD231PD  (R8)(R14*8), Z0, Z4
 	VFMADD231PD  64(R8)(R14*8), Z0, Z5
-	INCQ         R10
-	SUBQ         $0x01, R13
-	JGT          l406
+	INCQ         R11
+	JNZ          l501
 	VRANGEPD     $0x0b, Z2, Z4, Z0
 	VRANGEPD     $0x0b, Z3, Z5, Z1
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z6
@@ -7137,7 +8558,7 @@ l406:
 	VORPD        Z7, Z8, Z8
 	VPMOVQ2M     Z8, K1
 	KORTESTB     K1, K1
-	JNZ          l360
+	JNZ          l432
 	VBROADCASTSD 8(SI), Z6
 	VBROADCASTSD 16(SI), Z1
 	VMULPD       Z1, Z4, Z0
@@ -7146,19 +8567,19 @@ l406:
 	VMULPD       Z1, Z5, Z1
 	VADDPD       Z6, Z1, Z1
 	VSUBPD       Z3, Z1, Z1
-	JMP          l364
+	JMP          l436
 
-l400:
+l481:
+	CMPQ R8, $0x1d
+	JGE  l502
 	CMPQ R8, $0x1c
-	JGE  l407
-	CMPQ R8, $0x1b
-	JGE  l408
+	JGE  l503
 	MOVQ 128(AX), R8
 	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l409:
+l504:
 	MOVL            (BX), R11
 	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z2
@@ -7234,10 +8655,10 @@ l409:
 	ADDQ            $0x20, R8
 	ADDQ            $0x00000200, R10
 	SUBQ            $0x04, R9
-	JGT             l409
-	JMP             l364
+	JGT             l504
+	JMP             l436
 
-l408:
+l503:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
@@ -7247,7 +8668,7 @@ l408:
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l410:
+l505:
 	MOVL            (R8), R12
 	VBROADCASTF64X4 (R9)(R12*8), Z2
 	MOVL            16(R8), R12
@@ -7307,12 +8728,12 @@ l410:
 	ADDQ            $0x20, R9
 	ADDQ            $0x00000200, R11
 	SUBQ            $0x04, R10
-	JGT             l410
-	JMP             l364
+	JGT             l505
+	JMP             l436
 
-l407:
-	CMPQ   R8, $0x1d
-	JGE    l411
+l502:
+	CMPQ   R8, $0x1e
+	JGE    l506
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -7328,12 +8749,12 @@ l407:
 	MOVQ   32(AX), R13
 	MOVQ   R13, 8(SP)
 	CMPQ   96(AX), $0x00
-	JEQ    l412
+	JEQ    l507
 	VMOVSD 96(AX), X2
 	CMPQ   40(AX), $0x01
-	JNE    l414
+	JNE    l509
 
-l415:
+l510:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -7358,14 +8779,14 @@ l415:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l415
-	JMP         l413
+	JGT         l510
+	JMP         l508
 
-l414:
+l509:
 	CMPQ 40(AX), $0x02
-	JNE  l416
+	JNE  l511
 
-l417:
+l512:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -7398,14 +8819,14 @@ l417:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l417
-	JMP         l413
+	JGT         l512
+	JMP         l508
 
-l416:
+l511:
 	CMPQ 40(AX), $0x03
-	JNE  l418
+	JNE  l513
 
-l419:
+l514:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -7446,14 +8867,14 @@ l419:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l419
-	JMP         l413
+	JGT         l514
+	JMP         l508
 
-l418:
+l513:
 	CMPQ 40(AX), $0x04
-	JNE  l420
+	JNE  l515
 
-l421:
+l516:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -7502,17 +8923,17 @@ l421:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l421
-	JMP         l413
+	JGT         l516
+	JMP         l508
 
-l420:
-l412:
+l515:
+l507:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 16(SP)
 	MOVQ R13, 24(SP)
 
-l422:
+l517:
 	VXORPD X2, X2, X2
 	VXORPD X3, X3, X3
 	VXORPD X4, X4, X4
@@ -7522,7 +8943,7 @@ l422:
 	MOVQ   40(AX), R12
 	MOVQ   R12, 32(SP)
 
-l423:
+l518:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X6
 	MOVL        (R10)(R12*4), R12
@@ -7542,7 +8963,7 @@ l423:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        32(SP)
-	JNZ         l423
+	JNZ         l518
 	VMOVSD      X2, (R11)
 	VMOVSD      X3, 8(R11)
 	VMOVSD      X4, 16(R11)
@@ -7551,12 +8972,12 @@ l423:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l422
+	JGT         l517
 
-l413:
-	JMP l364
+l508:
+	JMP l436
 
-l411:
+l506:
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
@@ -7565,6 +8986,8 @@ l411:
 	LEAQ        (R9)(R10*4), R9
 	MOVQ        48(AX), R10
 	XORL        R12, R12
+	CMPL        12(DX), $0x00
+	JEQ         l519
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z2
@@ -7576,18 +8999,20 @@ l411:
 	VANDPD      Z2, Z1, Z2
 	VFMADD231PD 64(CX)(R13*8), Z2, Z3
 	VMOVUPD     Z3, 64(CX)(R11*8)
-	VMOVUPD     Z0, 128(CX)
-	VMOVUPD     Z1, 192(CX)
-	LEAQ        128(CX), R11
-	MOVQ        32(AX), R13
-	MOVQ        R13, 40(SP)
-	CMPQ        96(AX), $0x00
-	JEQ         l424
-	VMOVSD      96(AX), X2
-	CMPQ        40(AX), $0x01
-	JNE         l426
 
-l427:
+l519:
+	VMOVUPD Z0, 128(CX)
+	VMOVUPD Z1, 192(CX)
+	LEAQ    128(CX), R11
+	MOVQ    32(AX), R13
+	MOVQ    R13, 40(SP)
+	CMPQ    96(AX), $0x00
+	JEQ     l520
+	VMOVSD  96(AX), X2
+	CMPQ    40(AX), $0x01
+	JNE     l522
+
+l523:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -7616,14 +9041,14 @@ l427:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l427
-	JMP         l425
+	JGT         l523
+	JMP         l521
 
-l426:
+l522:
 	CMPQ 40(AX), $0x02
-	JNE  l428
+	JNE  l524
 
-l429:
+l525:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -7668,14 +9093,14 @@ l429:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l429
-	JMP         l425
+	JGT         l525
+	JMP         l521
 
-l428:
+l524:
 	CMPQ 40(AX), $0x03
-	JNE  l430
+	JNE  l526
 
-l431:
+l527:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -7736,14 +9161,14 @@ l431:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l431
-	JMP         l425
+	JGT         l527
+	JMP         l521
 
-l430:
+l526:
 	CMPQ 40(AX), $0x04
-	JNE  l432
+	JNE  l528
 
-l433:
+l529:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -7820,17 +9245,17 @@ l433:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l433
-	JMP         l425
+	JGT         l529
+	JMP         l521
 
-l432:
-l424:
+l528:
+l520:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 48(SP)
 	MOVQ R13, 56(SP)
 
-l434:
+l530:
 	VMOVSD (R11), X2
 	VMOVSD 8(R11), X3
 	VMOVSD 16(R11), X4
@@ -7840,7 +9265,7 @@ l434:
 	MOVQ   40(AX), R12
 	MOVQ   R12, 64(SP)
 
-l435:
+l531:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X6
 	MOVL        (R10)(R12*4), R12
@@ -7868,24 +9293,24 @@ l435:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        64(SP)
-	JNZ         l435
+	JNZ         l531
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l434
+	JGT         l530
 
-l425:
-	JMP l364
+l521:
+	JMP l436
 
-l361:
+l433:
 	MOVB $0x02, alarm+72(FP)
-	JMP  l362
+	JMP  l434
 
-l360:
+l432:
 	MOVB $0x01, alarm+72(FP)
 
-l362:
+l434:
 	VMOVUPD Z0, 128(CX)
 	VMOVUPD Z1, 192(CX)
 	MOVQ    DI, made+64(FP)
@@ -7893,7 +9318,7 @@ l362:
 	RET
 
 // func machine32AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
-// Requires: AVX, AVX512DQ, AVX512F, FMA3
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
 TEXT ·machine32AVX512(SB), NOSPLIT, $72-73
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
@@ -7905,120 +9330,126 @@ TEXT ·machine32AVX512(SB), NOSPLIT, $72-73
 	XORL   DI, DI
 	MOVB   $0x00, alarm+72(FP)
 
-l439:
-	MOVQ  (AX), DX
-	SUBQ  $0x18, DX
-	MOVL  (BX), SI
-	IMULQ 152(AX), SI
-	MOVQ  128(AX), R8
-	LEAQ  (R8)(SI*8), SI
+l535:
+	MOVQ       (AX), DX
+	SUBQ       $0x1c, DX
+	MOVQ       160(AX), SI
+	IMUL3Q     $0x03, SI, SI
+	MOVL       (BX)(SI*8), SI
+	IMULQ      152(AX), SI
+	MOVQ       128(AX), R8
+	PREFETCHT0 (R8)(SI*8)
+	MOVL       (BX), SI
+	IMULQ      152(AX), SI
+	MOVQ       128(AX), R8
+	LEAQ       (R8)(SI*8), SI
 
-l440:
-	ADDQ    $0x18, DX
+l536:
+	ADDQ    $0x1c, DX
 	MOVL    (DX), R8
 	CMPQ    R8, $0x0f
-	JGE     l441
+	JGE     l537
 	CMPQ    R8, $0x07
-	JGE     l442
+	JGE     l538
 	CMPQ    R8, $0x03
-	JGE     l443
+	JGE     l539
 	CMPQ    R8, $0x01
-	JGE     l444
+	JGE     l540
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD 64(CX)(R8*8), Z1
 	VMOVUPD 128(CX)(R8*8), Z2
 	VMOVUPD 192(CX)(R8*8), Z3
-	JMP     l440
+	JMP     l536
 
-l444:
+l540:
 	CMPQ    R8, $0x02
-	JGE     l445
+	JGE     l541
 	MOVL    4(DX), R8
 	VMOVUPD Z0, (CX)(R8*8)
 	VMOVUPD Z1, 64(CX)(R8*8)
 	VMOVUPD Z2, 128(CX)(R8*8)
 	VMOVUPD Z3, 192(CX)(R8*8)
-	JMP     l440
+	JMP     l536
 
-l445:
+l541:
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Z0, Z0
 	VADDPD 64(CX)(R8*8), Z1, Z1
 	VADDPD 128(CX)(R8*8), Z2, Z2
 	VADDPD 192(CX)(R8*8), Z3, Z3
-	JMP    l440
+	JMP    l536
 
-l443:
+l539:
 	CMPQ   R8, $0x05
-	JGE    l446
+	JGE    l542
 	CMPQ   R8, $0x04
-	JGE    l447
+	JGE    l543
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Z0, Z0
 	VSUBPD 64(CX)(R8*8), Z1, Z1
 	VSUBPD 128(CX)(R8*8), Z2, Z2
 	VSUBPD 192(CX)(R8*8), Z3, Z3
-	JMP    l440
+	JMP    l536
 
-l447:
+l543:
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Z0, Z0
 	VMULPD 64(CX)(R8*8), Z1, Z1
 	VMULPD 128(CX)(R8*8), Z2, Z2
 	VMULPD 192(CX)(R8*8), Z3, Z3
-	JMP    l440
+	JMP    l536
 
-l446:
+l542:
 	CMPQ   R8, $0x06
-	JGE    l448
+	JGE    l544
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Z0, Z0
 	VDIVPD 64(CX)(R8*8), Z1, Z1
 	VDIVPD 128(CX)(R8*8), Z2, Z2
 	VDIVPD 192(CX)(R8*8), Z3, Z3
-	JMP    l440
+	JMP    l536
 
-l448:
+l544:
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Z0, Z0
 	VMINPD 64(CX)(R8*8), Z1, Z1
 	VMINPD 128(CX)(R8*8), Z2, Z2
 	VMINPD 192(CX)(R8*8), Z3, Z3
-	JMP    l440
+	JMP    l536
 
-l442:
+l538:
 	CMPQ   R8, $0x0b
-	JGE    l449
+	JGE    l545
 	CMPQ   R8, $0x09
-	JGE    l450
+	JGE    l546
 	CMPQ   R8, $0x08
-	JGE    l451
+	JGE    l547
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Z0, Z0
 	VMAXPD 64(CX)(R8*8), Z1, Z1
 	VMAXPD 128(CX)(R8*8), Z2, Z2
 	VMAXPD 192(CX)(R8*8), Z3, Z3
-	JMP    l440
+	JMP    l536
 
-l451:
+l547:
 	VMOVUPD x7fffffffffffffff<>+0(SB), Z4
 	VANDPD  Z4, Z0, Z0
 	VANDPD  Z4, Z1, Z1
 	VANDPD  Z4, Z2, Z2
 	VANDPD  Z4, Z3, Z3
-	JMP     l440
+	JMP     l536
 
-l450:
+l546:
 	CMPQ    R8, $0x0a
-	JGE     l452
+	JGE     l548
 	VSQRTPD Z0, Z0
 	VSQRTPD Z1, Z1
 	VSQRTPD Z2, Z2
 	VSQRTPD Z3, Z3
-	JMP     l440
+	JMP     l536
 
-l452:
+l548:
 	MOVL     4(DX), R8
 	VMOVUPD  (CX)(R8*8), Z0
 	VMOVUPD  64(CX)(R8*8), Z1
@@ -8042,14 +9473,14 @@ l452:
 	VORPD    Z5, Z6, Z6
 	VPMOVQ2M Z6, K1
 	KORTESTB K1, K1
-	JNZ      l436
-	JMP      l440
+	JNZ      l532
+	JMP      l536
 
-l449:
+l545:
 	CMPQ     R8, $0x0d
-	JGE      l453
+	JGE      l549
 	CMPQ     R8, $0x0c
-	JGE      l454
+	JGE      l550
 	INCQ     DI
 	MOVL     4(DX), DX
 	VMOVUPD  (CX)(DX*8), Z0
@@ -8074,14 +9505,14 @@ l449:
 	VORPD    Z5, Z6, Z6
 	VPMOVQ2M Z6, K1
 	KORTESTB K1, K1
-	JNZ      l437
+	JNZ      l533
 	MOVQ     160(AX), DX
 	LEAQ     (BX)(DX*8), BX
 	CMPQ     DI, steps+56(FP)
-	JLT      l439
-	JMP      l438
+	JLT      l535
+	JMP      l534
 
-l454:
+l550:
 	MOVL      4(DX), R8
 	VXORPD    Z4, Z4, Z4
 	VANDPD    x7fffffffffffffff<>+0(SB), Z0, Z0
@@ -8106,17 +9537,19 @@ l454:
 	VSUBPD    Z3, Z4, Z4
 	VPMOVQ2M  Z4, K1
 	KORTESTB  K1, K1
-	JNZ       l455
+	JNZ       l551
 	MOVL      20(DX), R8
-	IMUL3Q    $0x18, R8, R8
+	IMUL3Q    $0x1c, R8, R8
 	ADDQ      R8, DX
 
-l455:
-	JMP l440
+l551:
+	JMP l536
 
-l453:
+l549:
 	CMPQ        R8, $0x0e
-	JGE         l456
+	JGE         l552
+	CMPL        12(DX), $0x00
+	JEQ         l553
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z4
@@ -8136,9 +9569,11 @@ l453:
 	VANDPD      Z4, Z3, Z4
 	VFMADD231PD 192(CX)(R9*8), Z4, Z5
 	VMOVUPD     Z5, 192(CX)(R8*8)
-	JMP         l440
 
-l456:
+l553:
+	JMP l536
+
+l552:
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	VXORPD  Z0, Z0, Z0
@@ -8151,7 +9586,7 @@ l456:
 	VMOVUPD 192(R8), Z7
 	MOVL    20(DX), R9
 
-l457:
+l554:
 	VMOVUPD  (R8), Z8
 	VMAXPD   Z8, Z4, Z4
 	VRANGEPD $0x0b, Z0, Z8, Z0
@@ -8166,7 +9601,7 @@ l457:
 	VRANGEPD $0x0b, Z3, Z8, Z3
 	ADDQ     $0x00000100, R8
 	SUBQ     $0x01, R9
-	JGT      l457
+	JGT      l554
 	MOVL     8(DX), R9
 	VMOVUPD  Z4, (CX)(R9*8)
 	VMOVUPD  Z5, 64(CX)(R9*8)
@@ -8178,7 +9613,7 @@ l457:
 	VXORPD   Z11, Z11, Z11
 	MOVL     20(DX), R9
 
-l458:
+l555:
 	SUBQ        $0x00000100, R8
 	VCMPPD      $0x00, (R8), Z4, K1
 	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z12
@@ -8193,7 +9628,7 @@ l458:
 	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z12
 	VFMADD132PD x4000000000000000<>+0(SB), Z12, Z11
 	SUBQ        $0x01, R9
-	JGT         l458
+	JGT         l555
 	MOVL        12(DX), R8
 	VMOVUPD     Z8, (CX)(R8*8)
 	VMOVUPD     Z9, 64(CX)(R8*8)
@@ -8217,16 +9652,18 @@ l458:
 	VORPD       Z5, Z6, Z6
 	VPMOVQ2M    Z6, K1
 	KORTESTB    K1, K1
-	JNZ         l436
-	JMP         l440
+	JNZ         l532
+	JMP         l536
 
-l441:
-	CMPQ   R8, $0x16
-	JGE    l459
-	CMPQ   R8, $0x12
-	JGE    l460
+l537:
+	CMPQ   R8, $0x17
+	JGE    l556
+	CMPQ   R8, $0x13
+	JGE    l557
+	CMPQ   R8, $0x11
+	JGE    l558
 	CMPQ   R8, $0x10
-	JGE    l461
+	JGE    l559
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -8237,9 +9674,9 @@ l441:
 	VXORPD Z3, Z3, Z3
 	MOVL   20(DX), R10
 	TESTQ  R10, R10
-	JZ     l462
+	JZ     l560
 
-l463:
+l561:
 	VMOVUPD     (R8), Z4
 	VFMADD231PD (R9), Z4, Z0
 	VMOVUPD     64(R8), Z4
@@ -8251,72 +9688,179 @@ l463:
 	ADDQ        $0x00000100, R8
 	ADDQ        $0x00000100, R9
 	SUBQ        $0x01, R10
-	JGT         l463
+	JGT         l561
 
-l462:
-	JMP l440
+l560:
+	JMP l536
 
-l461:
-	CMPQ  R8, $0x11
-	JGE   l464
-	MOVL  4(DX), R8
-	LEAQ  (CX)(R8*8), R8
-	MOVL  8(DX), R9
-	LEAQ  (CX)(R9*8), R9
-	MOVL  20(DX), R10
-	TESTQ R10, R10
-	JZ    l465
+l559:
+	CMPL 12(DX), $0x00
+	JNE  l563
+	CMPL 24(DX), $0x00
+	JNE  l563
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 4(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVL 20(DX), R10
 
-l466:
-	VMOVUPD     (R8), Z4
-	VFMADD231PD (R9), Z0, Z4
-	VMOVUPD     Z4, (R8)
-	VMOVUPD     64(R8), Z4
-	VFMADD231PD 64(R9), Z1, Z4
-	VMOVUPD     Z4, 64(R8)
-	VMOVUPD     128(R8), Z4
-	VFMADD231PD 128(R9), Z2, Z4
-	VMOVUPD     Z4, 128(R8)
-	VMOVUPD     192(R8), Z4
-	VFMADD231PD 192(R9), Z3, Z4
-	VMOVUPD     Z4, 192(R8)
+l564:
+	VMOVUPD     (R9), Z4
+	VFMADD231PD (R8), Z0, Z4
+	VMOVUPD     Z4, (R9)
+	VMOVUPD     64(R9), Z4
+	VFMADD231PD 64(R8), Z1, Z4
+	VMOVUPD     Z4, 64(R9)
+	VMOVUPD     128(R9), Z4
+	VFMADD231PD 128(R8), Z2, Z4
+	VMOVUPD     Z4, 128(R9)
+	VMOVUPD     192(R9), Z4
+	VFMADD231PD 192(R8), Z3, Z4
+	VMOVUPD     Z4, 192(R9)
+	ADDQ        $0x00000100, R9
+	ADDQ        $0x00000100, R8
+	SUBQ        $0x01, R10
+	JGT         l564
+	JMP         l562
+
+l563:
+	CMPL    12(DX), $0x00
+	JNE     l565
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z4
+	VMOVUPD 64(CX)(R9*8), Z5
+	VMOVUPD 128(CX)(R9*8), Z6
+	VMOVUPD 192(CX)(R9*8), Z7
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l566:
+	VMOVUPD     (R10), Z8
+	VFMADD231PD (R8), Z0, Z8
+	VFMADD231PD (R9), Z4, Z8
+	VMOVUPD     Z8, (R10)
+	VMOVUPD     64(R10), Z8
+	VFMADD231PD 64(R8), Z1, Z8
+	VFMADD231PD 64(R9), Z5, Z8
+	VMOVUPD     Z8, 64(R10)
+	VMOVUPD     128(R10), Z8
+	VFMADD231PD 128(R8), Z2, Z8
+	VFMADD231PD 128(R9), Z6, Z8
+	VMOVUPD     Z8, 128(R10)
+	VMOVUPD     192(R10), Z8
+	VFMADD231PD 192(R8), Z3, Z8
+	VFMADD231PD 192(R9), Z7, Z8
+	VMOVUPD     Z8, 192(R10)
+	ADDQ        $0x00000100, R10
 	ADDQ        $0x00000100, R8
 	ADDQ        $0x00000100, R9
+	SUBQ        $0x01, R11
+	JGT         l566
+	JMP         l562
+
+l565:
+	CMPL    24(DX), $0x00
+	JNE     l567
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    12(DX), R9
+	VMOVUPD (CX)(R9*8), Z4
+	VMOVUPD 64(CX)(R9*8), Z5
+	VMOVUPD 128(CX)(R9*8), Z6
+	VMOVUPD 192(CX)(R9*8), Z7
+	MOVL    4(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    20(DX), R10
+
+l568:
+	VMOVUPD     (R9), Z8
+	VMULPD      Z4, Z8, Z8
+	VFMADD231PD (R8), Z0, Z8
+	VMOVUPD     Z8, (R9)
+	VMOVUPD     64(R9), Z8
+	VMULPD      Z5, Z8, Z8
+	VFMADD231PD 64(R8), Z1, Z8
+	VMOVUPD     Z8, 64(R9)
+	VMOVUPD     128(R9), Z8
+	VMULPD      Z6, Z8, Z8
+	VFMADD231PD 128(R8), Z2, Z8
+	VMOVUPD     Z8, 128(R9)
+	VMOVUPD     192(R9), Z8
+	VMULPD      Z7, Z8, Z8
+	VFMADD231PD 192(R8), Z3, Z8
+	VMOVUPD     Z8, 192(R9)
+	ADDQ        $0x00000100, R9
+	ADDQ        $0x00000100, R8
 	SUBQ        $0x01, R10
-	JGT         l466
+	JGT         l568
+	JMP         l562
 
-l465:
-	MOVL        12(DX), R8
-	MOVL        16(DX), R9
-	VMOVUPD     x7fffffffffffffff<>+0(SB), Z4
-	VMOVUPD     (CX)(R8*8), Z5
-	VANDPD      Z4, Z0, Z6
-	VFMADD231PD (CX)(R9*8), Z6, Z5
-	VMOVUPD     Z5, (CX)(R8*8)
-	VMOVUPD     64(CX)(R8*8), Z5
-	VANDPD      Z4, Z1, Z6
-	VFMADD231PD 64(CX)(R9*8), Z6, Z5
-	VMOVUPD     Z5, 64(CX)(R8*8)
-	VMOVUPD     128(CX)(R8*8), Z5
-	VANDPD      Z4, Z2, Z6
-	VFMADD231PD 128(CX)(R9*8), Z6, Z5
-	VMOVUPD     Z5, 128(CX)(R8*8)
-	VMOVUPD     192(CX)(R8*8), Z5
-	VANDPD      Z4, Z3, Z4
-	VFMADD231PD 192(CX)(R9*8), Z4, Z5
-	VMOVUPD     Z5, 192(CX)(R8*8)
-	JMP         l440
+l567:
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z4
+	VMOVUPD 64(CX)(R9*8), Z5
+	VMOVUPD 128(CX)(R9*8), Z6
+	VMOVUPD 192(CX)(R9*8), Z7
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Z8
+	VMOVUPD 64(CX)(R10*8), Z9
+	VMOVUPD 128(CX)(R10*8), Z10
+	VMOVUPD 192(CX)(R10*8), Z11
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
 
-l464:
+l570:
+	VMOVUPD     (R10), Z12
+	VMULPD      Z8, Z12, Z12
+	VFMADD231PD (R8), Z0, Z12
+	VFMADD231PD (R9), Z4, Z12
+	VMOVUPD     Z12, (R10)
+	VMOVUPD     64(R10), Z12
+	VMULPD      Z9, Z12, Z12
+	VFMADD231PD 64(R8), Z1, Z12
+	VFMADD231PD 64(R9), Z5, Z12
+	VMOVUPD     Z12, 64(R10)
+	VMOVUPD     128(R10), Z12
+	VMULPD      Z10, Z12, Z12
+	VFMADD231PD 128(R8), Z2, Z12
+	VFMADD231PD 128(R9), Z6, Z12
+	VMOVUPD     Z12, 128(R10)
+	VMOVUPD     192(R10), Z12
+	VMULPD      Z11, Z12, Z12
+	VFMADD231PD 192(R8), Z3, Z12
+	VFMADD231PD 192(R9), Z7, Z12
+	VMOVUPD     Z12, 192(R10)
+	ADDQ        $0x00000100, R10
+	ADDQ        $0x00000100, R8
+	ADDQ        $0x00000100, R9
+	SUBQ        $0x01, R11
+	JGT         l570
+
+l562:
+	JMP l536
+
+l558:
+	CMPQ  R8, $0x12
+	JGE   l571
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l467
+	JZ    l572
 
-l468:
+l573:
 	VMOVUPD (R8), Z4
 	VMULPD  Z0, Z4, Z4
 	VMOVUPD Z4, (R8)
@@ -8332,9 +9876,9 @@ l468:
 	ADDQ    $0x00000100, R8
 	ADDQ    $0x00000100, R9
 	SUBQ    $0x01, R10
-	JGT     l468
+	JGT     l573
 
-l467:
+l572:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z0, Z4
 	VMULPD  (CX)(R8*8), Z4, Z4
@@ -8348,22 +9892,18 @@ l467:
 	VMOVUPD Z5, 64(CX)(R8*8)
 	VMOVUPD Z6, 128(CX)(R8*8)
 	VMOVUPD Z7, 192(CX)(R8*8)
-	JMP     l440
+	JMP     l536
 
-l460:
-	CMPQ  R8, $0x14
-	JGE   l469
-	CMPQ  R8, $0x13
-	JGE   l470
+l571:
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l471
+	JZ    l574
 
-l472:
+l575:
 	VMOVUPD (R8), Z4
 	VXORPD  Z4, Z4, Z4
 	VMOVUPD Z4, (R8)
@@ -8379,12 +9919,16 @@ l472:
 	ADDQ    $0x00000100, R8
 	ADDQ    $0x00000100, R9
 	SUBQ    $0x01, R10
-	JGT     l472
+	JGT     l575
 
-l471:
-	JMP l440
+l574:
+	JMP l536
 
-l470:
+l557:
+	CMPQ   R8, $0x15
+	JGE    l576
+	CMPQ   R8, $0x14
+	JGE    l577
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
@@ -8400,25 +9944,31 @@ l470:
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 
-l473:
-	VXORPD Z8, Z8, Z8
-	VXORPD Z9, Z9, Z9
-	VXORPD Z10, Z10, Z10
-	VXORPD Z11, Z11, Z11
-	MOVQ   48(AX), R11
-	MOVQ   72(AX), R12
-	MOVQ   40(AX), R13
+l578:
+	VXORPD  Z8, Z8, Z8
+	VXORPD  Z9, Z9, Z9
+	VXORPD  Z10, Z10, Z10
+	VXORPD  Z11, Z11, Z11
+	MOVQ    40(AX), R11
+	MOVQ    48(AX), R13
+	LEAQ    (R9)(R11*1), R12
+	LEAQ    (R13)(R12*4), R13
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R12
+	MOVQ    72(AX), R14
+	LEAQ    (R14)(R12*8), R12
+	NEGQ    R11
 
-l474:
-	MOVL         (R11)(R9*4), R14
-	VBROADCASTSD (R12)(R9*8), Z12
+l579:
+	MOVL         (R13)(R11*4), R14
+	VBROADCASTSD (R12)(R11*8), Z12
 	VFMADD231PD  (R8)(R14*8), Z12, Z8
 	VFMADD231PD  64(R8)(R14*8), Z12, Z9
 	VFMADD231PD  128(R8)(R14*8), Z12, Z10
 	VFMADD231PD  192(R8)(R14*8), Z12, Z11
-	INCQ         R9
-	SUBQ         $0x01, R13
-	JGT          l474
+	INCQ         R11
+	JNZ          l579
+	ADDQ         40(AX), R9
 	VBROADCASTSD (R10), Z12
 	VBROADCASTSD 8(R10), Z13
 	VRANGEPD     $0x0b, Z4, Z8, Z4
@@ -8439,103 +9989,113 @@ l474:
 	VFMADD231PD  Z11, Z11, Z3
 	ADDQ         $0x10, R10
 	DECQ         (SP)
-	JNZ          l473
+	JNZ          l578
 	MOVL         12(DX), R8
 	VMOVUPD      Z4, (CX)(R8*8)
 	VMOVUPD      Z5, 64(CX)(R8*8)
 	VMOVUPD      Z6, 128(CX)(R8*8)
 	VMOVUPD      Z7, 192(CX)(R8*8)
-	JMP          l440
+	JMP          l536
 
-l469:
-	CMPQ         R8, $0x15
-	JGE          l475
+l577:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z3
 	VMOVAPD      Z3, Z0
 	VMOVAPD      Z3, Z1
 	VMOVAPD      Z3, Z2
 	VMOVAPD      Z3, Z3
-	JMP          l440
+	JMP          l536
 
-l475:
+l576:
+	CMPQ         R8, $0x16
+	JGE          l580
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z4
 	VMULPD       Z4, Z0, Z0
 	VMULPD       Z4, Z1, Z1
 	VMULPD       Z4, Z2, Z2
 	VMULPD       Z4, Z3, Z3
-	JMP          l440
+	JMP          l536
 
-l459:
-	CMPQ         R8, $0x1a
-	JGE          l476
-	CMPQ         R8, $0x18
-	JGE          l477
-	CMPQ         R8, $0x17
-	JGE          l478
+l580:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z4
 	VADDPD       Z4, Z0, Z0
 	VADDPD       Z4, Z1, Z1
 	VADDPD       Z4, Z2, Z2
 	VADDPD       Z4, Z3, Z3
-	JMP          l440
+	JMP          l536
 
-l478:
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   20(DX), R9
-	MOVL   (SI)(R9*4), R9
-	VXORPD Z0, Z0, Z0
-	VXORPD Z1, Z1, Z1
-	VXORPD Z2, Z2, Z2
-	VXORPD Z3, Z3, Z3
-	MOVQ   48(AX), R10
-	MOVQ   72(AX), R11
-	MOVQ   40(AX), R12
+l556:
+	CMPQ    R8, $0x1b
+	JGE     l581
+	CMPQ    R8, $0x19
+	JGE     l582
+	CMPQ    R8, $0x18
+	JGE     l583
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    20(DX), R9
+	MOVL    (SI)(R9*4), R9
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	MOVQ    40(AX), R10
+	MOVQ    48(AX), R11
+	LEAQ    (R9)(R10*1), R9
+	LEAQ    (R11)(R9*4), R11
+	CMPQ    96(AX), $0x00
+	CMOVQNE R10, R9
+	MOVQ    72(AX), R12
+	LEAQ    (R12)(R9*8), R9
+	NEGQ    R10
 
-l479:
-	MOVL         (R10)(R9*4), R13
-	VBROADCASTSD (R11)(R9*8), Z4
-	VFMADD231PD  (R8)(R13*8), Z4, Z0
-	VFMADD231PD  64(R8)(R13*8), Z4, Z1
-	VFMADD231PD  128(R8)(R13*8), Z4, Z2
-	VFMADD231PD  192(R8)(R13*8), Z4, Z3
-	INCQ         R9
-	SUBQ         $0x01, R12
-	JGT          l479
-	JMP          l440
+l584:
+	MOVL         (R11)(R10*4), R12
+	VBROADCASTSD (R9)(R10*8), Z4
+	VFMADD231PD  (R8)(R12*8), Z4, Z0
+	VFMADD231PD  64(R8)(R12*8), Z4, Z1
+	VFMADD231PD  128(R8)(R12*8), Z4, Z2
+	VFMADD231PD  192(R8)(R12*8), Z4, Z3
+	INCQ         R10
+	JNZ          l584
+	JMP          l536
 
-l477:
-	CMPQ R8, $0x19
-	JGE  l480
-	MOVL 4(DX), R8
-	LEAQ (CX)(R8*8), R8
-	MOVL 20(DX), R9
-	MOVL (SI)(R9*4), R9
-	MOVQ 48(AX), R10
-	MOVQ 72(AX), R11
-	MOVQ 40(AX), R12
+l583:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    20(DX), R9
+	MOVL    (SI)(R9*4), R9
+	MOVQ    40(AX), R10
+	MOVQ    48(AX), R11
+	LEAQ    (R9)(R10*1), R9
+	LEAQ    (R11)(R9*4), R11
+	CMPQ    96(AX), $0x00
+	CMOVQNE R10, R9
+	MOVQ    72(AX), R12
+	LEAQ    (R12)(R9*8), R9
+	NEGQ    R10
 
-l481:
-	MOVL         (R10)(R9*4), R13
-	VBROADCASTSD (R11)(R9*8), Z4
-	VMOVUPD      (R8)(R13*8), Z5
+l585:
+	MOVL         (R11)(R10*4), R12
+	VBROADCASTSD (R9)(R10*8), Z4
+	VMOVUPD      (R8)(R12*8), Z5
 	VFMADD231PD  Z4, Z0, Z5
-	VMOVUPD      Z5, (R8)(R13*8)
-	VMOVUPD      64(R8)(R13*8), Z5
+	VMOVUPD      Z5, (R8)(R12*8)
+	VMOVUPD      64(R8)(R12*8), Z5
 	VFMADD231PD  Z4, Z1, Z5
-	VMOVUPD      Z5, 64(R8)(R13*8)
-	VMOVUPD      128(R8)(R13*8), Z5
+	VMOVUPD      Z5, 64(R8)(R12*8)
+	VMOVUPD      128(R8)(R12*8), Z5
 	VFMADD231PD  Z4, Z2, Z5
-	VMOVUPD      Z5, 128(R8)(R13*8)
-	VMOVUPD      192(R8)(R13*8), Z5
+	VMOVUPD      Z5, 128(R8)(R12*8)
+	VMOVUPD      192(R8)(R12*8), Z5
 	VFMADD231PD  Z4, Z3, Z5
-	VMOVUPD      Z5, 192(R8)(R13*8)
-	INCQ         R9
-	SUBQ         $0x01, R12
-	JGT          l481
+	VMOVUPD      Z5, 192(R8)(R12*8)
+	INCQ         R10
+	JNZ          l585
+	CMPL         12(DX), $0x00
+	JEQ          l586
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z4
@@ -8555,42 +10115,338 @@ l481:
 	VANDPD       Z4, Z3, Z4
 	VFMADD231PD  192(CX)(R9*8), Z4, Z5
 	VMOVUPD      Z5, 192(CX)(R8*8)
-	JMP          l440
 
-l480:
-	MOVL   4(DX), R8
-	LEAQ   (CX)(R8*8), R8
-	MOVL   (SI), R9
-	MOVL   4(SI), R10
-	VXORPD Z4, Z4, Z4
-	VXORPD Z5, Z5, Z5
-	VXORPD Z6, Z6, Z6
-	VXORPD Z7, Z7, Z7
-	VXORPD Z8, Z8, Z8
-	VXORPD Z9, Z9, Z9
-	VXORPD Z10, Z10, Z10
-	VXORPD Z11, Z11, Z11
-	MOVQ   48(AX), R11
-	MOVQ   72(AX), R12
-	MOVQ   40(AX), R13
+l586:
+	JMP l536
 
-l482:
-	MOVL         (R11)(R9*4), R14
-	VBROADCASTSD (R12)(R9*8), Z0
+l582:
+	CMPQ R8, $0x1a
+	JGE  l587
+	CMPL 12(DX), $0x00
+	JNE  l589
+	CMPL 24(DX), $0x00
+	JNE  l589
+	MOVL 8(DX), R8
+	LEAQ (CX)(R8*8), R8
+	MOVL 8(DX), R8
+	MOVL (SI)(R8*4), R8
+	MOVQ 72(AX), R9
+	LEAQ (R9)(R8*8), R8
+	MOVL 4(DX), R9
+	LEAQ (CX)(R9*8), R9
+	MOVL 20(DX), R10
+
+l590:
+	VBROADCASTSD (R8), Z4
+	VMOVUPD      (R9), Z5
+	VFMADD231PD  Z4, Z0, Z5
+	VMOVUPD      Z5, (R9)
+	VMOVUPD      64(R9), Z5
+	VFMADD231PD  Z4, Z1, Z5
+	VMOVUPD      Z5, 64(R9)
+	VMOVUPD      128(R9), Z5
+	VFMADD231PD  Z4, Z2, Z5
+	VMOVUPD      Z5, 128(R9)
+	VMOVUPD      192(R9), Z5
+	VFMADD231PD  Z4, Z3, Z5
+	VMOVUPD      Z5, 192(R9)
+	ADDQ         $0x00000100, R9
+	ADDQ         $0x08, R8
+	SUBQ         $0x01, R10
+	JGT          l590
+	JMP          l588
+
+l589:
+	CMPL    12(DX), $0x00
+	JNE     l591
+	CMPL    24(DX), $0x01
+	JNE     l591
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z4
+	VMOVUPD 64(CX)(R9*8), Z5
+	VMOVUPD 128(CX)(R9*8), Z6
+	VMOVUPD 192(CX)(R9*8), Z7
+	MOVL    4(SI), R9
+	MOVQ    72(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l592:
+	VBROADCASTSD (R8), Z8
+	VBROADCASTSD (R9), Z9
+	VMOVUPD      (R10), Z10
+	VFMADD231PD  Z8, Z0, Z10
+	VFMADD231PD  Z9, Z4, Z10
+	VMOVUPD      Z10, (R10)
+	VMOVUPD      64(R10), Z10
+	VFMADD231PD  Z8, Z1, Z10
+	VFMADD231PD  Z9, Z5, Z10
+	VMOVUPD      Z10, 64(R10)
+	VMOVUPD      128(R10), Z10
+	VFMADD231PD  Z8, Z2, Z10
+	VFMADD231PD  Z9, Z6, Z10
+	VMOVUPD      Z10, 128(R10)
+	VMOVUPD      192(R10), Z10
+	VFMADD231PD  Z8, Z3, Z10
+	VFMADD231PD  Z9, Z7, Z10
+	VMOVUPD      Z10, 192(R10)
+	ADDQ         $0x00000100, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	SUBQ         $0x01, R11
+	JGT          l592
+	JMP          l588
+
+l591:
+	CMPL    12(DX), $0x00
+	JNE     l593
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z4
+	VMOVUPD 64(CX)(R9*8), Z5
+	VMOVUPD 128(CX)(R9*8), Z6
+	VMOVUPD 192(CX)(R9*8), Z7
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l594:
+	VBROADCASTSD (R8), Z8
+	VMOVUPD      (R10), Z9
+	VFMADD231PD  Z8, Z0, Z9
+	VFMADD231PD  (R9), Z4, Z9
+	VMOVUPD      Z9, (R10)
+	VMOVUPD      64(R10), Z9
+	VFMADD231PD  Z8, Z1, Z9
+	VFMADD231PD  64(R9), Z5, Z9
+	VMOVUPD      Z9, 64(R10)
+	VMOVUPD      128(R10), Z9
+	VFMADD231PD  Z8, Z2, Z9
+	VFMADD231PD  128(R9), Z6, Z9
+	VMOVUPD      Z9, 128(R10)
+	VMOVUPD      192(R10), Z9
+	VFMADD231PD  Z8, Z3, Z9
+	VFMADD231PD  192(R9), Z7, Z9
+	VMOVUPD      Z9, 192(R10)
+	ADDQ         $0x00000100, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x00000100, R9
+	SUBQ         $0x01, R11
+	JGT          l594
+	JMP          l588
+
+l593:
+	CMPL    24(DX), $0x00
+	JNE     l595
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    12(DX), R9
+	VMOVUPD (CX)(R9*8), Z4
+	VMOVUPD 64(CX)(R9*8), Z5
+	VMOVUPD 128(CX)(R9*8), Z6
+	VMOVUPD 192(CX)(R9*8), Z7
+	MOVL    4(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    20(DX), R10
+
+l596:
+	VBROADCASTSD (R8), Z8
+	VMOVUPD      (R9), Z9
+	VMULPD       Z4, Z9, Z9
+	VFMADD231PD  Z8, Z0, Z9
+	VMOVUPD      Z9, (R9)
+	VMOVUPD      64(R9), Z9
+	VMULPD       Z5, Z9, Z9
+	VFMADD231PD  Z8, Z1, Z9
+	VMOVUPD      Z9, 64(R9)
+	VMOVUPD      128(R9), Z9
+	VMULPD       Z6, Z9, Z9
+	VFMADD231PD  Z8, Z2, Z9
+	VMOVUPD      Z9, 128(R9)
+	VMOVUPD      192(R9), Z9
+	VMULPD       Z7, Z9, Z9
+	VFMADD231PD  Z8, Z3, Z9
+	VMOVUPD      Z9, 192(R9)
+	ADDQ         $0x00000100, R9
+	ADDQ         $0x08, R8
+	SUBQ         $0x01, R10
+	JGT          l596
+	JMP          l588
+
+l595:
+	CMPL    24(DX), $0x01
+	JNE     l597
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z4
+	VMOVUPD 64(CX)(R9*8), Z5
+	VMOVUPD 128(CX)(R9*8), Z6
+	VMOVUPD 192(CX)(R9*8), Z7
+	MOVL    4(SI), R9
+	MOVQ    72(AX), R10
+	LEAQ    (R10)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Z8
+	VMOVUPD 64(CX)(R10*8), Z9
+	VMOVUPD 128(CX)(R10*8), Z10
+	VMOVUPD 192(CX)(R10*8), Z11
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l598:
+	VBROADCASTSD (R8), Z12
+	VBROADCASTSD (R9), Z13
+	VMOVUPD      (R10), Z14
+	VMULPD       Z8, Z14, Z14
+	VFMADD231PD  Z12, Z0, Z14
+	VFMADD231PD  Z13, Z4, Z14
+	VMOVUPD      Z14, (R10)
+	VMOVUPD      64(R10), Z14
+	VMULPD       Z9, Z14, Z14
+	VFMADD231PD  Z12, Z1, Z14
+	VFMADD231PD  Z13, Z5, Z14
+	VMOVUPD      Z14, 64(R10)
+	VMOVUPD      128(R10), Z14
+	VMULPD       Z10, Z14, Z14
+	VFMADD231PD  Z12, Z2, Z14
+	VFMADD231PD  Z13, Z6, Z14
+	VMOVUPD      Z14, 128(R10)
+	VMOVUPD      192(R10), Z14
+	VMULPD       Z11, Z14, Z14
+	VFMADD231PD  Z12, Z3, Z14
+	VFMADD231PD  Z13, Z7, Z14
+	VMOVUPD      Z14, 192(R10)
+	ADDQ         $0x00000100, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	SUBQ         $0x01, R11
+	JGT          l598
+	JMP          l588
+
+l597:
+	MOVL    8(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R8
+	MOVL    (SI)(R8*4), R8
+	MOVQ    72(AX), R9
+	LEAQ    (R9)(R8*8), R8
+	MOVL    16(DX), R9
+	VMOVUPD (CX)(R9*8), Z4
+	VMOVUPD 64(CX)(R9*8), Z5
+	VMOVUPD 128(CX)(R9*8), Z6
+	VMOVUPD 192(CX)(R9*8), Z7
+	MOVL    24(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVL    12(DX), R10
+	VMOVUPD (CX)(R10*8), Z8
+	VMOVUPD 64(CX)(R10*8), Z9
+	VMOVUPD 128(CX)(R10*8), Z10
+	VMOVUPD 192(CX)(R10*8), Z11
+	MOVL    4(DX), R10
+	LEAQ    (CX)(R10*8), R10
+	MOVL    20(DX), R11
+
+l600:
+	VBROADCASTSD (R8), Z12
+	VMOVUPD      (R10), Z13
+	VMULPD       Z8, Z13, Z13
+	VFMADD231PD  Z12, Z0, Z13
+	VFMADD231PD  (R9), Z4, Z13
+	VMOVUPD      Z13, (R10)
+	VMOVUPD      64(R10), Z13
+	VMULPD       Z9, Z13, Z13
+	VFMADD231PD  Z12, Z1, Z13
+	VFMADD231PD  64(R9), Z5, Z13
+	VMOVUPD      Z13, 64(R10)
+	VMOVUPD      128(R10), Z13
+	VMULPD       Z10, Z13, Z13
+	VFMADD231PD  Z12, Z2, Z13
+	VFMADD231PD  128(R9), Z6, Z13
+	VMOVUPD      Z13, 128(R10)
+	VMOVUPD      192(R10), Z13
+	VMULPD       Z11, Z13, Z13
+	VFMADD231PD  Z12, Z3, Z13
+	VFMADD231PD  192(R9), Z7, Z13
+	VMOVUPD      Z13, 192(R10)
+	ADDQ         $0x00000100, R10
+	ADDQ         $0x08, R8
+	ADDQ         $0x00000100, R9
+	SUBQ         $0x01, R11
+	JGT          l600
+
+l588:
+	JMP l536
+
+l587:
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    (SI), R9
+	MOVL    4(SI), R10
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	VXORPD  Z6, Z6, Z6
+	VXORPD  Z7, Z7, Z7
+	VXORPD  Z8, Z8, Z8
+	VXORPD  Z9, Z9, Z9
+	VXORPD  Z10, Z10, Z10
+	VXORPD  Z11, Z11, Z11
+	MOVQ    40(AX), R11
+	MOVQ    48(AX), R12
+	LEAQ    (R9)(R11*1), R9
+	LEAQ    (R12)(R9*4), R12
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R9
+	MOVQ    72(AX), R13
+	LEAQ    (R13)(R9*8), R9
+	MOVQ    48(AX), R13
+	LEAQ    (R10)(R11*1), R10
+	LEAQ    (R13)(R10*4), R13
+	CMPQ    96(AX), $0x00
+	CMOVQNE R11, R10
+	MOVQ    72(AX), R14
+	LEAQ    (R14)(R10*8), R10
+	NEGQ    R11
+
+l601:
+	MOVL         (R12)(R11*4), R14
+	VBROADCASTSD (R9)(R11*8), Z0
 	VFMADD231PD  (R8)(R14*8), Z0, Z4
 	VFMADD231PD  64(R8)(R14*8), Z0, Z5
 	VFMADD231PD  128(R8)(R14*8), Z0, Z6
 	VFMADD231PD  192(R8)(R14*8), Z0, Z7
-	INCQ         R9
-	MOVL         (R11)(R10*4), R14
-	VBROADCASTSD (R12)(R10*8), Z0
+	MOVL         (R13)(R11*4), R14
+	VBROADCASTSD (R10)(R11*8), Z0
 	VFMADD231PD  (R8)(R14*8), Z0, Z8
 	VFMADD231PD  64(R8)(R14*8), Z0, Z9
 	VFMADD231PD  128(R8)(R14*8), Z0, Z10
 	VFMADD231PD  192(R8)(R14*8), Z0, Z11
-	INCQ         R10
-	SUBQ         $0x01, R13
-	JGT          l482
+	INCQ         R11
+	JNZ          l601
 	VRANGEPD     $0x0b, Z4, Z8, Z0
 	VRANGEPD     $0x0b, Z5, Z9, Z1
 	VRANGEPD     $0x0b, Z6, Z10, Z2
@@ -8613,7 +10469,7 @@ l482:
 	VORPD        Z13, Z14, Z14
 	VPMOVQ2M     Z14, K1
 	KORTESTB     K1, K1
-	JNZ          l436
+	JNZ          l532
 	VBROADCASTSD 8(SI), Z12
 	VBROADCASTSD 16(SI), Z3
 	VMULPD       Z3, Z8, Z0
@@ -8628,19 +10484,19 @@ l482:
 	VMULPD       Z3, Z11, Z3
 	VADDPD       Z12, Z3, Z3
 	VSUBPD       Z7, Z3, Z3
-	JMP          l440
+	JMP          l536
 
-l476:
+l581:
+	CMPQ R8, $0x1d
+	JGE  l602
 	CMPQ R8, $0x1c
-	JGE  l483
-	CMPQ R8, $0x1b
-	JGE  l484
+	JGE  l603
 	MOVQ 128(AX), R8
 	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l485:
+l604:
 	MOVL            (BX), R11
 	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z4
@@ -8788,10 +10644,10 @@ l485:
 	ADDQ            $0x20, R8
 	ADDQ            $0x00000400, R10
 	SUBQ            $0x04, R9
-	JGT             l485
-	JMP             l440
+	JGT             l604
+	JMP             l536
 
-l484:
+l603:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
@@ -8801,7 +10657,7 @@ l484:
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l486:
+l605:
 	MOVL            (R8), R12
 	VBROADCASTF64X4 (R9)(R12*8), Z4
 	MOVL            16(R8), R12
@@ -8917,12 +10773,12 @@ l486:
 	ADDQ            $0x20, R9
 	ADDQ            $0x00000400, R11
 	SUBQ            $0x04, R10
-	JGT             l486
-	JMP             l440
+	JGT             l605
+	JMP             l536
 
-l483:
-	CMPQ   R8, $0x1d
-	JGE    l487
+l602:
+	CMPQ   R8, $0x1e
+	JGE    l606
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -8938,12 +10794,12 @@ l483:
 	MOVQ   32(AX), R13
 	MOVQ   R13, 8(SP)
 	CMPQ   96(AX), $0x00
-	JEQ    l488
+	JEQ    l607
 	VMOVSD 96(AX), X4
 	CMPQ   40(AX), $0x01
-	JNE    l490
+	JNE    l609
 
-l491:
+l610:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -8968,14 +10824,14 @@ l491:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l491
-	JMP         l489
+	JGT         l610
+	JMP         l608
 
-l490:
+l609:
 	CMPQ 40(AX), $0x02
-	JNE  l492
+	JNE  l611
 
-l493:
+l612:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -9008,14 +10864,14 @@ l493:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l493
-	JMP         l489
+	JGT         l612
+	JMP         l608
 
-l492:
+l611:
 	CMPQ 40(AX), $0x03
-	JNE  l494
+	JNE  l613
 
-l495:
+l614:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -9056,14 +10912,14 @@ l495:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l495
-	JMP         l489
+	JGT         l614
+	JMP         l608
 
-l494:
+l613:
 	CMPQ 40(AX), $0x04
-	JNE  l496
+	JNE  l615
 
-l497:
+l616:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -9112,17 +10968,17 @@ l497:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l497
-	JMP         l489
+	JGT         l616
+	JMP         l608
 
-l496:
-l488:
+l615:
+l607:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 16(SP)
 	MOVQ R13, 24(SP)
 
-l498:
+l617:
 	VXORPD X4, X4, X4
 	VXORPD X5, X5, X5
 	VXORPD X6, X6, X6
@@ -9132,7 +10988,7 @@ l498:
 	MOVQ   40(AX), R12
 	MOVQ   R12, 32(SP)
 
-l499:
+l618:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X8
 	MOVL        (R10)(R12*4), R12
@@ -9152,7 +11008,7 @@ l499:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        32(SP)
-	JNZ         l499
+	JNZ         l618
 	VMOVSD      X4, (R11)
 	VMOVSD      X5, 8(R11)
 	VMOVSD      X6, 16(R11)
@@ -9161,12 +11017,12 @@ l499:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 8(SP)
-	JGT         l498
+	JGT         l617
 
-l489:
-	JMP l440
+l608:
+	JMP l536
 
-l487:
+l606:
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
@@ -9175,6 +11031,8 @@ l487:
 	LEAQ        (R9)(R10*4), R9
 	MOVQ        48(AX), R10
 	XORL        R12, R12
+	CMPL        12(DX), $0x00
+	JEQ         l619
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z4
@@ -9194,20 +11052,22 @@ l487:
 	VANDPD      Z4, Z3, Z4
 	VFMADD231PD 192(CX)(R13*8), Z4, Z5
 	VMOVUPD     Z5, 192(CX)(R11*8)
-	VMOVUPD     Z0, 256(CX)
-	VMOVUPD     Z1, 320(CX)
-	VMOVUPD     Z2, 384(CX)
-	VMOVUPD     Z3, 448(CX)
-	LEAQ        256(CX), R11
-	MOVQ        32(AX), R13
-	MOVQ        R13, 40(SP)
-	CMPQ        96(AX), $0x00
-	JEQ         l500
-	VMOVSD      96(AX), X4
-	CMPQ        40(AX), $0x01
-	JNE         l502
 
-l503:
+l619:
+	VMOVUPD Z0, 256(CX)
+	VMOVUPD Z1, 320(CX)
+	VMOVUPD Z2, 384(CX)
+	VMOVUPD Z3, 448(CX)
+	LEAQ    256(CX), R11
+	MOVQ    32(AX), R13
+	MOVQ    R13, 40(SP)
+	CMPQ    96(AX), $0x00
+	JEQ     l620
+	VMOVSD  96(AX), X4
+	CMPQ    40(AX), $0x01
+	JNE     l622
+
+l623:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -9236,14 +11096,14 @@ l503:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l503
-	JMP         l501
+	JGT         l623
+	JMP         l621
 
-l502:
+l622:
 	CMPQ 40(AX), $0x02
-	JNE  l504
+	JNE  l624
 
-l505:
+l625:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -9288,14 +11148,14 @@ l505:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l505
-	JMP         l501
+	JGT         l625
+	JMP         l621
 
-l504:
+l624:
 	CMPQ 40(AX), $0x03
-	JNE  l506
+	JNE  l626
 
-l507:
+l627:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -9356,14 +11216,14 @@ l507:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l507
-	JMP         l501
+	JGT         l627
+	JMP         l621
 
-l506:
+l626:
 	CMPQ 40(AX), $0x04
-	JNE  l508
+	JNE  l628
 
-l509:
+l629:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -9440,17 +11300,17 @@ l509:
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l509
-	JMP         l501
+	JGT         l629
+	JMP         l621
 
-l508:
-l500:
+l628:
+l620:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
 	MOVQ R10, 48(SP)
 	MOVQ R13, 56(SP)
 
-l510:
+l630:
 	VMOVSD (R11), X4
 	VMOVSD 8(R11), X5
 	VMOVSD 16(R11), X6
@@ -9460,7 +11320,7 @@ l510:
 	MOVQ   40(AX), R12
 	MOVQ   R12, 64(SP)
 
-l511:
+l631:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X8
 	MOVL        (R10)(R12*4), R12
@@ -9488,24 +11348,24 @@ l511:
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
 	DECQ        64(SP)
-	JNZ         l511
+	JNZ         l631
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
 	SUBQ        $0x04, 40(SP)
-	JGT         l510
+	JGT         l630
 
-l501:
-	JMP l440
+l621:
+	JMP l536
 
-l437:
+l533:
 	MOVB $0x02, alarm+72(FP)
-	JMP  l438
+	JMP  l534
 
-l436:
+l532:
 	MOVB $0x01, alarm+72(FP)
 
-l438:
+l534:
 	VMOVUPD Z0, 256(CX)
 	VMOVUPD Z1, 320(CX)
 	VMOVUPD Z2, 384(CX)
@@ -9528,9 +11388,9 @@ TEXT ·dotAVX512(SB), NOSPLIT, $0-56
 	XORL   BX, BX
 	LEAQ   -256(DX), SI
 	CMPQ   BX, SI
-	JGT    l513
+	JGT    l633
 
-l512:
+l632:
 	VMOVUPD     (AX)(BX*1), Z4
 	VFMADD231PD (CX)(BX*1), Z4, Z0
 	VMOVUPD     64(AX)(BX*1), Z4
@@ -9541,23 +11401,23 @@ l512:
 	VFMADD231PD 192(CX)(BX*1), Z4, Z3
 	ADDQ        $0x00000100, BX
 	CMPQ        BX, SI
-	JLE         l512
+	JLE         l632
 
-l513:
+l633:
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l515
+	JGT  l635
 
-l514:
+l634:
 	VMOVUPD     (AX)(BX*1), Z4
 	VFMADD231PD (CX)(BX*1), Z4, Z0
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         l514
+	JLE         l634
 
-l515:
+l635:
 	SUBQ        BX, DX
-	JLE         l516
+	JLE         l636
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Z4
@@ -9566,7 +11426,7 @@ l515:
 	VMOVUPD.Z   (AX)(BX*1), K1, Z5
 	VFMADD231PD Z4, Z5, Z0
 
-l516:
+l636:
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -9595,9 +11455,9 @@ TEXT ·axpySquaresAVX512(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -256(DX), SI
 	CMPQ         BX, SI
-	JGT          l518
+	JGT          l638
 
-l517:
+l637:
 	VMOVUPD     (CX)(BX*1), Z5
 	VFMADD231PD (AX)(BX*1), Z0, Z5
 	VMOVUPD     Z5, (CX)(BX*1)
@@ -9616,25 +11476,25 @@ l517:
 	VFMADD231PD Z5, Z5, Z4
 	ADDQ        $0x00000100, BX
 	CMPQ        BX, SI
-	JLE         l517
+	JLE         l637
 
-l518:
+l638:
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l520
+	JGT  l640
 
-l519:
+l639:
 	VMOVUPD     (CX)(BX*1), Z5
 	VFMADD231PD (AX)(BX*1), Z0, Z5
 	VMOVUPD     Z5, (CX)(BX*1)
 	VFMADD231PD Z5, Z5, Z1
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         l519
+	JLE         l639
 
-l520:
+l640:
 	SUBQ        BX, DX
-	JLE         l521
+	JLE         l641
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Z5
@@ -9645,7 +11505,7 @@ l520:
 	VMOVUPD     Z5, K1, (CX)(BX*1)
 	VFMADD231PD Z5, Z5, Z1
 
-l521:
+l641:
 	VADDPD        Z2, Z1, Z0
 	VADDPD        Z4, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -9671,9 +11531,9 @@ TEXT ·axpbyAVX512(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -256(DX), SI
 	CMPQ         BX, SI
-	JGT          l523
+	JGT          l643
 
-l522:
+l642:
 	VMULPD      (CX)(BX*1), Z1, Z2
 	VFMADD231PD (AX)(BX*1), Z0, Z2
 	VMOVUPD     Z2, (CX)(BX*1)
@@ -9688,24 +11548,24 @@ l522:
 	VMOVUPD     Z2, 192(CX)(BX*1)
 	ADDQ        $0x00000100, BX
 	CMPQ        BX, SI
-	JLE         l522
+	JLE         l642
 
-l523:
+l643:
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l525
+	JGT  l645
 
-l524:
+l644:
 	VMULPD      (CX)(BX*1), Z1, Z2
 	VFMADD231PD (AX)(BX*1), Z0, Z2
 	VMOVUPD     Z2, (CX)(BX*1)
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         l524
+	JLE         l644
 
-l525:
+l645:
 	SUBQ        BX, DX
-	JLE         l526
+	JLE         l646
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Z2
@@ -9716,7 +11576,7 @@ l525:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (CX)(BX*1)
 
-l526:
+l646:
 	VZEROUPPER
 	RET
 
@@ -9730,9 +11590,9 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-32
 	XORL         DX, DX
 	LEAQ         -256(CX), BX
 	CMPQ         DX, BX
-	JGT          l528
+	JGT          l648
 
-l527:
+l647:
 	VMULPD  (AX)(DX*1), Z0, Z1
 	VMOVUPD Z1, (AX)(DX*1)
 	VMULPD  64(AX)(DX*1), Z0, Z1
@@ -9743,23 +11603,23 @@ l527:
 	VMOVUPD Z1, 192(AX)(DX*1)
 	ADDQ    $0x00000100, DX
 	CMPQ    DX, BX
-	JLE     l527
+	JLE     l647
 
-l528:
+l648:
 	LEAQ -64(CX), BX
 	CMPQ DX, BX
-	JGT  l530
+	JGT  l650
 
-l529:
+l649:
 	VMULPD  (AX)(DX*1), Z0, Z1
 	VMOVUPD Z1, (AX)(DX*1)
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, BX
-	JLE     l529
+	JLE     l649
 
-l530:
+l650:
 	SUBQ      DX, CX
-	JLE       l531
+	JLE       l651
 	LEAQ      window<>+64(SB), BX
 	SUBQ      CX, BX
 	VMOVUPD   (BX), Z1
@@ -9768,7 +11628,7 @@ l530:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (AX)(DX*1)
 
-l531:
+l651:
 	VZEROUPPER
 	RET
 
@@ -9789,9 +11649,9 @@ TEXT ·maxAbsAVX512(SB), NOSPLIT, $0-32
 	XORL   DX, DX
 	LEAQ   -256(CX), BX
 	CMPQ   DX, BX
-	JGT    l533
+	JGT    l653
 
-l532:
+l652:
 	VMOVUPD (AX)(DX*1), Z8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z8, Z8
 	VMAXPD  Z8, Z0, Z0
@@ -9810,25 +11670,25 @@ l532:
 	VADDPD  Z8, Z7, Z7
 	ADDQ    $0x00000100, DX
 	CMPQ    DX, BX
-	JLE     l532
+	JLE     l652
 
-l533:
+l653:
 	LEAQ -64(CX), BX
 	CMPQ DX, BX
-	JGT  l535
+	JGT  l655
 
-l534:
+l654:
 	VMOVUPD (AX)(DX*1), Z8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z8, Z8
 	VMAXPD  Z8, Z0, Z0
 	VADDPD  Z8, Z4, Z4
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, BX
-	JLE     l534
+	JLE     l654
 
-l535:
+l655:
 	SUBQ      DX, CX
-	JLE       l536
+	JLE       l656
 	LEAQ      window<>+64(SB), BX
 	SUBQ      CX, BX
 	VMOVUPD   (BX), Z8
@@ -9838,7 +11698,7 @@ l535:
 	VMAXPD    Z8, Z0, Z0
 	VADDPD    Z8, Z4, Z4
 
-l536:
+l656:
 	VMAXPD        Z1, Z0, Z0
 	VMAXPD        Z3, Z2, Z1
 	VMAXPD        Z1, Z0, Z0
@@ -9873,9 +11733,9 @@ TEXT ·orderAVX512(SB), NOSPLIT, $0-48
 	XORL BX, BX
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l538
+	JGT  l658
 
-l537:
+l657:
 	VMOVUPD (AX)(BX*1), Z0
 	VMOVUPD (CX)(BX*1), Z1
 	VMINPD  Z0, Z1, Z2
@@ -9884,11 +11744,11 @@ l537:
 	VMOVUPD Z0, (CX)(BX*1)
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
-	JLE     l537
+	JLE     l657
 
-l538:
+l658:
 	SUBQ      BX, DX
-	JLE       l539
+	JLE       l659
 	LEAQ      window<>+64(SB), SI
 	SUBQ      DX, SI
 	VMOVUPD   (SI), Z0
@@ -9900,7 +11760,7 @@ l538:
 	VMAXPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(BX*1)
 
-l539:
+l659:
 	VZEROUPPER
 	RET
 
@@ -9924,9 +11784,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-136
 	XORL         DI, DI
 	LEAQ         -64(SI), R8
 	CMPQ         DI, R8
-	JGT          l541
+	JGT          l661
 
-l540:
+l660:
 	VMOVUPD     (DX)(DI*1), Z7
 	VMULPD      (AX)(DI*1), Z0, Z8
 	VFMADD231PD Z7, Z6, Z8
@@ -9943,11 +11803,11 @@ l540:
 	VMOVUPD     Z7, (BX)(DI*1)
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
-	JLE         l540
+	JLE         l660
 
-l541:
+l661:
 	SUBQ        DI, SI
-	JLE         l542
+	JLE         l662
 	LEAQ        window<>+64(SB), R8
 	SUBQ        SI, R8
 	VMOVUPD     (R8), Z7
@@ -9969,7 +11829,7 @@ l541:
 	VDIVPD      Z1, Z0, Z0
 	VMOVUPD     Z0, K1, (BX)(DI*1)
 
-l542:
+l662:
 	VZEROUPPER
 	RET
 
@@ -9986,9 +11846,9 @@ TEXT ·sumRowsAVX512(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -256(DX), R9
 	CMPQ R8, R9
-	JGT  l544
+	JGT  l664
 
-l543:
+l663:
 	XORL    R10, R10
 	MOVQ    72(AX), R11
 	VMOVUPD (R11)(R8*1), Z0
@@ -10001,9 +11861,9 @@ l543:
 	VXORPD  Z7, Z7, Z7
 	LEAQ    -2(DI), R11
 	CMPQ    R10, R11
-	JGT     l546
+	JGT     l666
 
-l545:
+l665:
 	MOVLQSX      (SI)(R10*4), R12
 	IMULQ        DX, R12
 	ADDQ         CX, R12
@@ -10022,12 +11882,12 @@ l545:
 	VFMADD231PD  192(R12)(R8*1), Z8, Z7
 	ADDQ         $0x00000002, R10
 	CMPQ         R10, R11
-	JLE          l545
+	JLE          l665
 
-l546:
+l666:
 	MOVQ         DI, R11
 	SUBQ         R10, R11
-	JLE          l547
+	JLE          l667
 	MOVLQSX      (SI)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -10037,7 +11897,7 @@ l546:
 	VFMADD231PD  128(R11)(R8*1), Z8, Z2
 	VFMADD231PD  192(R11)(R8*1), Z8, Z3
 
-l547:
+l667:
 	MOVQ    (AX), R10
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD Z0, (R10)(R8*1)
@@ -10049,14 +11909,14 @@ l547:
 	VMOVUPD Z0, 192(R10)(R8*1)
 	ADDQ    $0x00000100, R8
 	CMPQ    R8, R9
-	JLE     l543
+	JLE     l663
 
-l544:
+l664:
 	MOVQ      DX, R9
 	SUBQ      R8, R9
-	JLE       l548
+	JLE       l668
 	CMPQ      R9, $0x00000040
-	JGT       l550
+	JGT       l670
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -10067,9 +11927,9 @@ l544:
 	VXORPD    Z1, Z1, Z1
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l552
+	JGT       l672
 
-l551:
+l671:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -10084,11 +11944,11 @@ l551:
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l551
+	JLE          l671
 
-l552:
+l672:
 	SUBQ         R9, DI
-	JLE          l553
+	JLE          l673
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -10096,16 +11956,16 @@ l552:
 	VMOVUPD.Z    (SI)(R8*1), K1, Z3
 	VFMADD231PD  Z3, Z2, Z0
 
-l553:
+l673:
 	MOVQ    (AX), AX
 	VADDPD  Z1, Z0, Z0
 	VMOVUPD Z0, K1, (AX)(R8*1)
-	JMP     l549
+	JMP     l669
 
-l550:
+l670:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l554
+	JGT       l674
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -10118,9 +11978,9 @@ l550:
 	VXORPD    Z3, Z3, Z3
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l556
+	JGT       l676
 
-l555:
+l675:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -10137,11 +11997,11 @@ l555:
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l555
+	JLE          l675
 
-l556:
+l676:
 	SUBQ         R9, DI
-	JLE          l557
+	JLE          l677
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -10150,18 +12010,18 @@ l556:
 	VMOVUPD.Z    64(SI)(R8*1), K1, Z5
 	VFMADD231PD  Z5, Z4, Z1
 
-l557:
+l677:
 	MOVQ    (AX), AX
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD Z0, (AX)(R8*1)
 	VADDPD  Z3, Z1, Z0
 	VMOVUPD Z0, K1, 64(AX)(R8*1)
-	JMP     l549
+	JMP     l669
 
-l554:
+l674:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l558
+	JGT       l678
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -10176,9 +12036,9 @@ l554:
 	VXORPD    Z5, Z5, Z5
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l560
+	JGT       l680
 
-l559:
+l679:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -10197,11 +12057,11 @@ l559:
 	VFMADD231PD  Z7, Z6, Z5
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l559
+	JLE          l679
 
-l560:
+l680:
 	SUBQ         R9, DI
-	JLE          l561
+	JLE          l681
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -10211,7 +12071,7 @@ l560:
 	VMOVUPD.Z    128(SI)(R8*1), K1, Z7
 	VFMADD231PD  Z7, Z6, Z2
 
-l561:
+l681:
 	MOVQ    (AX), AX
 	VADDPD  Z3, Z0, Z0
 	VMOVUPD Z0, (AX)(R8*1)
@@ -10219,12 +12079,12 @@ l561:
 	VMOVUPD Z0, 64(AX)(R8*1)
 	VADDPD  Z5, Z2, Z0
 	VMOVUPD Z0, K1, 128(AX)(R8*1)
-	JMP     l549
+	JMP     l669
 
-l558:
+l678:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l562
+	JGT       l682
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -10241,9 +12101,9 @@ l558:
 	VXORPD    Z7, Z7, Z7
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l564
+	JGT       l684
 
-l563:
+l683:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -10264,11 +12124,11 @@ l563:
 	VFMADD231PD  Z9, Z8, Z7
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l563
+	JLE          l683
 
-l564:
+l684:
 	SUBQ         R9, DI
-	JLE          l565
+	JLE          l685
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -10279,7 +12139,7 @@ l564:
 	VMOVUPD.Z    192(SI)(R8*1), K1, Z9
 	VFMADD231PD  Z9, Z8, Z3
 
-l565:
+l685:
 	MOVQ    (AX), AX
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD Z0, (AX)(R8*1)
@@ -10289,13 +12149,13 @@ l565:
 	VMOVUPD Z0, 128(AX)(R8*1)
 	VADDPD  Z7, Z3, Z0
 	VMOVUPD Z0, K1, 192(AX)(R8*1)
-	JMP     l549
+	JMP     l669
 
-l562:
+l682:
 	SUBQ $0x00000040, R9
 
-l549:
-l548:
+l669:
+l668:
 	VZEROUPPER
 	RET
 
@@ -10314,9 +12174,9 @@ TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -64(AX), R9
 	CMPQ R8, R9
-	JGT  l567
+	JGT  l687
 
-l566:
+l686:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -10328,9 +12188,9 @@ l566:
 	XORL   R10, R10
 	LEAQ   -64(BX), R11
 	CMPQ   R10, R11
-	JGT    l569
+	JGT    l689
 
-l568:
+l688:
 	VMOVUPD     (DX)(R10*1), Z8
 	MOVQ        CX, R12
 	VFMADD231PD (R12)(R10*1), Z8, Z0
@@ -10351,12 +12211,12 @@ l568:
 	ADDQ        BX, R12
 	ADDQ        $0x00000040, R10
 	CMPQ        R10, R11
-	JLE         l568
+	JLE         l688
 
-l569:
+l689:
 	MOVQ        BX, R11
 	SUBQ        R10, R11
-	JLE         l570
+	JLE         l690
 	LEAQ        window<>+64(SB), R12
 	SUBQ        R11, R12
 	VMOVUPD     (R12), Z8
@@ -10388,7 +12248,7 @@ l569:
 	VFMADD231PD Z9, Z8, Z7
 	ADDQ        BX, R11
 
-l570:
+l690:
 	LEAQ       (CX)(BX*8), CX
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
@@ -10415,33 +12275,33 @@ l570:
 	VMOVUPD    Z0, (SI)(R8*1)
 	ADDQ       $0x00000040, R8
 	CMPQ       R8, R9
-	JLE        l566
+	JLE        l686
 
-l567:
+l687:
 	LEAQ -8(AX), AX
 	CMPQ R8, AX
-	JGT  l572
+	JGT  l692
 
-l571:
+l691:
 	VXORPD Z0, Z0, Z0
 	XORL   R9, R9
 	LEAQ   -64(BX), R10
 	CMPQ   R9, R10
-	JGT    l574
+	JGT    l694
 
-l573:
+l693:
 	VMOVUPD     (DX)(R9*1), Z1
 	MOVQ        CX, R11
 	VFMADD231PD (R11)(R9*1), Z1, Z0
 	ADDQ        BX, R11
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R10
-	JLE         l573
+	JLE         l693
 
-l574:
+l694:
 	MOVQ        BX, R10
 	SUBQ        R9, R10
-	JLE         l575
+	JLE         l695
 	LEAQ        window<>+64(SB), R11
 	SUBQ        R10, R11
 	VMOVUPD     (R11), Z1
@@ -10452,7 +12312,7 @@ l574:
 	VFMADD231PD Z2, Z1, Z0
 	ADDQ        BX, R10
 
-l575:
+l695:
 	LEAQ          (CX)(BX*1), CX
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
@@ -10464,9 +12324,9 @@ l575:
 	VMOVSD        X0, (SI)(R8*1)
 	ADDQ          $0x00000008, R8
 	CMPQ          R8, AX
-	JLE           l571
+	JLE           l691
 
-l572:
+l692:
 	VZEROUPPER
 	RET
 
@@ -10479,22 +12339,22 @@ TEXT ·addOuterAVX512(SB), NOSPLIT, $0-16
 	VXORPD Z3, Z3, Z3
 	MOVQ   op+0(FP), AX
 
-l576:
+l696:
 	MOVQ 32(AX), CX
 	SHLQ $0x03, CX
 	MOVQ 104(AX), DX
 	XORL BX, BX
 	LEAQ -256(CX), SI
 	CMPQ BX, SI
-	JGT  l578
+	JGT  l698
 
-l577:
+l697:
 	XORL DI, DI
 	LEAQ -4(DX), R8
 	CMPQ DI, R8
-	JGT  l580
+	JGT  l700
 
-l579:
+l699:
 	MOVQ    (AX), R9
 	MOVQ    96(AX), R10
 	MOVLQSX (R10)(DI*4), R10
@@ -10533,7 +12393,7 @@ l579:
 	VMOVUPD 192(R10)(BX*1), Z19
 	MOVQ    AX, R9
 
-l581:
+l701:
 	MOVQ         24(R9), R10
 	MOVQ         48(R9), R11
 	VMOVUPD      (R10)(BX*1), Z20
@@ -10562,7 +12422,7 @@ l581:
 	VFMADD231PD  Z23, Z24, Z19
 	MOVQ         120(R9), R9
 	TESTQ        R9, R9
-	JNZ          l581
+	JNZ          l701
 	MOVQ         (AX), R9
 	MOVQ         96(AX), R10
 	MOVLQSX      (R10)(DI*4), R10
@@ -10617,14 +12477,14 @@ l581:
 	VFMADD231PD  Z19, Z19, Z3
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLE          l579
+	JLE          l699
 
-l580:
+l700:
 	LEAQ -1(DX), R8
 	CMPQ DI, R8
-	JGT  l583
+	JGT  l703
 
-l582:
+l702:
 	MOVQ    (AX), R9
 	MOVQ    96(AX), R10
 	MOVLQSX (R10)(DI*4), R10
@@ -10636,7 +12496,7 @@ l582:
 	VMOVUPD 192(R10)(BX*1), Z7
 	MOVQ    AX, R9
 
-l584:
+l704:
 	MOVQ         24(R9), R10
 	MOVQ         48(R9), R11
 	VMOVUPD      (R10)(BX*1), Z8
@@ -10650,7 +12510,7 @@ l584:
 	VFMADD231PD  Z11, Z12, Z7
 	MOVQ         120(R9), R9
 	TESTQ        R9, R9
-	JNZ          l584
+	JNZ          l704
 	MOVQ         (AX), R9
 	MOVQ         96(AX), R10
 	MOVLQSX      (R10)(DI*4), R10
@@ -10666,19 +12526,19 @@ l584:
 	VFMADD231PD  Z7, Z7, Z3
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, R8
-	JLE          l582
+	JLE          l702
 
-l583:
+l703:
 	ADDQ $0x00000100, BX
 	CMPQ BX, SI
-	JLE  l577
+	JLE  l697
 
-l578:
+l698:
 	MOVQ     CX, SI
 	SUBQ     BX, SI
-	JLE      l585
+	JLE      l705
 	CMPQ     SI, $0x00000040
-	JGT      l587
+	JGT      l707
 	LEAQ     window<>+64(SB), DI
 	SUBQ     SI, DI
 	VMOVUPD  (DI), Z4
@@ -10686,9 +12546,9 @@ l578:
 	XORL     SI, SI
 	LEAQ     -4(DX), DI
 	CMPQ     SI, DI
-	JGT      l589
+	JGT      l709
 
-l588:
+l708:
 	MOVQ      (AX), R8
 	MOVQ      96(AX), R9
 	MOVLQSX   (R9)(SI*4), R9
@@ -10715,7 +12575,7 @@ l588:
 	VMOVUPD.Z (R9)(BX*1), K1, Z7
 	MOVQ      AX, R8
 
-l590:
+l710:
 	MOVQ         24(R8), R9
 	MOVQ         48(R8), R10
 	VMOVUPD.Z    (R9)(BX*1), K1, Z8
@@ -10729,7 +12589,7 @@ l590:
 	VFMADD231PD  Z8, Z9, Z7
 	MOVQ         120(R8), R8
 	TESTQ        R8, R8
-	JNZ          l590
+	JNZ          l710
 	MOVQ         (AX), R8
 	MOVQ         96(AX), R9
 	MOVLQSX      (R9)(SI*4), R9
@@ -10760,14 +12620,14 @@ l590:
 	VFMADD231PD  Z7, Z7, Z0
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, DI
-	JLE          l588
+	JLE          l708
 
-l589:
+l709:
 	LEAQ -1(DX), DX
 	CMPQ SI, DX
-	JGT  l592
+	JGT  l712
 
-l591:
+l711:
 	MOVQ      (AX), DI
 	MOVQ      96(AX), R8
 	MOVLQSX   (R8)(SI*4), R8
@@ -10776,7 +12636,7 @@ l591:
 	VMOVUPD.Z (R8)(BX*1), K1, Z4
 	MOVQ      AX, DI
 
-l593:
+l713:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD.Z    (R8)(BX*1), K1, Z5
@@ -10784,7 +12644,7 @@ l593:
 	VFMADD231PD  Z5, Z6, Z4
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l593
+	JNZ          l713
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -10794,15 +12654,15 @@ l593:
 	VFMADD231PD  Z4, Z4, Z0
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l591
+	JLE          l711
 
-l592:
-	JMP l586
+l712:
+	JMP l706
 
-l587:
+l707:
 	SUBQ     $0x00000040, SI
 	CMPQ     SI, $0x00000040
-	JGT      l594
+	JGT      l714
 	LEAQ     window<>+64(SB), DI
 	SUBQ     SI, DI
 	VMOVUPD  (DI), Z4
@@ -10810,9 +12670,9 @@ l587:
 	XORL     SI, SI
 	LEAQ     -4(DX), DI
 	CMPQ     SI, DI
-	JGT      l596
+	JGT      l716
 
-l595:
+l715:
 	MOVQ      (AX), R8
 	MOVQ      96(AX), R9
 	MOVLQSX   (R9)(SI*4), R9
@@ -10843,7 +12703,7 @@ l595:
 	VMOVUPD.Z 64(R9)(BX*1), K1, Z11
 	MOVQ      AX, R8
 
-l597:
+l717:
 	MOVQ         24(R8), R9
 	MOVQ         48(R8), R10
 	VMOVUPD      (R9)(BX*1), Z12
@@ -10862,7 +12722,7 @@ l597:
 	VFMADD231PD  Z13, Z14, Z11
 	MOVQ         120(R8), R8
 	TESTQ        R8, R8
-	JNZ          l597
+	JNZ          l717
 	MOVQ         (AX), R8
 	MOVQ         96(AX), R9
 	MOVLQSX      (R9)(SI*4), R9
@@ -10901,14 +12761,14 @@ l597:
 	VFMADD231PD  Z11, Z11, Z1
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, DI
-	JLE          l595
+	JLE          l715
 
-l596:
+l716:
 	LEAQ -1(DX), DX
 	CMPQ SI, DX
-	JGT  l599
+	JGT  l719
 
-l598:
+l718:
 	MOVQ      (AX), DI
 	MOVQ      96(AX), R8
 	MOVLQSX   (R8)(SI*4), R8
@@ -10918,7 +12778,7 @@ l598:
 	VMOVUPD.Z 64(R8)(BX*1), K1, Z5
 	MOVQ      AX, DI
 
-l600:
+l720:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD      (R8)(BX*1), Z6
@@ -10928,7 +12788,7 @@ l600:
 	VFMADD231PD  Z7, Z8, Z5
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l600
+	JNZ          l720
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -10940,15 +12800,15 @@ l600:
 	VFMADD231PD  Z5, Z5, Z1
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l598
+	JLE          l718
 
-l599:
-	JMP l586
+l719:
+	JMP l706
 
-l594:
+l714:
 	SUBQ     $0x00000040, SI
 	CMPQ     SI, $0x00000040
-	JGT      l601
+	JGT      l721
 	LEAQ     window<>+64(SB), DI
 	SUBQ     SI, DI
 	VMOVUPD  (DI), Z4
@@ -10956,9 +12816,9 @@ l594:
 	XORL     SI, SI
 	LEAQ     -4(DX), DI
 	CMPQ     SI, DI
-	JGT      l603
+	JGT      l723
 
-l602:
+l722:
 	MOVQ      (AX), R8
 	MOVQ      96(AX), R9
 	MOVLQSX   (R9)(SI*4), R9
@@ -10993,7 +12853,7 @@ l602:
 	VMOVUPD.Z 128(R9)(BX*1), K1, Z15
 	MOVQ      AX, R8
 
-l604:
+l724:
 	MOVQ         24(R8), R9
 	MOVQ         48(R8), R10
 	VMOVUPD      (R9)(BX*1), Z16
@@ -11017,7 +12877,7 @@ l604:
 	VFMADD231PD  Z18, Z19, Z15
 	MOVQ         120(R8), R8
 	TESTQ        R8, R8
-	JNZ          l604
+	JNZ          l724
 	MOVQ         (AX), R8
 	MOVQ         96(AX), R9
 	MOVLQSX      (R9)(SI*4), R9
@@ -11064,14 +12924,14 @@ l604:
 	VFMADD231PD  Z15, Z15, Z2
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, DI
-	JLE          l602
+	JLE          l722
 
-l603:
+l723:
 	LEAQ -1(DX), DX
 	CMPQ SI, DX
-	JGT  l606
+	JGT  l726
 
-l605:
+l725:
 	MOVQ      (AX), DI
 	MOVQ      96(AX), R8
 	MOVLQSX   (R8)(SI*4), R8
@@ -11082,7 +12942,7 @@ l605:
 	VMOVUPD.Z 128(R8)(BX*1), K1, Z6
 	MOVQ      AX, DI
 
-l607:
+l727:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD      (R8)(BX*1), Z7
@@ -11094,7 +12954,7 @@ l607:
 	VFMADD231PD  Z9, Z10, Z6
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l607
+	JNZ          l727
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -11108,15 +12968,15 @@ l607:
 	VFMADD231PD  Z6, Z6, Z2
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l605
+	JLE          l725
 
-l606:
-	JMP l586
+l726:
+	JMP l706
 
-l601:
+l721:
 	SUBQ     $0x00000040, SI
 	CMPQ     SI, $0x00000040
-	JGT      l608
+	JGT      l728
 	LEAQ     window<>+64(SB), DI
 	SUBQ     SI, DI
 	VMOVUPD  (DI), Z4
@@ -11124,9 +12984,9 @@ l601:
 	XORL     SI, SI
 	LEAQ     -4(DX), DI
 	CMPQ     SI, DI
-	JGT      l610
+	JGT      l730
 
-l609:
+l729:
 	MOVQ      (AX), R8
 	MOVQ      96(AX), R9
 	MOVLQSX   (R9)(SI*4), R9
@@ -11165,7 +13025,7 @@ l609:
 	VMOVUPD.Z 192(R9)(BX*1), K1, Z19
 	MOVQ      AX, R8
 
-l611:
+l731:
 	MOVQ         24(R8), R9
 	MOVQ         48(R8), R10
 	VMOVUPD      (R9)(BX*1), Z20
@@ -11194,7 +13054,7 @@ l611:
 	VFMADD231PD  Z23, Z24, Z19
 	MOVQ         120(R8), R8
 	TESTQ        R8, R8
-	JNZ          l611
+	JNZ          l731
 	MOVQ         (AX), R8
 	MOVQ         96(AX), R9
 	MOVLQSX      (R9)(SI*4), R9
@@ -11249,14 +13109,14 @@ l611:
 	VFMADD231PD  Z19, Z19, Z3
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, DI
-	JLE          l609
+	JLE          l729
 
-l610:
+l730:
 	LEAQ -1(DX), DX
 	CMPQ SI, DX
-	JGT  l613
+	JGT  l733
 
-l612:
+l732:
 	MOVQ      (AX), DI
 	MOVQ      96(AX), R8
 	MOVLQSX   (R8)(SI*4), R8
@@ -11268,7 +13128,7 @@ l612:
 	VMOVUPD.Z 192(R8)(BX*1), K1, Z7
 	MOVQ      AX, DI
 
-l614:
+l734:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD      (R8)(BX*1), Z8
@@ -11282,7 +13142,7 @@ l614:
 	VFMADD231PD  Z11, Z12, Z7
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l614
+	JNZ          l734
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -11298,19 +13158,19 @@ l614:
 	VFMADD231PD  Z7, Z7, Z3
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l612
+	JLE          l732
 
-l613:
-	JMP l586
+l733:
+	JMP l706
 
-l608:
+l728:
 	SUBQ $0x00000040, SI
 
-l586:
-l585:
+l706:
+l705:
 	MOVQ          128(AX), AX
 	TESTQ         AX, AX
-	JNZ           l576
+	JNZ           l696
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -11336,9 +13196,9 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l616
+	JGT  l736
 
-l615:
+l735:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VADDPD  Z1, Z0, Z0
@@ -11357,25 +13217,25 @@ l615:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l615
+	JLE     l735
 
-l616:
+l736:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l618
+	JGT  l738
 
-l617:
+l737:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VADDPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l617
+	JLE     l737
 
-l618:
+l738:
 	SUBQ      SI, AX
-	JLE       l619
+	JLE       l739
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -11385,7 +13245,7 @@ l618:
 	VADDPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l619:
+l739:
 	VZEROUPPER
 	RET
 
@@ -11401,9 +13261,9 @@ TEXT ·subAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l621
+	JGT  l741
 
-l620:
+l740:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VSUBPD  Z1, Z0, Z0
@@ -11422,25 +13282,25 @@ l620:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l620
+	JLE     l740
 
-l621:
+l741:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l623
+	JGT  l743
 
-l622:
+l742:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VSUBPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l622
+	JLE     l742
 
-l623:
+l743:
 	SUBQ      SI, AX
-	JLE       l624
+	JLE       l744
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -11450,7 +13310,7 @@ l623:
 	VSUBPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l624:
+l744:
 	VZEROUPPER
 	RET
 
@@ -11466,9 +13326,9 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l626
+	JGT  l746
 
-l625:
+l745:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VMULPD  Z1, Z0, Z0
@@ -11487,25 +13347,25 @@ l625:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l625
+	JLE     l745
 
-l626:
+l746:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l628
+	JGT  l748
 
-l627:
+l747:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VMULPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l627
+	JLE     l747
 
-l628:
+l748:
 	SUBQ      SI, AX
-	JLE       l629
+	JLE       l749
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -11515,7 +13375,7 @@ l628:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l629:
+l749:
 	VZEROUPPER
 	RET
 
@@ -11531,9 +13391,9 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l631
+	JGT  l751
 
-l630:
+l750:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VDIVPD  Z1, Z0, Z0
@@ -11552,25 +13412,25 @@ l630:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l630
+	JLE     l750
 
-l631:
+l751:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l633
+	JGT  l753
 
-l632:
+l752:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VDIVPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l632
+	JLE     l752
 
-l633:
+l753:
 	SUBQ      SI, AX
-	JLE       l634
+	JLE       l754
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -11580,7 +13440,7 @@ l633:
 	VDIVPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l634:
+l754:
 	VZEROUPPER
 	RET
 
@@ -11596,9 +13456,9 @@ TEXT ·gateAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l636
+	JGT  l756
 
-l635:
+l755:
 	VMOVUPD   (DX)(SI*1), Z0
 	VMOVUPD   (BX)(SI*1), Z1
 	VCMPPD    $0x1d, x0000000000000000<>+0(SB), Z1, K1
@@ -11625,14 +13485,14 @@ l635:
 	VMOVUPD   Z0, 192(CX)(SI*1)
 	ADDQ      $0x00000100, SI
 	CMPQ      SI, DI
-	JLE       l635
+	JLE       l755
 
-l636:
+l756:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l638
+	JGT  l758
 
-l637:
+l757:
 	VMOVUPD   (DX)(SI*1), Z0
 	VMOVUPD   (BX)(SI*1), Z1
 	VCMPPD    $0x1d, x0000000000000000<>+0(SB), Z1, K1
@@ -11641,11 +13501,11 @@ l637:
 	VMOVUPD   Z0, (CX)(SI*1)
 	ADDQ      $0x00000040, SI
 	CMPQ      SI, DI
-	JLE       l637
+	JLE       l757
 
-l638:
+l758:
 	SUBQ      SI, AX
-	JLE       l639
+	JLE       l759
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -11657,7 +13517,7 @@ l638:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l639:
+l759:
 	VZEROUPPER
 	RET
 
@@ -11673,9 +13533,9 @@ TEXT ·coSquareAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l641
+	JGT  l761
 
-l640:
+l760:
 	VMOVUPD      (DX)(SI*1), Z0
 	VMOVUPD      (BX)(SI*1), Z1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Z1, Z1
@@ -11698,14 +13558,14 @@ l640:
 	VMOVUPD      Z0, 192(CX)(SI*1)
 	ADDQ         $0x00000100, SI
 	CMPQ         SI, DI
-	JLE          l640
+	JLE          l760
 
-l641:
+l761:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l643
+	JGT  l763
 
-l642:
+l762:
 	VMOVUPD      (DX)(SI*1), Z0
 	VMOVUPD      (BX)(SI*1), Z1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Z1, Z1
@@ -11713,11 +13573,11 @@ l642:
 	VMOVUPD      Z0, (CX)(SI*1)
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
-	JLE          l642
+	JLE          l762
 
-l643:
+l763:
 	SUBQ         SI, AX
-	JLE          l644
+	JLE          l764
 	LEAQ         window<>+64(SB), DI
 	SUBQ         AX, DI
 	VMOVUPD      (DI), Z0
@@ -11728,7 +13588,7 @@ l643:
 	VMULPD       Z1, Z0, Z0
 	VMOVUPD      Z0, K1, (CX)(SI*1)
 
-l644:
+l764:
 	VZEROUPPER
 	RET
 
@@ -11743,9 +13603,9 @@ TEXT ·tanhAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	LEAQ -256(AX), SI
 	CMPQ BX, SI
-	JGT  l646
+	JGT  l766
 
-l645:
+l765:
 	VMOVUPD      (DX)(BX*1), Z0
 	VMOVUPD      64(DX)(BX*1), Z1
 	VMOVUPD      128(DX)(BX*1), Z2
@@ -11874,13 +13734,13 @@ l645:
 	VMOVUPD      Z0, 192(CX)(BX*1)
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, SI
-	JLE          l645
+	JLE          l765
 
-l646:
+l766:
 	SUBQ         BX, AX
-	JLE          l647
+	JLE          l767
 	CMPQ         AX, $0x00000040
-	JGT          l649
+	JGT          l769
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -11928,12 +13788,12 @@ l646:
 	VORPD        Z0, Z4, Z0
 	VDIVPD       Z3, Z0, Z0
 	VMOVUPD      Z0, K1, (CX)(BX*1)
-	JMP          l648
+	JMP          l768
 
-l649:
+l769:
 	SUBQ         $0x00000040, AX
 	CMPQ         AX, $0x00000040
-	JGT          l650
+	JGT          l770
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -12009,12 +13869,12 @@ l649:
 	VORPD        Z0, Z3, Z0
 	VDIVPD       Z4, Z0, Z0
 	VMOVUPD      Z0, K1, 64(CX)(BX*1)
-	JMP          l648
+	JMP          l768
 
-l650:
+l770:
 	SUBQ         $0x00000040, AX
 	CMPQ         AX, $0x00000040
-	JGT          l651
+	JGT          l771
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -12118,12 +13978,12 @@ l650:
 	VORPD        Z0, Z3, Z0
 	VDIVPD       Z4, Z0, Z0
 	VMOVUPD      Z0, K1, 128(CX)(BX*1)
-	JMP          l648
+	JMP          l768
 
-l651:
+l771:
 	SUBQ         $0x00000040, AX
 	CMPQ         AX, $0x00000040
-	JGT          l652
+	JGT          l772
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -12255,12 +14115,12 @@ l651:
 	VORPD        Z0, Z2, Z0
 	VDIVPD       Z4, Z0, Z0
 	VMOVUPD      Z0, K1, 192(CX)(BX*1)
-	JMP          l648
+	JMP          l768
 
-l652:
+l772:
 	SUBQ $0x00000040, AX
 
-l648:
-l647:
+l768:
+l767:
 	VZEROUPPER
 	RET

@@ -60,19 +60,19 @@ func Exceeds(x, limit float64) bool {
 	return math.Float64bits(x)&math.MaxInt64 > math.Float64bits(limit)
 }
 
-// An Instruction has up to five operands. Those that name a row or a vector count numbers from the
+// An Instruction has up to six operands. Those that name a row or a vector count numbers from the
 // start of memory.
 type Instruction struct {
-	Op            Opcode
-	A, B, C, D, E uint32
+	Op               Opcode
+	A, B, C, D, E, F uint32
 }
 
 // An Opcode is what an Instruction does. Below, a is the accumulator, and x the features at half E
 // of a step's positions.
 type Opcode uint32
 
-// The opcodes. Each one that adds a times something to the vector A also sets C ← C + |a| D, so
-// that the row C can bound the vector's entries without a look at them.
+// The opcodes. AddFeatures and AddEach also do what Grow does, unless C is 0. The row C can so
+// bound the vector's entries without a look at them.
 const (
 	Load  Opcode = iota // a ← A
 	Store               // A ← a
@@ -88,14 +88,14 @@ const (
 	Next  // the step is made; an alarm if the row A exceeds the limit
 
 	Below // a ← 1 where |a| < A, and 0 elsewhere; if it is 0 in all lanes, pass over E instructions
-	Grow  // only C ← C + |a| D
+	Grow  // C ← C + |a| D
 	// Rank sets B to the largest of the E rows from A on, and C to Σ 2ⁱ over the rows i that equal it.
 	// It raises an alarm if any exceeds the limit.
 	Rank
 
 	// On vectors of E rows:
 	DotVectors  // a ← A·B
-	AddVector   // A ← A + a B
+	AddVector   // A ← C A + a B + D F, for rows C and D; a C of 0 stands for 1, and an F of 0 for no term
 	ScaleVector // A ← a A, and C ← |a| C
 	ClearVector // A ← 0
 
@@ -107,7 +107,9 @@ const (
 	AddField    // a ← a plus that
 	DotFeatures // a ← x·A
 	AddFeatures // A ← A + a x
-	TDError     // a ← γ x′·A + r − x·A; an alarm if either value exceeds the limit
+	// AddFull is AddVector for points that list every feature. B is the half that gives x, and an F of 1 stands for x′.
+	AddFull
+	TDError // a ← γ x′·A + r − x·A; an alarm if either value exceeds the limit
 
 	// Where each lane takes its own, and the row B holds their positions:
 	GatherRecords  // the rows from A on ← the lanes' records
@@ -126,6 +128,9 @@ const (
 	WithinStep       // of the step after those that were made
 	AfterStep        // raised by Next
 )
+
+// Lookahead is how many steps ahead a record is fetched into the cache.
+const Lookahead = 3
 
 // MaxLanes is the greatest Width.
 const MaxLanes = 32
@@ -149,9 +154,9 @@ func MachineWidth(lanes int) int {
 }
 
 // Run makes one step or more, up to the given number or the first alarm, and returns how many it made.
-// The events must go on for Width past the last step's first.
+// The events must go on for Lookahead steps, and then for Width.
 func (m *Machine) Run(memory []float64, events []Event, steps int) (made int, alarm Alarm) {
-	_ = events[(steps-1)*m.Stride+m.Width-1]
+	_ = events[(steps-1+Lookahead)*m.Stride+m.Width-1]
 	for _, k := range active.machines {
 		if k.width == m.Width {
 			return k.run(m, memory, events, steps)

@@ -105,11 +105,10 @@ func (m *plainMachine) together(in *Instruction, record []float64) {
 		for i := range int(in.E) {
 			addProducts(m.a, m.entry(in.A, i), m.entry(in.B, i))
 		}
-	case AddVector:
+	case AddVector, AddFull:
 		for i := range int(in.E) {
-			addProducts(m.entry(in.A, i), m.a, m.entry(in.B, i))
+			m.addToEntry(in, i, record[0])
 		}
-		m.grow(in)
 	case ScaleVector:
 		for i := range int(in.E) {
 			mulGo(&Op{Dst: m.entry(in.A, i), A: m.entry(in.A, i), B: m.a})
@@ -139,6 +138,23 @@ func (m *plainMachine) together(in *Instruction, record []float64) {
 			axpyGo(m.Value[at+k], m.a, m.row(in.A+row))
 		}
 		m.grow(in)
+	}
+}
+
+func (m *plainMachine) addToEntry(in *Instruction, i int, positions float64) {
+	entry := m.entry(in.A, i)
+	if in.C != 0 {
+		mulGo(&Op{Dst: entry, A: entry, B: m.row(in.C)})
+	}
+	if in.Op == AddFull {
+		axpyGo(m.Value[Half(positions, in.B)+i], m.a, entry)
+	} else {
+		addProducts(entry, m.a, m.entry(in.B, i))
+	}
+	if in.F == 1 {
+		axpyGo(m.Value[Half(positions, 1)+i], m.row(in.D), entry)
+	} else if in.F != 0 {
+		addProducts(entry, m.row(in.D), m.entry(in.F, i))
 	}
 }
 
@@ -198,6 +214,9 @@ func addProducts(sum, a, b []float64) {
 }
 
 func (m *plainMachine) grow(in *Instruction) {
+	if in.C == 0 {
+		return
+	}
 	bound, largest := m.row(in.C), m.row(in.D)
 	for l, a := range m.a {
 		bound[l] += math.Abs(a) * largest[l]

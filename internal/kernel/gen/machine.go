@@ -28,6 +28,7 @@ const (
 	operandC
 	operandD
 	operandE
+	operandF
 )
 
 func (w width) machine(vectors int) {
@@ -42,9 +43,10 @@ func (w width) machine(vectors int) {
 		place(eachStep)
 		build.MOVQ(address(m.fields.Field("Code").Base()), m.instruction)
 		build.SUBQ(operand.U8(unsafe.Sizeof(kernel.Instruction{})), m.instruction)
-		outcome := load32(operand.Mem{Base: m.event})
-		build.IMULQ(m.field("RecordSize"), outcome)
-		build.LEAQ(entry(m.table("Records"), outcome, 0), m.record)
+		ahead := load64(m.field("Stride"))
+		build.IMUL3Q(operand.U8(kernel.Lookahead), ahead, ahead)
+		build.PREFETCHT0(m.recordOf(entry(m.event, ahead, 0)))
+		build.LEAQ(m.recordOf(operand.Mem{Base: m.event}), m.record)
 
 		place(dispatch)
 		build.ADDQ(operand.U8(unsafe.Sizeof(kernel.Instruction{})), m.instruction)
@@ -66,6 +68,12 @@ func (w width) machine(vectors int) {
 		m.store(m.a, m.fixedRow(kernel.ScratchRow))
 		build.Store(m.step, build.Return("made"))
 	})
+}
+
+func (m *machine) recordOf(event operand.Mem) operand.Mem {
+	outcome := load32(event)
+	build.IMULQ(m.field("RecordSize"), outcome)
+	return entry(m.table("Records"), outcome, 0)
 }
 
 // choose emits a binary search for the opcode. A program repeats, so its branches are foreseen.
@@ -128,8 +136,10 @@ func (m *machine) execute(op kernel.Opcode) {
 		m.combine(build.VMULPD, m.broadcast(entry(m.record, m.operand(operandA), 0)))
 	case kernel.AddField:
 		m.combine(build.VADDPD, m.broadcast(entry(m.record, m.operand(operandA), 0)))
-	case kernel.DotVectors, kernel.AddVector, kernel.ScaleVector, kernel.ClearVector:
+	case kernel.DotVectors, kernel.ScaleVector, kernel.ClearVector:
 		m.vectorOperation(op)
+	case kernel.AddVector, kernel.AddFull:
+		m.addVector(op == kernel.AddFull)
 	case kernel.DotFeatures:
 		m.dot([]squad{m.a}, m.pointer(operandA), m.position(m.record))
 	case kernel.AddFeatures:

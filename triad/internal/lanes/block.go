@@ -71,6 +71,8 @@ type Block struct {
 	actions        int   // slots of a state
 	slots          []int // by point, and last that of an episode's end
 	block          int   // in control, the weights of each action, if states' features are fetched in full
+	canGather      bool  // as they would if they were seeds
+	full           bool  // every point lists every feature
 	decays         bool
 	rows           int // of a vector
 	pointSize      int // the distance between two points' positions
@@ -127,6 +129,9 @@ func New(job Job) *Block {
 	b.capacity = b.machine.Width
 	if !b.apart {
 		b.capacity = max(1, min(sampledSeeds, maxNumbers/(numbers*cells)))
+		if numbers*cells > cachedNumbers/2 { // leave room in the next cache for the sampler's tables
+			b.capacity = min(b.capacity, sampledSeeds/2)
+		}
 	}
 	b.measurer = b.machine
 	b.measure = []kernel.Instruction{{Op: kernel.SquaredError, A: b.shown, C: b.largest}, {Op: kernel.Store, A: b.sum}, {Op: kernel.Next, A: b.zeros}}

@@ -264,55 +264,6 @@ func (c *compiler) storedDot(a, b int) (row uint32) {
 	return c.store()
 }
 
-// changeVector first scales a vector by its own term, and then adds the others.
-//
-// The weights' bound lets the machine pass over most steps without a look at them. Another vector
-// needs a bound only if it is added to something. If not, its factors are added times 0 to the
-// weights' bound, so that one which is not finite raises an alarm.
-func (c *compiler) changeVector(i int) {
-	v, bound := c.step.Vectors[i], c.vectors[i]
-	if own := equation.Coefficient(v.Terms, i); own >= 0 || !v.Learned {
-		if own >= 0 {
-			c.load(own)
-		} else {
-			c.do(kernel.Load, c.zeros)
-		}
-		if v.Learned {
-			c.do(kernel.Add, c.constant(1))
-		}
-		c.emitKeeping(kernel.Instruction{Op: kernel.ScaleVector, A: c.entries(i), C: bound, E: uint32(c.size)})
-	}
-	bounded := i == equation.W || slices.ContainsFunc(c.step.Vectors, func(other equation.Vector) bool {
-		return other.Name != v.Name && equation.Coefficient(other.Terms, i) >= 0
-	})
-	for _, t := range v.Terms {
-		if t.Vector == i {
-			continue
-		}
-		grown, largest := bound, c.largestFeature
-		if t.Vector >= equation.W {
-			largest = c.vectors[t.Vector]
-		}
-		if !bounded {
-			grown, largest = c.vectors[equation.W], c.zeros
-		}
-		c.load(t.Node)
-		if t.Vector >= equation.W || c.gathers {
-			c.emitKeeping(kernel.Instruction{Op: kernel.AddVector, A: c.entries(i), B: c.entries(t.Vector), C: grown, D: largest, E: uint32(c.size)})
-		} else {
-			c.addFeatures(i, t.Vector, grown, largest)
-		}
-	}
-}
-
-func (c *compiler) addFeatures(vector, gradient int, bound, largest uint32) {
-	in := kernel.Instruction{Op: kernel.AddFeatures, A: c.vectors[vector], C: bound, D: largest, E: uint32(gradient)}
-	if c.apart {
-		in.Op, in.B = kernel.AddEach, c.fieldRows
-	}
-	c.emitKeeping(in)
-}
-
 // changeNumbers finds all new values before it writes any.
 func (c *compiler) changeNumbers() {
 	var next []uint32
@@ -438,6 +389,9 @@ func (c *compiler) withoutIdleStores() []kernel.Instruction {
 	read := map[uint32]bool{}
 	for _, in := range c.code {
 		read[in.A] = read[in.A] || in.Op != kernel.Store
+		if in.Op == kernel.AddVector || in.Op == kernel.AddFull {
+			read[in.C], read[in.D] = true, true
+		}
 	}
 	return slices.DeleteFunc(c.code, func(in kernel.Instruction) bool { return in.Op == kernel.Store && !read[in.A] })
 }

@@ -68,7 +68,7 @@ func (b *Block) Act(a *stream.Actors, steps int) {
 	for end := b.steps + steps; b.steps < end && b.running > 0; b.steps++ {
 		if a.Prepare() {
 			for lane := range states {
-				states[lane] = kernel.Positions(a.Lanes[lane].State*stateSize, 0)
+				states[lane] = kernel.Positions(a.State(lane)*stateSize, 0)
 			}
 			run(b.rankStates)
 		}
@@ -114,7 +114,7 @@ func (b *Block) amend(a *stream.Actors, f *frame) {
 		}
 		record[0] = kernel.Positions(kernel.Half(record[0], 0), kernel.Half(record[0], 1)+next*b.pointSize)
 		if expects {
-			sum, count := 0.0, b.First[l.State+1]-b.First[l.State]
+			sum, count := 0.0, b.First[a.State(lane)+1]-b.First[a.State(lane)]
 			for action := range count {
 				sum += own[int(b.q)+action*width]
 			}

@@ -9,8 +9,8 @@ import (
 	"example.com/triadlab.git/triad/learn"
 )
 
-// Seeds are sampled for this many steps at a time: enough to repay bringing a frame into the cache.
-const walkedSteps = 512
+// This many steps are sampled at a time, over all seeds: enough to repay bringing a frame into the cache.
+const walkedEvents = 1 << 13
 
 // events holds experience on its way to the weights.
 type events struct {
@@ -73,7 +73,7 @@ func (b *Block) product(p, q int) float64 {
 // Walk samples so many steps with each seed's walker, and learns from them.
 func (b *Block) Walk(s *envs.Sampler, walkers []envs.Walker, steps int) {
 	for steps > 0 && b.running > 0 {
-		n := min(steps, walkedSteps)
+		n := min(steps, walkedEvents/max(len(walkers), 4))
 		b.reserve(n)
 		if b.skips {
 			b.sampleKept(s, walkers, n)
@@ -90,7 +90,7 @@ func (b *Block) Walk(s *envs.Sampler, walkers []envs.Walker, steps int) {
 
 // reserve makes room for so many steps. The machine may read on past the last, and needs valid outcomes there.
 func (b *Block) reserve(steps int) {
-	if size := (steps + 1) * MaxLanes; len(b.grid) < size {
+	if size := (steps+kernel.Lookahead+1)*max(b.seeds, sampledSeeds) + MaxLanes; len(b.grid) < size {
 		b.grid = make([]kernel.Event, size)
 	}
 }

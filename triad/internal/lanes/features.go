@@ -109,11 +109,12 @@ func (b *Block) setFeatures() {
 		m.Uniform = m.Value[0]
 	}
 	b.rows = (b.size + 3) &^ 3
+	few := m.Uniform != 0 && m.Terms <= 4 // those have the fastest kernels
+	b.full, b.canGather = b.features.NonZeros() == b.points*b.size, b.First == nil && !few && b.rows <= min(maxGathered, 4*m.Terms)
 	switch {
-	case !b.apart || m.Uniform != 0 && m.Terms <= 4:
-	case b.First != nil:
+	case b.First != nil && !few:
 		b.tabulateStates()
-	case b.rows <= min(maxGathered, 4*m.Terms):
+	case b.canGather && b.apart:
 		b.gathers, b.pointSize, m.Table = true, b.rows, kernel.Aligned((b.points+1)*b.rows)
 		for p := range b.points {
 			b.features.Row(p).AddTo(m.Table[p*b.rows:], 1)

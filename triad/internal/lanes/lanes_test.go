@@ -160,6 +160,9 @@ func newTrial(t *rapid.T, methods []*learn.Method) trial {
 		states: 2 + random.IntN(12), features: 1 + random.IntN(20) + 60*(random.IntN(3)/2), terms: 1 + random.IntN(9),
 		ragged: random.IntN(4) == 0, ones: random.IntN(2) == 0, skipped: 0.6 * float64(random.IntN(2)),
 	}
+	if random.IntN(4) == 0 {
+		s.features, s.ragged = s.terms, false
+	}
 	r := trial{problem: newProblem(random, s), method: methods[random.IntN(len(methods))], walks: random.IntN(3) > 0}
 	r.job = lanes.Job{Features: r.model.Gradients(), Seeds: 1 + random.IntN(33), Limit: 12, Ends: true, Truth: r.truth, Visits: r.visits, Scale: 2}
 	traced, ridged, decays := float64(random.IntN(2)), float64(random.IntN(4)/3), float64(random.IntN(4)/3)

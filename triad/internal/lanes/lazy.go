@@ -61,7 +61,7 @@ func (c *compiler) compileLazy() {
 }
 
 func (c *compiler) addVector(to, from uint32) {
-	c.emitKeeping(kernel.Instruction{Op: kernel.AddVector, A: to, B: from, C: c.junk, D: c.zeros, E: uint32(c.size)})
+	c.emitKeeping(kernel.Instruction{Op: kernel.AddVector, A: to, B: from, E: uint32(c.size)})
 }
 
 // settleLanes settles the lanes in which the accumulator is 1, and leaves those with 0 exactly as they are.
@@ -127,7 +127,7 @@ func (c *compiler) changeLazily() {
 			c.load(b)
 			c.emitKeeping(kernel.Instruction{Op: kernel.Grow, C: zBound, D: c.largestFeature})
 			c.do(kernel.Div, c.scale)
-			c.addFeatures(trace, gradient, wBound, c.zeros)
+			c.addFeatures(trace, gradient, 0, 0)
 			c.do(kernel.Mul, c.debt)
 			owed = c.store()
 		}
@@ -141,7 +141,7 @@ func (c *compiler) changeLazily() {
 			c.do(kernel.Sub, owed)
 		}
 		if a >= 0 || b >= 0 {
-			c.addFeatures(equation.W, gradient, wBound, c.zeros)
+			c.addFeatures(equation.W, gradient, 0, 0)
 		}
 	}
 }

@@ -21,22 +21,22 @@ type Actors struct {
 	Softness float64
 
 	*Source
-	probabilities  bool // are needed
+	walkers        []envs.Walker // by lane: its state, and its random numbers for moves
+	probabilities  bool          // are needed
 	explore        float64
 	steps, waiting int // waiting counts the lanes that have yet to choose their action
 }
 
-// A Lane is one seed's place in its trajectory.
+// A Lane holds one seed's choices.
 type Lane struct {
-	State int
 	// Of the latest step: the reward with its noise, and π and b of the action, if those are needed.
 	Reward, Target, Behavior float64
-	// Next is the action chosen for State, if one is: on-policy, unless an episode has just ended.
+	// Next is the action chosen for the present state, if one is: on-policy, unless an episode has just ended.
 	Next      int
 	HasChosen bool
 
 	target, behavior float64 // of Next
-	moves, actions   envs.Rand
+	actions          envs.Rand
 	normal           *rand.Rand
 	sum              float64 // of the episode's rewards
 }
@@ -47,11 +47,14 @@ func (s *Source) Actors(first int64, seeds int, probabilities bool) *Actors {
 	for i := range a.Lanes {
 		l, seed := &a.Lanes[i], first+int64(i)
 		noise := envs.NewRand(seed, forNoise)
-		l.moves, l.actions, l.normal = envs.NewRand(seed, forMoves), envs.NewRand(seed, forActions), rand.New(&noise)
-		l.State = s.Sampler.Begin(&l.moves)
+		l.actions, l.normal = envs.NewRand(seed, forActions), rand.New(&noise)
+		a.walkers = append(a.walkers, s.Walker(seed))
 	}
 	return a
 }
+
+// State returns a lane's present state.
+func (a *Actors) State(lane int) int { return int(a.walkers[lane].Row) }
 
 // Noisy reports that a step's Reward may differ from its outcome's.
 func (a *Actors) Noisy() bool { return a.noise != nil }
@@ -68,21 +71,19 @@ func (a *Actors) Prepare() (needsGreedy bool) {
 
 // Step takes a step in each lane, and writes its outcome to events.
 func (a *Actors) Step(greedy []float64, events []envs.Event) {
-	first, rare := a.task.MDP.First, a.noise != nil || a.OnEpisode != nil || a.probabilities
-	greedy, events = greedy[:len(a.Lanes)], events[:len(a.Lanes)]
-	for i := range a.Lanes {
-		l := &a.Lanes[i]
+	first, lanes := a.task.MDP.First, a.Lanes
+	walkers, greedy := a.walkers[:len(lanes)], greedy[:len(lanes)]
+	for i := range lanes {
+		l, w := &lanes[i], &walkers[i]
 		if !l.HasChosen {
-			a.choose(l, greedy[i])
+			a.choose(l, int(w.Row), greedy[i])
 		}
-		outcome := a.Sampler.Draw(first[l.State]+l.Next, &l.moves)
-		events[i].Outcome, l.HasChosen = uint32(outcome), false
-		l.State = int(a.nextState[outcome])
-		if rare {
-			a.observe(i, outcome)
-		}
-		if l.State == ended || a.task.Independent {
-			l.State = a.Sampler.Begin(&l.moves)
+		w.Row, l.HasChosen = int32(first[w.Row]+l.Next), false // the sampler has a row for each pair
+	}
+	events = a.Sampler.Fill(events, walkers, 1, a.keepAll)
+	if a.noise != nil || a.OnEpisode != nil || a.probabilities || a.task.Independent {
+		for i, e := range events {
+			a.observe(i, int(e.Outcome))
 		}
 	}
 	a.waiting = len(a.Lanes)
@@ -92,22 +93,25 @@ func (a *Actors) observe(lane, outcome int) {
 	l := &a.Lanes[lane]
 	l.Reward, l.Target, l.Behavior = a.reward(outcome, l.normal), l.target, l.behavior
 	l.sum += l.Reward
-	if l.State == ended && a.OnEpisode != nil {
+	if a.nextState[outcome] == ended && a.OnEpisode != nil {
 		a.OnEpisode(lane, l.sum)
 		l.sum = 0
+	}
+	if a.task.Independent && a.nextState[outcome] != ended {
+		a.Sampler.Restart(&a.walkers[lane])
 	}
 }
 
 // ChooseNext picks the next action of a lane before its update, as SARSA needs.
 func (a *Actors) ChooseNext(lane int, greedy float64) {
-	a.choose(&a.Lanes[lane], greedy)
+	a.choose(&a.Lanes[lane], a.State(lane), greedy)
 	a.Lanes[lane].HasChosen = true
 	a.waiting--
 }
 
 // choose is actor.choose and actor.findProbabilities.
-func (a *Actors) choose(l *Lane, greedy float64) {
-	first, last := a.task.MDP.First[l.State], a.task.MDP.First[l.State+1]
+func (a *Actors) choose(l *Lane, state int, greedy float64) {
+	first, last := a.task.MDP.First[state], a.task.MDP.First[state+1]
 	tied := uint64(int64(greedy)) & (1<<(uint(last-first)&63) - 1)
 	switch {
 	case a.explore == 1 || l.actions.Float64() < a.explore:

@@ -85,13 +85,13 @@ func (s *Source) listOutcomes() {
 			s.pair, s.nextState = append(s.pair, int32(i)), append(s.nextState, nextState(o))
 		}
 	}
+	s.keepAll = slices.Repeat([]uint8{1}, count)
 }
 
 func (s *Source) preparePrediction() {
 	t, m := s.task, s.task.MDP
 	s.listOutcomes()
 	s.Sampler = t.Sampler()
-	s.keepAll = slices.Repeat([]uint8{1}, len(s.Outcomes))
 	s.target = sync.OnceValue(func() *envs.Sampler { return m.Trajectories(t.Target) })
 	if s.cell.Settings.Bootstrapping {
 		return

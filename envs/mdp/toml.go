@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/internal/input"
@@ -85,20 +84,26 @@ func literalIf(given bool, x any) string {
 	return literal(x)
 }
 
-func literal(x any) string { return input.Of(x).TOML() }
+func literal(x any) string {
+	switch x.(type) {
+	case string, float64: // the commonest by far, spared reflection
+		return (&input.Value{Data: x}).TOML()
+	}
+	return input.Of(x).TOML()
+}
 
 // tableText takes keys and values in turn, and leaves out those with an empty value.
 func tableText(fields ...string) string {
-	var parts []string
-	for field := range slices.Chunk(fields, 2) {
-		if field[1] != "" {
-			parts = append(parts, input.Key(field[0])+" = "+field[1])
+	text := make([]byte, 0, 128)
+	for i := 0; i < len(fields); i += 2 {
+		if fields[i+1] != "" {
+			text = append(append(append(append(text, ", "...), input.Key(fields[i])...), " = "...), fields[i+1]...)
 		}
 	}
-	if parts == nil {
+	if len(text) == 0 {
 		return ""
 	}
-	return "{ " + strings.Join(parts, ", ") + " }"
+	return "{" + string(text[1:]) + " }"
 }
 
 // probabilityText writes a long decimal as a fraction, if a simple one gives exactly p.

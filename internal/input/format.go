@@ -52,8 +52,10 @@ func formatFloat(x float64) string {
 
 // Key returns name as a TOML key, in quotes only if it needs them.
 func Key(name string) string {
-	const bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-	if name != "" && strings.Trim(name, bare) == "" {
+	special := func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
+	}
+	if name != "" && !strings.ContainsFunc(name, special) {
 		return name
 	}
 	return quote(name)
@@ -62,6 +64,7 @@ func Key(name string) string {
 // quote differs from strconv.Quote in using only the escapes that TOML has.
 func quote(s string) string {
 	var b strings.Builder
+	b.Grow(len(s) + 2)
 	b.WriteByte('"')
 	for _, r := range s {
 		switch {

@@ -341,7 +341,7 @@ GLOBL x0001000000000000<>(SB), RODATA|NOPTR, $64
 
 // func machine8AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·machine8AVX2(SB), NOSPLIT, $72-73
+TEXT ·machine8AVX2(SB), NOSPLIT, $144-73
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	MOVQ   m+0(FP), AX
@@ -349,6 +349,7 @@ TEXT ·machine8AVX2(SB), NOSPLIT, $72-73
 	MOVQ   events_base+32(FP), BX
 	XORL   DI, DI
 	MOVB   $0x00, alarm+72(FP)
+	MOVB   $0x00, (SP)
 
 l9:
 	MOVQ       (AX), DX
@@ -367,89 +368,93 @@ l9:
 l10:
 	ADDQ    $0x1c, DX
 	MOVL    (DX), R8
-	CMPQ    R8, $0x0f
+	CMPQ    R8, $0x10
 	JGE     l11
-	CMPQ    R8, $0x07
+	CMPQ    R8, $0x08
 	JGE     l12
-	CMPQ    R8, $0x03
+	CMPQ    R8, $0x04
 	JGE     l13
-	CMPQ    R8, $0x01
+	CMPQ    R8, $0x02
 	JGE     l14
+	CMPQ    R8, $0x01
+	JGE     l15
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD 32(CX)(R8*8), Y1
 	JMP     l10
 
-l14:
-	CMPQ    R8, $0x02
-	JGE     l15
+l15:
 	MOVL    4(DX), R8
 	VMOVUPD Y0, (CX)(R8*8)
 	VMOVUPD Y1, 32(CX)(R8*8)
 	JMP     l10
 
-l15:
+l14:
+	CMPQ   R8, $0x03
+	JGE    l16
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Y0, Y0
 	VADDPD 32(CX)(R8*8), Y1, Y1
 	JMP    l10
 
-l13:
-	CMPQ   R8, $0x05
-	JGE    l16
-	CMPQ   R8, $0x04
-	JGE    l17
+l16:
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Y0, Y0
 	VSUBPD 32(CX)(R8*8), Y1, Y1
 	JMP    l10
 
-l17:
+l13:
+	CMPQ   R8, $0x06
+	JGE    l17
+	CMPQ   R8, $0x05
+	JGE    l18
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Y0, Y0
 	VMULPD 32(CX)(R8*8), Y1, Y1
 	JMP    l10
 
-l16:
-	CMPQ   R8, $0x06
-	JGE    l18
+l18:
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Y0, Y0
 	VDIVPD 32(CX)(R8*8), Y1, Y1
 	JMP    l10
 
-l18:
+l17:
+	CMPQ   R8, $0x07
+	JGE    l19
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Y0, Y0
 	VMINPD 32(CX)(R8*8), Y1, Y1
 	JMP    l10
 
-l12:
-	CMPQ   R8, $0x0b
-	JGE    l19
-	CMPQ   R8, $0x09
-	JGE    l20
-	CMPQ   R8, $0x08
-	JGE    l21
+l19:
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Y0, Y0
 	VMAXPD 32(CX)(R8*8), Y1, Y1
 	JMP    l10
 
-l21:
+l12:
+	CMPQ    R8, $0x0c
+	JGE     l20
+	CMPQ    R8, $0x0a
+	JGE     l21
+	CMPQ    R8, $0x09
+	JGE     l22
 	VMOVUPD x7fffffffffffffff<>+0(SB), Y2
 	VANDPD  Y2, Y0, Y0
 	VANDPD  Y2, Y1, Y1
 	JMP     l10
 
-l20:
-	CMPQ    R8, $0x0a
-	JGE     l22
+l22:
 	VSQRTPD Y0, Y0
 	VSQRTPD Y1, Y1
 	JMP     l10
 
-l22:
+l21:
+	CMPQ    R8, $0x0b
+	JGE     l23
+	CMPB    (SP), $0x00
+	JNE     l24
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD 32(CX)(R8*8), Y1
@@ -463,34 +468,46 @@ l22:
 	VORPD   Y3, Y4, Y4
 	VTESTPD Y4, Y4
 	JNZ     l6
-	JMP     l10
-
-l19:
-	CMPQ    R8, $0x0d
-	JGE     l23
-	CMPQ    R8, $0x0c
-	JGE     l24
-	INCQ    DI
-	MOVL    4(DX), DX
-	VMOVUPD (CX)(DX*8), Y0
-	VMOVUPD 32(CX)(DX*8), Y1
-	VMOVUPD x7fffffffffffffff<>+0(SB), Y2
-	VMOVUPD (CX), Y3
-	VANDPD  Y2, Y0, Y4
-	VPSUBQ  Y4, Y3, Y3
-	VMOVUPD 32(CX), Y4
-	VANDPD  Y2, Y1, Y2
-	VPSUBQ  Y2, Y4, Y4
-	VORPD   Y3, Y4, Y4
-	VTESTPD Y4, Y4
-	JNZ     l7
-	MOVQ    160(AX), DX
-	LEAQ    (BX)(DX*8), BX
-	CMPQ    DI, steps+56(FP)
-	JLT     l9
-	JMP     l8
 
 l24:
+	JMP l10
+
+l23:
+	INCQ         DI
+	MOVL         4(DX), DX
+	VMOVUPD      (CX)(DX*8), Y2
+	VADDPD       32(CX)(DX*8), Y2, Y2
+	VBROADCASTSD 168(AX), Y3
+	VANDPD       x7fffffffffffffff<>+0(SB), Y2, Y2
+	VPSUBQ       Y2, Y3, Y3
+	VTESTPD      Y3, Y3
+	SETEQ        (SP)
+	JZ           l25
+	VMOVUPD      (CX)(DX*8), Y0
+	VMOVUPD      32(CX)(DX*8), Y1
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
+	VMOVUPD      (CX), Y3
+	VANDPD       Y2, Y0, Y4
+	VPSUBQ       Y4, Y3, Y3
+	VMOVUPD      32(CX), Y4
+	VANDPD       Y2, Y1, Y2
+	VPSUBQ       Y2, Y4, Y4
+	VORPD        Y3, Y4, Y4
+	VTESTPD      Y4, Y4
+	JNZ          l7
+
+l25:
+	MOVQ 160(AX), DX
+	LEAQ (BX)(DX*8), BX
+	CMPQ DI, steps+56(FP)
+	JLT  l9
+	JMP  l8
+
+l20:
+	CMPQ    R8, $0x0e
+	JGE     l26
+	CMPQ    R8, $0x0d
+	JGE     l27
 	MOVL    4(DX), R8
 	VXORPD  Y2, Y2, Y2
 	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y0
@@ -504,19 +521,17 @@ l24:
 	VMOVAPD Y1, Y1
 	VSUBPD  Y1, Y2, Y2
 	VTESTPD Y2, Y2
-	JNZ     l25
+	JNZ     l28
 	MOVL    20(DX), R8
 	IMUL3Q  $0x1c, R8, R8
 	ADDQ    R8, DX
 
-l25:
+l28:
 	JMP l10
 
-l23:
-	CMPQ        R8, $0x0e
-	JGE         l26
+l27:
 	CMPL        12(DX), $0x00
-	JEQ         l27
+	JEQ         l29
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Y2
@@ -529,10 +544,12 @@ l23:
 	VFMADD231PD 32(CX)(R9*8), Y2, Y3
 	VMOVUPD     Y3, 32(CX)(R8*8)
 
-l27:
+l29:
 	JMP l10
 
 l26:
+	CMPQ    R8, $0x0f
+	JGE     l30
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	VXORPD  Y0, Y0, Y0
@@ -541,7 +558,7 @@ l26:
 	VMOVUPD 32(R8), Y3
 	MOVL    20(DX), R9
 
-l28:
+l31:
 	VMOVUPD (R8), Y4
 	VMAXPD  Y4, Y2, Y2
 	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y0
@@ -554,7 +571,7 @@ l28:
 	VMAXPD  Y4, Y1, Y1
 	ADDQ    $0x00000040, R8
 	SUBQ    $0x01, R9
-	JGT     l28
+	JGT     l31
 	MOVL    8(DX), R9
 	VMOVUPD Y2, (CX)(R9*8)
 	VMOVUPD Y3, 32(CX)(R9*8)
@@ -562,7 +579,7 @@ l28:
 	VXORPD  Y5, Y5, Y5
 	MOVL    20(DX), R9
 
-l29:
+l32:
 	SUBQ        $0x00000040, R8
 	VCMPPD      $0x00, (R8), Y2, Y6
 	VANDPD      x3ff0000000000000<>+0(SB), Y6, Y6
@@ -571,7 +588,7 @@ l29:
 	VANDPD      x3ff0000000000000<>+0(SB), Y6, Y6
 	VFMADD132PD x4000000000000000<>+0(SB), Y6, Y5
 	SUBQ        $0x01, R9
-	JGT         l29
+	JGT         l32
 	MOVL        12(DX), R8
 	VMOVUPD     Y4, (CX)(R8*8)
 	VMOVUPD     Y5, 32(CX)(R8*8)
@@ -587,15 +604,7 @@ l29:
 	JNZ         l6
 	JMP         l10
 
-l11:
-	CMPQ   R8, $0x17
-	JGE    l30
-	CMPQ   R8, $0x13
-	JGE    l31
-	CMPQ   R8, $0x11
-	JGE    l32
-	CMPQ   R8, $0x10
-	JGE    l33
+l30:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -604,9 +613,9 @@ l11:
 	VXORPD Y1, Y1, Y1
 	MOVL   20(DX), R10
 	TESTQ  R10, R10
-	JZ     l34
+	JZ     l33
 
-l35:
+l34:
 	VMOVUPD     (R8), Y2
 	VFMADD231PD (R9), Y2, Y0
 	VMOVUPD     32(R8), Y2
@@ -614,23 +623,31 @@ l35:
 	ADDQ        $0x00000040, R8
 	ADDQ        $0x00000040, R9
 	SUBQ        $0x01, R10
-	JGT         l35
-
-l34:
-	JMP l10
+	JGT         l34
 
 l33:
+	JMP l10
+
+l11:
+	CMPQ R8, $0x18
+	JGE  l35
+	CMPQ R8, $0x14
+	JGE  l36
+	CMPQ R8, $0x12
+	JGE  l37
+	CMPQ R8, $0x11
+	JGE  l38
 	CMPL 12(DX), $0x00
-	JNE  l37
+	JNE  l40
 	CMPL 24(DX), $0x00
-	JNE  l37
+	JNE  l40
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 4(DX), R9
 	LEAQ (CX)(R9*8), R9
 	MOVL 20(DX), R10
 
-l38:
+l41:
 	VMOVUPD     (R9), Y2
 	VFMADD231PD (R8), Y0, Y2
 	VMOVUPD     Y2, (R9)
@@ -640,12 +657,12 @@ l38:
 	ADDQ        $0x00000040, R9
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x01, R10
-	JGT         l38
-	JMP         l36
+	JGT         l41
+	JMP         l39
 
-l37:
+l40:
 	CMPL    12(DX), $0x00
-	JNE     l39
+	JNE     l42
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    16(DX), R9
@@ -657,7 +674,7 @@ l37:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l40:
+l43:
 	VMOVUPD     (R10), Y4
 	VFMADD231PD (R8), Y0, Y4
 	VFMADD231PD (R9), Y2, Y4
@@ -670,12 +687,12 @@ l40:
 	ADDQ        $0x00000040, R8
 	ADDQ        $0x00000040, R9
 	SUBQ        $0x01, R11
-	JGT         l40
-	JMP         l36
+	JGT         l43
+	JMP         l39
 
-l39:
+l42:
 	CMPL    24(DX), $0x00
-	JNE     l41
+	JNE     l44
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    12(DX), R9
@@ -685,7 +702,7 @@ l39:
 	LEAQ    (CX)(R9*8), R9
 	MOVL    20(DX), R10
 
-l42:
+l45:
 	VMOVUPD     (R9), Y4
 	VMULPD      Y2, Y4, Y4
 	VFMADD231PD (R8), Y0, Y4
@@ -697,10 +714,10 @@ l42:
 	ADDQ        $0x00000040, R9
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x01, R10
-	JGT         l42
-	JMP         l36
+	JGT         l45
+	JMP         l39
 
-l41:
+l44:
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    16(DX), R9
@@ -715,7 +732,7 @@ l41:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l44:
+l47:
 	VMOVUPD     (R10), Y6
 	VMULPD      Y4, Y6, Y6
 	VFMADD231PD (R8), Y0, Y6
@@ -730,45 +747,12 @@ l44:
 	ADDQ        $0x00000040, R8
 	ADDQ        $0x00000040, R9
 	SUBQ        $0x01, R11
-	JGT         l44
+	JGT         l47
 
-l36:
+l39:
 	JMP l10
 
-l32:
-	CMPQ  R8, $0x12
-	JGE   l45
-	MOVL  4(DX), R8
-	LEAQ  (CX)(R8*8), R8
-	MOVL  8(DX), R9
-	LEAQ  (CX)(R9*8), R9
-	MOVL  20(DX), R10
-	TESTQ R10, R10
-	JZ    l46
-
-l47:
-	VMOVUPD (R8), Y2
-	VMULPD  Y0, Y2, Y2
-	VMOVUPD Y2, (R8)
-	VMOVUPD 32(R8), Y2
-	VMULPD  Y1, Y2, Y2
-	VMOVUPD Y2, 32(R8)
-	ADDQ    $0x00000040, R8
-	ADDQ    $0x00000040, R9
-	SUBQ    $0x01, R10
-	JGT     l47
-
-l46:
-	MOVL    12(DX), R8
-	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y2
-	VMULPD  (CX)(R8*8), Y2, Y2
-	VANDPD  x7fffffffffffffff<>+0(SB), Y1, Y3
-	VMULPD  32(CX)(R8*8), Y3, Y3
-	VMOVUPD Y2, (CX)(R8*8)
-	VMOVUPD Y3, 32(CX)(R8*8)
-	JMP     l10
-
-l45:
+l38:
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
@@ -779,6 +763,39 @@ l45:
 
 l49:
 	VMOVUPD (R8), Y2
+	VMULPD  Y0, Y2, Y2
+	VMOVUPD Y2, (R8)
+	VMOVUPD 32(R8), Y2
+	VMULPD  Y1, Y2, Y2
+	VMOVUPD Y2, 32(R8)
+	ADDQ    $0x00000040, R8
+	ADDQ    $0x00000040, R9
+	SUBQ    $0x01, R10
+	JGT     l49
+
+l48:
+	MOVL    12(DX), R8
+	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y2
+	VMULPD  (CX)(R8*8), Y2, Y2
+	VANDPD  x7fffffffffffffff<>+0(SB), Y1, Y3
+	VMULPD  32(CX)(R8*8), Y3, Y3
+	VMOVUPD Y2, (CX)(R8*8)
+	VMOVUPD Y3, 32(CX)(R8*8)
+	JMP     l10
+
+l37:
+	CMPQ  R8, $0x13
+	JGE   l50
+	MOVL  4(DX), R8
+	LEAQ  (CX)(R8*8), R8
+	MOVL  8(DX), R9
+	LEAQ  (CX)(R9*8), R9
+	MOVL  20(DX), R10
+	TESTQ R10, R10
+	JZ    l51
+
+l52:
+	VMOVUPD (R8), Y2
 	VXORPD  Y2, Y2, Y2
 	VMOVUPD Y2, (R8)
 	VMOVUPD 32(R8), Y2
@@ -787,28 +804,24 @@ l49:
 	ADDQ    $0x00000040, R8
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x01, R10
-	JGT     l49
+	JGT     l52
 
-l48:
+l51:
 	JMP l10
 
-l31:
-	CMPQ   R8, $0x15
-	JGE    l50
-	CMPQ   R8, $0x14
-	JGE    l51
+l50:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
-	MOVQ   168(AX), R10
+	MOVQ   176(AX), R10
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
-	MOVQ   176(AX), R11
-	MOVQ   R11, (SP)
+	MOVQ   184(AX), R11
+	MOVQ   R11, 8(SP)
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 
-l52:
+l53:
 	VXORPD  Y4, Y4, Y4
 	VXORPD  Y5, Y5, Y5
 	MOVQ    40(AX), R11
@@ -821,13 +834,13 @@ l52:
 	LEAQ    (R14)(R12*8), R12
 	NEGQ    R11
 
-l53:
+l54:
 	MOVL         (R13)(R11*4), R14
 	VBROADCASTSD (R12)(R11*8), Y6
 	VFMADD231PD  (R8)(R14*8), Y6, Y4
 	VFMADD231PD  32(R8)(R14*8), Y6, Y5
 	INCQ         R11
-	JNZ          l53
+	JNZ          l54
 	ADDQ         40(AX), R9
 	VBROADCASTSD (R10), Y6
 	VBROADCASTSD 8(R10), Y7
@@ -844,43 +857,41 @@ l53:
 	VMULPD       Y7, Y5, Y5
 	VFMADD231PD  Y5, Y5, Y1
 	ADDQ         $0x10, R10
-	DECQ         (SP)
-	JNZ          l52
+	DECQ         8(SP)
+	JNZ          l53
 	MOVL         12(DX), R8
 	VMOVUPD      Y2, (CX)(R8*8)
 	VMOVUPD      Y3, 32(CX)(R8*8)
 	JMP          l10
 
-l51:
+l36:
+	CMPQ         R8, $0x16
+	JGE          l55
+	CMPQ         R8, $0x15
+	JGE          l56
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y1
 	VMOVAPD      Y1, Y0
 	VMOVAPD      Y1, Y1
 	JMP          l10
 
-l50:
-	CMPQ         R8, $0x16
-	JGE          l54
+l56:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y2
 	VMULPD       Y2, Y0, Y0
 	VMULPD       Y2, Y1, Y1
 	JMP          l10
 
-l54:
+l55:
+	CMPQ         R8, $0x17
+	JGE          l57
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y2
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y2, Y1, Y1
 	JMP          l10
 
-l30:
-	CMPQ    R8, $0x1b
-	JGE     l55
-	CMPQ    R8, $0x19
-	JGE     l56
-	CMPQ    R8, $0x18
-	JGE     l57
+l57:
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    20(DX), R9
@@ -906,7 +917,13 @@ l58:
 	JNZ          l58
 	JMP          l10
 
-l57:
+l35:
+	CMPQ    R8, $0x1c
+	JGE     l59
+	CMPQ    R8, $0x1a
+	JGE     l60
+	CMPQ    R8, $0x19
+	JGE     l61
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    20(DX), R9
@@ -921,7 +938,7 @@ l57:
 	LEAQ    (R12)(R9*8), R9
 	NEGQ    R10
 
-l59:
+l62:
 	MOVL         (R11)(R10*4), R12
 	VBROADCASTSD (R9)(R10*8), Y2
 	VMOVUPD      (R8)(R12*8), Y3
@@ -931,9 +948,9 @@ l59:
 	VFMADD231PD  Y2, Y1, Y3
 	VMOVUPD      Y3, 32(R8)(R12*8)
 	INCQ         R10
-	JNZ          l59
+	JNZ          l62
 	CMPL         12(DX), $0x00
-	JEQ          l60
+	JEQ          l63
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
@@ -946,16 +963,14 @@ l59:
 	VFMADD231PD  32(CX)(R9*8), Y2, Y3
 	VMOVUPD      Y3, 32(CX)(R8*8)
 
-l60:
+l63:
 	JMP l10
 
-l56:
-	CMPQ R8, $0x1a
-	JGE  l61
+l61:
 	CMPL 12(DX), $0x00
-	JNE  l63
+	JNE  l65
 	CMPL 24(DX), $0x00
-	JNE  l63
+	JNE  l65
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 8(DX), R8
@@ -966,7 +981,7 @@ l56:
 	LEAQ (CX)(R9*8), R9
 	MOVL 20(DX), R10
 
-l64:
+l66:
 	VBROADCASTSD (R8), Y2
 	VMOVUPD      (R9), Y3
 	VFMADD231PD  Y2, Y0, Y3
@@ -977,14 +992,14 @@ l64:
 	ADDQ         $0x00000040, R9
 	ADDQ         $0x08, R8
 	SUBQ         $0x01, R10
-	JGT          l64
-	JMP          l62
+	JGT          l66
+	JMP          l64
 
-l63:
+l65:
 	CMPL    12(DX), $0x00
-	JNE     l65
+	JNE     l67
 	CMPL    24(DX), $0x01
-	JNE     l65
+	JNE     l67
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -1001,7 +1016,7 @@ l63:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l66:
+l68:
 	VBROADCASTSD (R8), Y4
 	VBROADCASTSD (R9), Y5
 	VMOVUPD      (R10), Y6
@@ -1016,12 +1031,12 @@ l66:
 	ADDQ         $0x08, R8
 	ADDQ         $0x08, R9
 	SUBQ         $0x01, R11
-	JGT          l66
-	JMP          l62
+	JGT          l68
+	JMP          l64
 
-l65:
+l67:
 	CMPL    12(DX), $0x00
-	JNE     l67
+	JNE     l69
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -1037,7 +1052,7 @@ l65:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l68:
+l70:
 	VBROADCASTSD (R8), Y4
 	VMOVUPD      (R10), Y5
 	VFMADD231PD  Y4, Y0, Y5
@@ -1051,12 +1066,12 @@ l68:
 	ADDQ         $0x08, R8
 	ADDQ         $0x00000040, R9
 	SUBQ         $0x01, R11
-	JGT          l68
-	JMP          l62
+	JGT          l70
+	JMP          l64
 
-l67:
+l69:
 	CMPL    24(DX), $0x00
-	JNE     l69
+	JNE     l71
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -1070,7 +1085,7 @@ l67:
 	LEAQ    (CX)(R9*8), R9
 	MOVL    20(DX), R10
 
-l70:
+l72:
 	VBROADCASTSD (R8), Y4
 	VMOVUPD      (R9), Y5
 	VMULPD       Y2, Y5, Y5
@@ -1083,12 +1098,12 @@ l70:
 	ADDQ         $0x00000040, R9
 	ADDQ         $0x08, R8
 	SUBQ         $0x01, R10
-	JGT          l70
-	JMP          l62
+	JGT          l72
+	JMP          l64
 
-l69:
+l71:
 	CMPL    24(DX), $0x01
-	JNE     l71
+	JNE     l73
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -1108,7 +1123,7 @@ l69:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l72:
+l74:
 	VBROADCASTSD (R8), Y6
 	VBROADCASTSD (R9), Y7
 	VMOVUPD      (R10), Y8
@@ -1125,10 +1140,10 @@ l72:
 	ADDQ         $0x08, R8
 	ADDQ         $0x08, R9
 	SUBQ         $0x01, R11
-	JGT          l72
-	JMP          l62
+	JGT          l74
+	JMP          l64
 
-l71:
+l73:
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -1147,7 +1162,7 @@ l71:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l74:
+l76:
 	VBROADCASTSD (R8), Y6
 	VMOVUPD      (R10), Y7
 	VMULPD       Y4, Y7, Y7
@@ -1163,12 +1178,14 @@ l74:
 	ADDQ         $0x08, R8
 	ADDQ         $0x00000040, R9
 	SUBQ         $0x01, R11
-	JGT          l74
+	JGT          l76
 
-l62:
+l64:
 	JMP l10
 
-l61:
+l60:
+	CMPQ    R8, $0x1b
+	JGE     l77
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    (SI), R9
@@ -1194,7 +1211,7 @@ l61:
 	LEAQ    (R14)(R10*8), R10
 	NEGQ    R11
 
-l75:
+l78:
 	MOVL         (R12)(R11*4), R14
 	VBROADCASTSD (R9)(R11*8), Y0
 	VFMADD231PD  (R8)(R14*8), Y0, Y2
@@ -1204,7 +1221,9 @@ l75:
 	VFMADD231PD  (R8)(R14*8), Y0, Y4
 	VFMADD231PD  32(R8)(R14*8), Y0, Y5
 	INCQ         R11
-	JNZ          l75
+	JNZ          l78
+	CMPB         (SP), $0x00
+	JNE          l79
 	VANDPD       x7fffffffffffffff<>+0(SB), Y2, Y0
 	VANDPD       x7fffffffffffffff<>+0(SB), Y4, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -1221,6 +1240,8 @@ l75:
 	VORPD        Y7, Y8, Y8
 	VTESTPD      Y8, Y8
 	JNZ          l6
+
+l79:
 	VBROADCASTSD 8(SI), Y6
 	VBROADCASTSD 16(SI), Y1
 	VMULPD       Y1, Y4, Y0
@@ -1231,17 +1252,349 @@ l75:
 	VSUBPD       Y3, Y1, Y1
 	JMP          l10
 
-l55:
+l77:
+	CMPB         (SP), $0x00
+	JEQ          l81
+	CMPQ         40(AX), $0x01
+	JNE          l82
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R10
+	XORL         R11, R11
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R11, R9
+	MOVQ         72(AX), R11
+	LEAQ         (R11)(R9*8), R9
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  (R8)(R10*8), Y4, Y2
+	VFMADD231PD  32(R8)(R10*8), Y4, Y3
+	VBROADCASTSD 8(SI), Y4
+	VBROADCASTSD 16(SI), Y5
+	VMULPD       Y5, Y2, Y2
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VADDPD       Y4, Y3, Y3
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R10
+	XORL         R11, R11
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R11, R9
+	MOVQ         72(AX), R11
+	LEAQ         (R11)(R9*8), R9
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      (R8)(R10*8), Y5
+	VBROADCASTSD (R9), Y6
+	VFMADD231PD  Y5, Y6, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       Y2, Y0, Y0
+	VBROADCASTSD (R9), Y2
+	VFMADD231PD  Y2, Y0, Y5
+	VMOVUPD      Y5, (R8)(R10*8)
+	VXORPD       Y2, Y2, Y2
+	VMOVUPD      32(R8)(R10*8), Y4
+	VBROADCASTSD (R9), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VSUBPD       Y2, Y3, Y2
+	VMULPD       Y2, Y1, Y1
+	VBROADCASTSD (R9), Y2
+	VFMADD231PD  Y2, Y1, Y4
+	VMOVUPD      Y4, 32(R8)(R10*8)
+	JMP          l80
+
+l82:
+	CMPQ         40(AX), $0x02
+	JNE          l83
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R10
+	XORL         R12, R12
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R12, R9
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R9*8), R9
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  (R8)(R11*8), Y4, Y2
+	VFMADD231PD  32(R8)(R11*8), Y4, Y3
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  (R8)(R10*8), Y4, Y2
+	VFMADD231PD  32(R8)(R10*8), Y4, Y3
+	VBROADCASTSD 8(SI), Y4
+	VBROADCASTSD 16(SI), Y5
+	VMULPD       Y5, Y2, Y2
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VADDPD       Y4, Y3, Y3
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R10
+	XORL         R12, R12
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R12, R9
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R9*8), R9
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      (R8)(R11*8), Y5
+	VBROADCASTSD (R9), Y6
+	VFMADD231PD  Y5, Y6, Y4
+	VMOVUPD      (R8)(R10*8), Y6
+	VBROADCASTSD 8(R9), Y7
+	VFMADD231PD  Y6, Y7, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       Y2, Y0, Y0
+	VBROADCASTSD (R9), Y2
+	VFMADD231PD  Y2, Y0, Y5
+	VMOVUPD      Y5, (R8)(R11*8)
+	VBROADCASTSD 8(R9), Y2
+	VFMADD231PD  Y2, Y0, Y6
+	VMOVUPD      Y6, (R8)(R10*8)
+	VXORPD       Y2, Y2, Y2
+	VMOVUPD      32(R8)(R11*8), Y4
+	VBROADCASTSD (R9), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VMOVUPD      32(R8)(R10*8), Y5
+	VBROADCASTSD 8(R9), Y6
+	VFMADD231PD  Y5, Y6, Y2
+	VSUBPD       Y2, Y3, Y2
+	VMULPD       Y2, Y1, Y1
+	VBROADCASTSD (R9), Y2
+	VFMADD231PD  Y2, Y1, Y4
+	VMOVUPD      Y4, 32(R8)(R11*8)
+	VBROADCASTSD 8(R9), Y2
+	VFMADD231PD  Y2, Y1, Y5
+	VMOVUPD      Y5, 32(R8)(R10*8)
+	JMP          l80
+
+l83:
+	CMPQ         40(AX), $0x03
+	JNE          l84
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R10
+	XORL         R13, R13
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R13, R9
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*8), R9
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  (R8)(R11*8), Y4, Y2
+	VFMADD231PD  32(R8)(R11*8), Y4, Y3
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  (R8)(R12*8), Y4, Y2
+	VFMADD231PD  32(R8)(R12*8), Y4, Y3
+	VBROADCASTSD 16(R9), Y4
+	VFMADD231PD  (R8)(R10*8), Y4, Y2
+	VFMADD231PD  32(R8)(R10*8), Y4, Y3
+	VBROADCASTSD 8(SI), Y4
+	VBROADCASTSD 16(SI), Y5
+	VMULPD       Y5, Y2, Y2
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VADDPD       Y4, Y3, Y3
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R10
+	XORL         R13, R13
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R13, R9
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*8), R9
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      (R8)(R11*8), Y5
+	VBROADCASTSD (R9), Y6
+	VFMADD231PD  Y5, Y6, Y4
+	VMOVUPD      (R8)(R12*8), Y6
+	VBROADCASTSD 8(R9), Y7
+	VFMADD231PD  Y6, Y7, Y4
+	VMOVUPD      (R8)(R10*8), Y7
+	VBROADCASTSD 16(R9), Y8
+	VFMADD231PD  Y7, Y8, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       Y2, Y0, Y0
+	VBROADCASTSD (R9), Y2
+	VFMADD231PD  Y2, Y0, Y5
+	VMOVUPD      Y5, (R8)(R11*8)
+	VBROADCASTSD 8(R9), Y2
+	VFMADD231PD  Y2, Y0, Y6
+	VMOVUPD      Y6, (R8)(R12*8)
+	VBROADCASTSD 16(R9), Y2
+	VFMADD231PD  Y2, Y0, Y7
+	VMOVUPD      Y7, (R8)(R10*8)
+	VXORPD       Y2, Y2, Y2
+	VMOVUPD      32(R8)(R11*8), Y4
+	VBROADCASTSD (R9), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VMOVUPD      32(R8)(R12*8), Y5
+	VBROADCASTSD 8(R9), Y6
+	VFMADD231PD  Y5, Y6, Y2
+	VMOVUPD      32(R8)(R10*8), Y6
+	VBROADCASTSD 16(R9), Y7
+	VFMADD231PD  Y6, Y7, Y2
+	VSUBPD       Y2, Y3, Y2
+	VMULPD       Y2, Y1, Y1
+	VBROADCASTSD (R9), Y2
+	VFMADD231PD  Y2, Y1, Y4
+	VMOVUPD      Y4, 32(R8)(R11*8)
+	VBROADCASTSD 8(R9), Y2
+	VFMADD231PD  Y2, Y1, Y5
+	VMOVUPD      Y5, 32(R8)(R12*8)
+	VBROADCASTSD 16(R9), Y2
+	VFMADD231PD  Y2, Y1, Y6
+	VMOVUPD      Y6, 32(R8)(R10*8)
+	JMP          l80
+
+l84:
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R13
+	MOVL         12(R10)(R9*4), R10
+	XORL         R14, R14
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R14, R9
+	MOVQ         72(AX), R14
+	LEAQ         (R14)(R9*8), R9
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  (R8)(R11*8), Y4, Y2
+	VFMADD231PD  32(R8)(R11*8), Y4, Y3
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  (R8)(R12*8), Y4, Y2
+	VFMADD231PD  32(R8)(R12*8), Y4, Y3
+	VBROADCASTSD 16(R9), Y4
+	VFMADD231PD  (R8)(R13*8), Y4, Y2
+	VFMADD231PD  32(R8)(R13*8), Y4, Y3
+	VBROADCASTSD 24(R9), Y4
+	VFMADD231PD  (R8)(R10*8), Y4, Y2
+	VFMADD231PD  32(R8)(R10*8), Y4, Y3
+	VBROADCASTSD 8(SI), Y4
+	VBROADCASTSD 16(SI), Y5
+	VMULPD       Y5, Y2, Y2
+	VADDPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VADDPD       Y4, Y3, Y3
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R13
+	MOVL         12(R10)(R9*4), R10
+	XORL         R14, R14
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R14, R9
+	MOVQ         72(AX), R14
+	LEAQ         (R14)(R9*8), R9
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      (R8)(R11*8), Y5
+	VBROADCASTSD (R9), Y6
+	VFMADD231PD  Y5, Y6, Y4
+	VMOVUPD      (R8)(R12*8), Y6
+	VBROADCASTSD 8(R9), Y7
+	VFMADD231PD  Y6, Y7, Y4
+	VMOVUPD      (R8)(R13*8), Y7
+	VBROADCASTSD 16(R9), Y8
+	VFMADD231PD  Y7, Y8, Y4
+	VMOVUPD      (R8)(R10*8), Y8
+	VBROADCASTSD 24(R9), Y9
+	VFMADD231PD  Y8, Y9, Y4
+	VSUBPD       Y4, Y2, Y2
+	VMULPD       Y2, Y0, Y0
+	VBROADCASTSD (R9), Y2
+	VFMADD231PD  Y2, Y0, Y5
+	VMOVUPD      Y5, (R8)(R11*8)
+	VBROADCASTSD 8(R9), Y2
+	VFMADD231PD  Y2, Y0, Y6
+	VMOVUPD      Y6, (R8)(R12*8)
+	VBROADCASTSD 16(R9), Y2
+	VFMADD231PD  Y2, Y0, Y7
+	VMOVUPD      Y7, (R8)(R13*8)
+	VBROADCASTSD 24(R9), Y2
+	VFMADD231PD  Y2, Y0, Y8
+	VMOVUPD      Y8, (R8)(R10*8)
+	VXORPD       Y2, Y2, Y2
+	VMOVUPD      32(R8)(R11*8), Y4
+	VBROADCASTSD (R9), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VMOVUPD      32(R8)(R12*8), Y5
+	VBROADCASTSD 8(R9), Y6
+	VFMADD231PD  Y5, Y6, Y2
+	VMOVUPD      32(R8)(R13*8), Y6
+	VBROADCASTSD 16(R9), Y7
+	VFMADD231PD  Y6, Y7, Y2
+	VMOVUPD      32(R8)(R10*8), Y7
+	VBROADCASTSD 24(R9), Y8
+	VFMADD231PD  Y7, Y8, Y2
+	VSUBPD       Y2, Y3, Y2
+	VMULPD       Y2, Y1, Y1
+	VBROADCASTSD (R9), Y2
+	VFMADD231PD  Y2, Y1, Y4
+	VMOVUPD      Y4, 32(R8)(R11*8)
+	VBROADCASTSD 8(R9), Y2
+	VFMADD231PD  Y2, Y1, Y5
+	VMOVUPD      Y5, 32(R8)(R12*8)
+	VBROADCASTSD 16(R9), Y2
+	VFMADD231PD  Y2, Y1, Y6
+	VMOVUPD      Y6, 32(R8)(R13*8)
+	VBROADCASTSD 24(R9), Y2
+	VFMADD231PD  Y2, Y1, Y7
+	VMOVUPD      Y7, 32(R8)(R10*8)
+
+l80:
+	CMPL        12(DX), $0x00
+	JEQ         l86
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Y2
+	VMOVUPD     (CX)(R8*8), Y3
+	VANDPD      Y2, Y0, Y4
+	VFMADD231PD (CX)(R9*8), Y4, Y3
+	VMOVUPD     Y3, (CX)(R8*8)
+	VMOVUPD     32(CX)(R8*8), Y3
+	VANDPD      Y2, Y1, Y2
+	VFMADD231PD 32(CX)(R9*8), Y2, Y3
+	VMOVUPD     Y3, 32(CX)(R8*8)
+
+l86:
+	MOVL   20(DX), R8
+	IMUL3Q $0x1c, R8, R8
+	ADDQ   R8, DX
+
+l81:
+	JMP l10
+
+l59:
+	CMPQ R8, $0x1e
+	JGE  l87
 	CMPQ R8, $0x1d
-	JGE  l76
-	CMPQ R8, $0x1c
-	JGE  l77
+	JGE  l88
 	MOVQ 128(AX), R8
 	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l78:
+l89:
 	MOVL       (BX), R11
 	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y2
@@ -1293,10 +1646,10 @@ l78:
 	ADDQ       $0x20, R8
 	ADDQ       $0x00000100, R10
 	SUBQ       $0x04, R9
-	JGT        l78
+	JGT        l89
 	JMP        l10
 
-l77:
+l88:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
@@ -1306,7 +1659,7 @@ l77:
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l79:
+l90:
 	MOVL       (R8), R12
 	VMOVUPD    (R9)(R12*8), Y2
 	MOVL       8(R8), R12
@@ -1350,12 +1703,12 @@ l79:
 	ADDQ       $0x20, R9
 	ADDQ       $0x00000100, R11
 	SUBQ       $0x04, R10
-	JGT        l79
+	JGT        l90
 	JMP        l10
 
-l76:
-	CMPQ   R8, $0x1e
-	JGE    l80
+l87:
+	CMPQ   R8, $0x1f
+	JGE    l91
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -1369,14 +1722,14 @@ l76:
 	MOVL   16(DX), R12
 	LEAQ   (R10)(R12*4), R10
 	MOVQ   32(AX), R13
-	MOVQ   R13, 8(SP)
+	MOVQ   R13, 16(SP)
 	CMPQ   96(AX), $0x00
-	JEQ    l81
+	JEQ    l92
 	VMOVSD 96(AX), X2
 	CMPQ   40(AX), $0x01
-	JNE    l83
+	JNE    l94
 
-l84:
+l95:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -1400,15 +1753,15 @@ l84:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l84
-	JMP         l82
+	SUBQ        $0x04, 16(SP)
+	JGT         l95
+	JMP         l93
 
-l83:
+l94:
 	CMPQ 40(AX), $0x02
-	JNE  l85
+	JNE  l96
 
-l86:
+l97:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -1440,15 +1793,15 @@ l86:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l86
-	JMP         l82
+	SUBQ        $0x04, 16(SP)
+	JGT         l97
+	JMP         l93
 
-l85:
+l96:
 	CMPQ 40(AX), $0x03
-	JNE  l87
+	JNE  l98
 
-l88:
+l99:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -1488,15 +1841,15 @@ l88:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l88
-	JMP         l82
+	SUBQ        $0x04, 16(SP)
+	JGT         l99
+	JMP         l93
 
-l87:
+l98:
 	CMPQ 40(AX), $0x04
-	JNE  l89
+	JNE  l100
 
-l90:
+l101:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -1544,28 +1897,28 @@ l90:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l90
-	JMP         l82
+	SUBQ        $0x04, 16(SP)
+	JGT         l101
+	JMP         l93
 
-l89:
-l81:
+l100:
+l92:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
-	MOVQ R10, 16(SP)
-	MOVQ R13, 24(SP)
+	MOVQ R10, 24(SP)
+	MOVQ R13, 32(SP)
 
-l91:
+l102:
 	VXORPD X2, X2, X2
 	VXORPD X3, X3, X3
 	VXORPD X4, X4, X4
 	VXORPD X5, X5, X5
-	MOVQ   16(SP), R10
-	MOVQ   24(SP), R13
+	MOVQ   24(SP), R10
+	MOVQ   32(SP), R13
 	MOVQ   40(AX), R12
-	MOVQ   R12, 32(SP)
+	MOVQ   R12, 40(SP)
 
-l92:
+l103:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X6
 	MOVL        (R10)(R12*4), R12
@@ -1584,8 +1937,8 @@ l92:
 	VFMADD231SD 24(R8)(R12*8), X6, X5
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
-	DECQ        32(SP)
-	JNZ         l92
+	DECQ        40(SP)
+	JNZ         l103
 	VMOVSD      X2, (R11)
 	VMOVSD      X3, 8(R11)
 	VMOVSD      X4, 16(R11)
@@ -1593,13 +1946,15 @@ l92:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l91
+	SUBQ        $0x04, 16(SP)
+	JGT         l102
 
-l82:
+l93:
 	JMP l10
 
-l80:
+l91:
+	CMPQ        R8, $0x20
+	JGE         l104
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
@@ -1609,7 +1964,7 @@ l80:
 	MOVQ        48(AX), R10
 	XORL        R12, R12
 	CMPL        12(DX), $0x00
-	JEQ         l93
+	JEQ         l105
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Y2
@@ -1622,19 +1977,19 @@ l80:
 	VFMADD231PD 32(CX)(R13*8), Y2, Y3
 	VMOVUPD     Y3, 32(CX)(R11*8)
 
-l93:
+l105:
 	VMOVUPD Y0, 64(CX)
 	VMOVUPD Y1, 96(CX)
 	LEAQ    64(CX), R11
 	MOVQ    32(AX), R13
-	MOVQ    R13, 40(SP)
+	MOVQ    R13, 48(SP)
 	CMPQ    96(AX), $0x00
-	JEQ     l94
+	JEQ     l106
 	VMOVSD  96(AX), X2
 	CMPQ    40(AX), $0x01
-	JNE     l96
+	JNE     l108
 
-l97:
+l109:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -1662,15 +2017,15 @@ l97:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l97
-	JMP         l95
+	SUBQ        $0x04, 48(SP)
+	JGT         l109
+	JMP         l107
 
-l96:
+l108:
 	CMPQ 40(AX), $0x02
-	JNE  l98
+	JNE  l110
 
-l99:
+l111:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -1714,15 +2069,15 @@ l99:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l99
-	JMP         l95
+	SUBQ        $0x04, 48(SP)
+	JGT         l111
+	JMP         l107
 
-l98:
+l110:
 	CMPQ 40(AX), $0x03
-	JNE  l100
+	JNE  l112
 
-l101:
+l113:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -1782,15 +2137,15 @@ l101:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l101
-	JMP         l95
+	SUBQ        $0x04, 48(SP)
+	JGT         l113
+	JMP         l107
 
-l100:
+l112:
 	CMPQ 40(AX), $0x04
-	JNE  l102
+	JNE  l114
 
-l103:
+l115:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -1866,28 +2221,28 @@ l103:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l103
-	JMP         l95
+	SUBQ        $0x04, 48(SP)
+	JGT         l115
+	JMP         l107
 
-l102:
-l94:
+l114:
+l106:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
-	MOVQ R10, 48(SP)
-	MOVQ R13, 56(SP)
+	MOVQ R10, 56(SP)
+	MOVQ R13, 64(SP)
 
-l104:
+l116:
 	VMOVSD (R11), X2
 	VMOVSD 8(R11), X3
 	VMOVSD 16(R11), X4
 	VMOVSD 24(R11), X5
-	MOVQ   48(SP), R10
-	MOVQ   56(SP), R13
+	MOVQ   56(SP), R10
+	MOVQ   64(SP), R13
 	MOVQ   40(AX), R12
-	MOVQ   R12, 64(SP)
+	MOVQ   R12, 72(SP)
 
-l105:
+l117:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X6
 	MOVL        (R10)(R12*4), R12
@@ -1914,15 +2269,487 @@ l105:
 	VMOVSD      X7, 24(R8)(R12*8)
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
-	DECQ        64(SP)
-	JNZ         l105
+	DECQ        72(SP)
+	JNZ         l117
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l104
+	SUBQ        $0x04, 48(SP)
+	JGT         l116
 
-l95:
+l107:
+	JMP l10
+
+l104:
+	CMPB    (SP), $0x00
+	JEQ     l119
+	CMPQ    40(AX), $0x01
+	JNE     l120
+	VMOVUPD Y0, 64(CX)
+	VMOVUPD Y1, 96(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l121
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    64(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 80(SP)
+	VMOVSD  96(AX), X0
+
+l122:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      128(R9), X1, X1
+	VADDSD      64(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X3
+	VFMADD231SD X3, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        80(SP)
+	JNZ         l122
+	JMP         l118
+
+l121:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   64(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 88(SP)
+	VMOVSD 96(AX), X0
+
+l123:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X1, X0
+	VMULSD      128(R9), X0, X0
+	VADDSD      64(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X3
+	VFMADD231SD X3, X2, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X3
+	VMOVSD      X3, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        88(SP)
+	JNZ         l123
+	JMP         l118
+
+l120:
+	CMPQ    40(AX), $0x02
+	JNE     l124
+	VMOVUPD Y0, 64(CX)
+	VMOVUPD Y1, 96(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l125
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    64(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 96(SP)
+	VMOVSD  96(AX), X0
+
+l126:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      128(R9), X1, X1
+	VADDSD      64(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X4
+	VFMADD231SD X4, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        96(SP)
+	JNZ         l126
+	JMP         l118
+
+l125:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   64(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 104(SP)
+	VMOVSD 96(AX), X0
+
+l127:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X1, X0
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X2, X0
+	VMULSD      128(R9), X0, X0
+	VADDSD      64(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X4
+	VFMADD231SD X4, X2, X1
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X5
+	VFMADD231SD X5, X3, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X4
+	VMOVSD      X4, (R8)(R13*8)
+	VFMADD231SD X3, X0, X5
+	VMOVSD      X5, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        104(SP)
+	JNZ         l127
+	JMP         l118
+
+l124:
+	CMPQ    40(AX), $0x03
+	JNE     l128
+	VMOVUPD Y0, 64(CX)
+	VMOVUPD Y1, 96(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l129
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    64(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 112(SP)
+	VMOVSD  96(AX), X0
+
+l130:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      128(R9), X1, X1
+	VADDSD      64(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X4
+	VFMADD231SD X4, X0, X2
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X5
+	VFMADD231SD X5, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R14*8)
+	VFMADD231SD X0, X1, X5
+	VMOVSD      X5, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        112(SP)
+	JNZ         l130
+	JMP         l118
+
+l129:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   64(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 120(SP)
+	VMOVSD 96(AX), X0
+
+l131:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X3
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X4
+	VFMADD231SD X4, X1, X0
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X2, X0
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X3, X0
+	VMULSD      128(R9), X0, X0
+	VADDSD      64(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X4
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X5
+	VFMADD231SD X5, X2, X1
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X6
+	VFMADD231SD X6, X3, X1
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X7, X4, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X5
+	VMOVSD      X5, (R8)(R13*8)
+	VFMADD231SD X3, X0, X6
+	VMOVSD      X6, (R8)(R14*8)
+	VFMADD231SD X4, X0, X7
+	VMOVSD      X7, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        120(SP)
+	JNZ         l131
+	JMP         l118
+
+l128:
+	VMOVUPD Y0, 64(CX)
+	VMOVUPD Y1, 96(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l133
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    64(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 128(SP)
+	VMOVSD  96(AX), X0
+
+l134:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      128(R9), X1, X1
+	VADDSD      64(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X4
+	VFMADD231SD X4, X0, X2
+	MOVLQZX     8(R10)(R12*4), R15
+	VMOVSD      (R8)(R15*8), X5
+	VFMADD231SD X5, X0, X2
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X6
+	VFMADD231SD X6, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R14*8)
+	VFMADD231SD X0, X1, X5
+	VMOVSD      X5, (R8)(R15*8)
+	VFMADD231SD X0, X1, X6
+	VMOVSD      X6, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        128(SP)
+	JNZ         l134
+	JMP         l118
+
+l133:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   64(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 136(SP)
+	VMOVSD 96(AX), X0
+
+l135:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      24(R13)(R12*8), X4
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X5
+	VFMADD231SD X5, X1, X0
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X2, X0
+	MOVLQZX     8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X3, X0
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X4, X0
+	VMULSD      128(R9), X0, X0
+	VADDSD      64(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X4
+	MOVQ        72(AX), R13
+	VMOVSD      24(R13)(R12*8), X5
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X6
+	VFMADD231SD X6, X2, X1
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X7
+	VFMADD231SD X7, X3, X1
+	MOVLQZX     8(R10)(R12*4), R15
+	VMOVSD      (R8)(R15*8), X8
+	VFMADD231SD X8, X4, X1
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X9, X5, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X6
+	VMOVSD      X6, (R8)(R13*8)
+	VFMADD231SD X3, X0, X7
+	VMOVSD      X7, (R8)(R14*8)
+	VFMADD231SD X4, X0, X8
+	VMOVSD      X8, (R8)(R15*8)
+	VFMADD231SD X5, X0, X9
+	VMOVSD      X9, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        136(SP)
+	JNZ         l135
+
+l118:
+	VMOVUPD     64(CX), Y0
+	VMOVUPD     96(CX), Y1
+	CMPL        12(DX), $0x00
+	JEQ         l136
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Y2
+	VMOVUPD     (CX)(R8*8), Y3
+	VANDPD      Y2, Y0, Y4
+	VFMADD231PD (CX)(R9*8), Y4, Y3
+	VMOVUPD     Y3, (CX)(R8*8)
+	VMOVUPD     32(CX)(R8*8), Y3
+	VANDPD      Y2, Y1, Y2
+	VFMADD231PD 32(CX)(R9*8), Y2, Y3
+	VMOVUPD     Y3, 32(CX)(R8*8)
+
+l136:
+	MOVL   20(DX), R8
+	IMUL3Q $0x1c, R8, R8
+	ADDQ   R8, DX
+
+l119:
 	JMP l10
 
 l7:
@@ -1971,7 +2798,7 @@ GLOBL x4000000000000000<>(SB), RODATA|NOPTR, $64
 
 // func machine16AVX2(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·machine16AVX2(SB), NOSPLIT, $72-73
+TEXT ·machine16AVX2(SB), NOSPLIT, $144-73
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -1981,8 +2808,9 @@ TEXT ·machine16AVX2(SB), NOSPLIT, $72-73
 	MOVQ   events_base+32(FP), BX
 	XORL   DI, DI
 	MOVB   $0x00, alarm+72(FP)
+	MOVB   $0x00, (SP)
 
-l109:
+l140:
 	MOVQ       (AX), DX
 	SUBQ       $0x1c, DX
 	MOVQ       160(AX), SI
@@ -1996,112 +2824,116 @@ l109:
 	MOVQ       128(AX), R8
 	LEAQ       (R8)(SI*8), SI
 
-l110:
+l141:
 	ADDQ    $0x1c, DX
 	MOVL    (DX), R8
-	CMPQ    R8, $0x0f
-	JGE     l111
-	CMPQ    R8, $0x07
-	JGE     l112
-	CMPQ    R8, $0x03
-	JGE     l113
+	CMPQ    R8, $0x10
+	JGE     l142
+	CMPQ    R8, $0x08
+	JGE     l143
+	CMPQ    R8, $0x04
+	JGE     l144
+	CMPQ    R8, $0x02
+	JGE     l145
 	CMPQ    R8, $0x01
-	JGE     l114
+	JGE     l146
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD 32(CX)(R8*8), Y1
 	VMOVUPD 64(CX)(R8*8), Y2
 	VMOVUPD 96(CX)(R8*8), Y3
-	JMP     l110
+	JMP     l141
 
-l114:
-	CMPQ    R8, $0x02
-	JGE     l115
+l146:
 	MOVL    4(DX), R8
 	VMOVUPD Y0, (CX)(R8*8)
 	VMOVUPD Y1, 32(CX)(R8*8)
 	VMOVUPD Y2, 64(CX)(R8*8)
 	VMOVUPD Y3, 96(CX)(R8*8)
-	JMP     l110
+	JMP     l141
 
-l115:
+l145:
+	CMPQ   R8, $0x03
+	JGE    l147
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Y0, Y0
 	VADDPD 32(CX)(R8*8), Y1, Y1
 	VADDPD 64(CX)(R8*8), Y2, Y2
 	VADDPD 96(CX)(R8*8), Y3, Y3
-	JMP    l110
+	JMP    l141
 
-l113:
-	CMPQ   R8, $0x05
-	JGE    l116
-	CMPQ   R8, $0x04
-	JGE    l117
+l147:
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Y0, Y0
 	VSUBPD 32(CX)(R8*8), Y1, Y1
 	VSUBPD 64(CX)(R8*8), Y2, Y2
 	VSUBPD 96(CX)(R8*8), Y3, Y3
-	JMP    l110
+	JMP    l141
 
-l117:
+l144:
+	CMPQ   R8, $0x06
+	JGE    l148
+	CMPQ   R8, $0x05
+	JGE    l149
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Y0, Y0
 	VMULPD 32(CX)(R8*8), Y1, Y1
 	VMULPD 64(CX)(R8*8), Y2, Y2
 	VMULPD 96(CX)(R8*8), Y3, Y3
-	JMP    l110
+	JMP    l141
 
-l116:
-	CMPQ   R8, $0x06
-	JGE    l118
+l149:
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Y0, Y0
 	VDIVPD 32(CX)(R8*8), Y1, Y1
 	VDIVPD 64(CX)(R8*8), Y2, Y2
 	VDIVPD 96(CX)(R8*8), Y3, Y3
-	JMP    l110
+	JMP    l141
 
-l118:
+l148:
+	CMPQ   R8, $0x07
+	JGE    l150
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Y0, Y0
 	VMINPD 32(CX)(R8*8), Y1, Y1
 	VMINPD 64(CX)(R8*8), Y2, Y2
 	VMINPD 96(CX)(R8*8), Y3, Y3
-	JMP    l110
+	JMP    l141
 
-l112:
-	CMPQ   R8, $0x0b
-	JGE    l119
-	CMPQ   R8, $0x09
-	JGE    l120
-	CMPQ   R8, $0x08
-	JGE    l121
+l150:
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Y0, Y0
 	VMAXPD 32(CX)(R8*8), Y1, Y1
 	VMAXPD 64(CX)(R8*8), Y2, Y2
 	VMAXPD 96(CX)(R8*8), Y3, Y3
-	JMP    l110
+	JMP    l141
 
-l121:
+l143:
+	CMPQ    R8, $0x0c
+	JGE     l151
+	CMPQ    R8, $0x0a
+	JGE     l152
+	CMPQ    R8, $0x09
+	JGE     l153
 	VMOVUPD x7fffffffffffffff<>+0(SB), Y4
 	VANDPD  Y4, Y0, Y0
 	VANDPD  Y4, Y1, Y1
 	VANDPD  Y4, Y2, Y2
 	VANDPD  Y4, Y3, Y3
-	JMP     l110
+	JMP     l141
 
-l120:
-	CMPQ    R8, $0x0a
-	JGE     l122
+l153:
 	VSQRTPD Y0, Y0
 	VSQRTPD Y1, Y1
 	VSQRTPD Y2, Y2
 	VSQRTPD Y3, Y3
-	JMP     l110
+	JMP     l141
 
-l122:
+l152:
+	CMPQ    R8, $0x0b
+	JGE     l154
+	CMPB    (SP), $0x00
+	JNE     l155
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Y0
 	VMOVUPD 32(CX)(R8*8), Y1
@@ -2124,45 +2956,59 @@ l122:
 	VPSUBQ  Y4, Y6, Y6
 	VORPD   Y5, Y6, Y6
 	VTESTPD Y6, Y6
-	JNZ     l106
-	JMP     l110
+	JNZ     l137
 
-l119:
+l155:
+	JMP l141
+
+l154:
+	INCQ         DI
+	MOVL         4(DX), DX
+	VMOVUPD      (CX)(DX*8), Y4
+	VADDPD       32(CX)(DX*8), Y4, Y4
+	VADDPD       64(CX)(DX*8), Y4, Y4
+	VADDPD       96(CX)(DX*8), Y4, Y4
+	VBROADCASTSD 168(AX), Y5
+	VANDPD       x7fffffffffffffff<>+0(SB), Y4, Y4
+	VPSUBQ       Y4, Y5, Y5
+	VTESTPD      Y5, Y5
+	SETEQ        (SP)
+	JZ           l156
+	VMOVUPD      (CX)(DX*8), Y0
+	VMOVUPD      32(CX)(DX*8), Y1
+	VMOVUPD      64(CX)(DX*8), Y2
+	VMOVUPD      96(CX)(DX*8), Y3
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Y4
+	VMOVUPD      (CX), Y5
+	VANDPD       Y4, Y0, Y6
+	VPSUBQ       Y6, Y5, Y5
+	VMOVUPD      32(CX), Y6
+	VANDPD       Y4, Y1, Y7
+	VPSUBQ       Y7, Y6, Y6
+	VORPD        Y5, Y6, Y6
+	VMOVUPD      64(CX), Y5
+	VANDPD       Y4, Y2, Y7
+	VPSUBQ       Y7, Y5, Y5
+	VORPD        Y6, Y5, Y5
+	VMOVUPD      96(CX), Y6
+	VANDPD       Y4, Y3, Y4
+	VPSUBQ       Y4, Y6, Y6
+	VORPD        Y5, Y6, Y6
+	VTESTPD      Y6, Y6
+	JNZ          l138
+
+l156:
+	MOVQ 160(AX), DX
+	LEAQ (BX)(DX*8), BX
+	CMPQ DI, steps+56(FP)
+	JLT  l140
+	JMP  l139
+
+l151:
+	CMPQ    R8, $0x0e
+	JGE     l157
 	CMPQ    R8, $0x0d
-	JGE     l123
-	CMPQ    R8, $0x0c
-	JGE     l124
-	INCQ    DI
-	MOVL    4(DX), DX
-	VMOVUPD (CX)(DX*8), Y0
-	VMOVUPD 32(CX)(DX*8), Y1
-	VMOVUPD 64(CX)(DX*8), Y2
-	VMOVUPD 96(CX)(DX*8), Y3
-	VMOVUPD x7fffffffffffffff<>+0(SB), Y4
-	VMOVUPD (CX), Y5
-	VANDPD  Y4, Y0, Y6
-	VPSUBQ  Y6, Y5, Y5
-	VMOVUPD 32(CX), Y6
-	VANDPD  Y4, Y1, Y7
-	VPSUBQ  Y7, Y6, Y6
-	VORPD   Y5, Y6, Y6
-	VMOVUPD 64(CX), Y5
-	VANDPD  Y4, Y2, Y7
-	VPSUBQ  Y7, Y5, Y5
-	VORPD   Y6, Y5, Y5
-	VMOVUPD 96(CX), Y6
-	VANDPD  Y4, Y3, Y4
-	VPSUBQ  Y4, Y6, Y6
-	VORPD   Y5, Y6, Y6
-	VTESTPD Y6, Y6
-	JNZ     l107
-	MOVQ    160(AX), DX
-	LEAQ    (BX)(DX*8), BX
-	CMPQ    DI, steps+56(FP)
-	JLT     l109
-	JMP     l108
-
-l124:
+	JGE     l158
 	MOVL    4(DX), R8
 	VXORPD  Y4, Y4, Y4
 	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y0
@@ -2186,19 +3032,17 @@ l124:
 	VMOVAPD Y3, Y3
 	VSUBPD  Y3, Y4, Y4
 	VTESTPD Y4, Y4
-	JNZ     l125
+	JNZ     l159
 	MOVL    20(DX), R8
 	IMUL3Q  $0x1c, R8, R8
 	ADDQ    R8, DX
 
-l125:
-	JMP l110
+l159:
+	JMP l141
 
-l123:
-	CMPQ        R8, $0x0e
-	JGE         l126
+l158:
 	CMPL        12(DX), $0x00
-	JEQ         l127
+	JEQ         l160
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Y4
@@ -2219,10 +3063,12 @@ l123:
 	VFMADD231PD 96(CX)(R9*8), Y4, Y5
 	VMOVUPD     Y5, 96(CX)(R8*8)
 
-l127:
-	JMP l110
+l160:
+	JMP l141
 
-l126:
+l157:
+	CMPQ    R8, $0x0f
+	JGE     l161
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	VXORPD  Y0, Y0, Y0
@@ -2235,7 +3081,7 @@ l126:
 	VMOVUPD 96(R8), Y7
 	MOVL    20(DX), R9
 
-l128:
+l162:
 	VMOVUPD (R8), Y8
 	VMAXPD  Y8, Y4, Y4
 	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y0
@@ -2258,7 +3104,7 @@ l128:
 	VMAXPD  Y8, Y3, Y3
 	ADDQ    $0x00000080, R8
 	SUBQ    $0x01, R9
-	JGT     l128
+	JGT     l162
 	MOVL    8(DX), R9
 	VMOVUPD Y4, (CX)(R9*8)
 	VMOVUPD Y5, 32(CX)(R9*8)
@@ -2270,7 +3116,7 @@ l128:
 	VXORPD  Y11, Y11, Y11
 	MOVL    20(DX), R9
 
-l129:
+l163:
 	SUBQ        $0x00000080, R8
 	VCMPPD      $0x00, (R8), Y4, Y12
 	VANDPD      x3ff0000000000000<>+0(SB), Y12, Y12
@@ -2285,7 +3131,7 @@ l129:
 	VANDPD      x3ff0000000000000<>+0(SB), Y12, Y12
 	VFMADD132PD x4000000000000000<>+0(SB), Y12, Y11
 	SUBQ        $0x01, R9
-	JGT         l129
+	JGT         l163
 	MOVL        12(DX), R8
 	VMOVUPD     Y8, (CX)(R8*8)
 	VMOVUPD     Y9, 32(CX)(R8*8)
@@ -2308,18 +3154,10 @@ l129:
 	VPSUBQ      Y4, Y6, Y6
 	VORPD       Y5, Y6, Y6
 	VTESTPD     Y6, Y6
-	JNZ         l106
-	JMP         l110
+	JNZ         l137
+	JMP         l141
 
-l111:
-	CMPQ   R8, $0x17
-	JGE    l130
-	CMPQ   R8, $0x13
-	JGE    l131
-	CMPQ   R8, $0x11
-	JGE    l132
-	CMPQ   R8, $0x10
-	JGE    l133
+l161:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -2330,9 +3168,9 @@ l111:
 	VXORPD Y3, Y3, Y3
 	MOVL   20(DX), R10
 	TESTQ  R10, R10
-	JZ     l134
+	JZ     l164
 
-l135:
+l165:
 	VMOVUPD     (R8), Y4
 	VFMADD231PD (R9), Y4, Y0
 	VMOVUPD     32(R8), Y4
@@ -2344,23 +3182,31 @@ l135:
 	ADDQ        $0x00000080, R8
 	ADDQ        $0x00000080, R9
 	SUBQ        $0x01, R10
-	JGT         l135
+	JGT         l165
 
-l134:
-	JMP l110
+l164:
+	JMP l141
 
-l133:
+l142:
+	CMPQ R8, $0x18
+	JGE  l166
+	CMPQ R8, $0x14
+	JGE  l167
+	CMPQ R8, $0x12
+	JGE  l168
+	CMPQ R8, $0x11
+	JGE  l169
 	CMPL 12(DX), $0x00
-	JNE  l137
+	JNE  l171
 	CMPL 24(DX), $0x00
-	JNE  l137
+	JNE  l171
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 4(DX), R9
 	LEAQ (CX)(R9*8), R9
 	MOVL 20(DX), R10
 
-l138:
+l172:
 	VMOVUPD     (R9), Y4
 	VFMADD231PD (R8), Y0, Y4
 	VMOVUPD     Y4, (R9)
@@ -2376,12 +3222,12 @@ l138:
 	ADDQ        $0x00000080, R9
 	ADDQ        $0x00000080, R8
 	SUBQ        $0x01, R10
-	JGT         l138
-	JMP         l136
+	JGT         l172
+	JMP         l170
 
-l137:
+l171:
 	CMPL    12(DX), $0x00
-	JNE     l139
+	JNE     l173
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    16(DX), R9
@@ -2395,7 +3241,7 @@ l137:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l140:
+l174:
 	VMOVUPD     (R10), Y8
 	VFMADD231PD (R8), Y0, Y8
 	VFMADD231PD (R9), Y4, Y8
@@ -2416,12 +3262,12 @@ l140:
 	ADDQ        $0x00000080, R8
 	ADDQ        $0x00000080, R9
 	SUBQ        $0x01, R11
-	JGT         l140
-	JMP         l136
+	JGT         l174
+	JMP         l170
 
-l139:
+l173:
 	CMPL    24(DX), $0x00
-	JNE     l141
+	JNE     l175
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    12(DX), R9
@@ -2433,7 +3279,7 @@ l139:
 	LEAQ    (CX)(R9*8), R9
 	MOVL    20(DX), R10
 
-l142:
+l176:
 	VMOVUPD     (R9), Y8
 	VMULPD      Y4, Y8, Y8
 	VFMADD231PD (R8), Y0, Y8
@@ -2453,10 +3299,10 @@ l142:
 	ADDQ        $0x00000080, R9
 	ADDQ        $0x00000080, R8
 	SUBQ        $0x01, R10
-	JGT         l142
-	JMP         l136
+	JGT         l176
+	JMP         l170
 
-l141:
+l175:
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    16(DX), R9
@@ -2475,7 +3321,7 @@ l141:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l144:
+l178:
 	VMOVUPD     (R10), Y12
 	VMULPD      Y8, Y12, Y12
 	VFMADD231PD (R8), Y0, Y12
@@ -2500,23 +3346,21 @@ l144:
 	ADDQ        $0x00000080, R8
 	ADDQ        $0x00000080, R9
 	SUBQ        $0x01, R11
-	JGT         l144
+	JGT         l178
 
-l136:
-	JMP l110
+l170:
+	JMP l141
 
-l132:
-	CMPQ  R8, $0x12
-	JGE   l145
+l169:
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l146
+	JZ    l179
 
-l147:
+l180:
 	VMOVUPD (R8), Y4
 	VMULPD  Y0, Y4, Y4
 	VMOVUPD Y4, (R8)
@@ -2532,9 +3376,9 @@ l147:
 	ADDQ    $0x00000080, R8
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x01, R10
-	JGT     l147
+	JGT     l180
 
-l146:
+l179:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y4
 	VMULPD  (CX)(R8*8), Y4, Y4
@@ -2548,18 +3392,20 @@ l146:
 	VMOVUPD Y5, 32(CX)(R8*8)
 	VMOVUPD Y6, 64(CX)(R8*8)
 	VMOVUPD Y7, 96(CX)(R8*8)
-	JMP     l110
+	JMP     l141
 
-l145:
+l168:
+	CMPQ  R8, $0x13
+	JGE   l181
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l148
+	JZ    l182
 
-l149:
+l183:
 	VMOVUPD (R8), Y4
 	VXORPD  Y4, Y4, Y4
 	VMOVUPD Y4, (R8)
@@ -2575,32 +3421,28 @@ l149:
 	ADDQ    $0x00000080, R8
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x01, R10
-	JGT     l149
+	JGT     l183
 
-l148:
-	JMP l110
+l182:
+	JMP l141
 
-l131:
-	CMPQ   R8, $0x15
-	JGE    l150
-	CMPQ   R8, $0x14
-	JGE    l151
+l181:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
-	MOVQ   168(AX), R10
+	MOVQ   176(AX), R10
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	MOVQ   176(AX), R11
-	MOVQ   R11, (SP)
+	MOVQ   184(AX), R11
+	MOVQ   R11, 8(SP)
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 
-l152:
+l184:
 	VXORPD  Y8, Y8, Y8
 	VXORPD  Y9, Y9, Y9
 	VXORPD  Y10, Y10, Y10
@@ -2615,7 +3457,7 @@ l152:
 	LEAQ    (R14)(R12*8), R12
 	NEGQ    R11
 
-l153:
+l185:
 	MOVL         (R13)(R11*4), R14
 	VBROADCASTSD (R12)(R11*8), Y12
 	VFMADD231PD  (R8)(R14*8), Y12, Y8
@@ -2623,7 +3465,7 @@ l153:
 	VFMADD231PD  64(R8)(R14*8), Y12, Y10
 	VFMADD231PD  96(R8)(R14*8), Y12, Y11
 	INCQ         R11
-	JNZ          l153
+	JNZ          l185
 	ADDQ         40(AX), R9
 	VBROADCASTSD (R10), Y12
 	VBROADCASTSD 8(R10), Y13
@@ -2652,51 +3494,49 @@ l153:
 	VMULPD       Y13, Y11, Y11
 	VFMADD231PD  Y11, Y11, Y3
 	ADDQ         $0x10, R10
-	DECQ         (SP)
-	JNZ          l152
+	DECQ         8(SP)
+	JNZ          l184
 	MOVL         12(DX), R8
 	VMOVUPD      Y4, (CX)(R8*8)
 	VMOVUPD      Y5, 32(CX)(R8*8)
 	VMOVUPD      Y6, 64(CX)(R8*8)
 	VMOVUPD      Y7, 96(CX)(R8*8)
-	JMP          l110
+	JMP          l141
 
-l151:
+l167:
+	CMPQ         R8, $0x16
+	JGE          l186
+	CMPQ         R8, $0x15
+	JGE          l187
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y3
 	VMOVAPD      Y3, Y0
 	VMOVAPD      Y3, Y1
 	VMOVAPD      Y3, Y2
 	VMOVAPD      Y3, Y3
-	JMP          l110
+	JMP          l141
 
-l150:
-	CMPQ         R8, $0x16
-	JGE          l154
+l187:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y4
 	VMULPD       Y4, Y0, Y0
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
-	JMP          l110
+	JMP          l141
 
-l154:
+l186:
+	CMPQ         R8, $0x17
+	JGE          l188
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Y4
 	VADDPD       Y4, Y0, Y0
 	VADDPD       Y4, Y1, Y1
 	VADDPD       Y4, Y2, Y2
 	VADDPD       Y4, Y3, Y3
-	JMP          l110
+	JMP          l141
 
-l130:
-	CMPQ    R8, $0x1b
-	JGE     l155
-	CMPQ    R8, $0x19
-	JGE     l156
-	CMPQ    R8, $0x18
-	JGE     l157
+l188:
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    20(DX), R9
@@ -2715,7 +3555,7 @@ l130:
 	LEAQ    (R12)(R9*8), R9
 	NEGQ    R10
 
-l158:
+l189:
 	MOVL         (R11)(R10*4), R12
 	VBROADCASTSD (R9)(R10*8), Y4
 	VFMADD231PD  (R8)(R12*8), Y4, Y0
@@ -2723,10 +3563,16 @@ l158:
 	VFMADD231PD  64(R8)(R12*8), Y4, Y2
 	VFMADD231PD  96(R8)(R12*8), Y4, Y3
 	INCQ         R10
-	JNZ          l158
-	JMP          l110
+	JNZ          l189
+	JMP          l141
 
-l157:
+l166:
+	CMPQ    R8, $0x1c
+	JGE     l190
+	CMPQ    R8, $0x1a
+	JGE     l191
+	CMPQ    R8, $0x19
+	JGE     l192
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    20(DX), R9
@@ -2741,7 +3587,7 @@ l157:
 	LEAQ    (R12)(R9*8), R9
 	NEGQ    R10
 
-l159:
+l193:
 	MOVL         (R11)(R10*4), R12
 	VBROADCASTSD (R9)(R10*8), Y4
 	VMOVUPD      (R8)(R12*8), Y5
@@ -2757,9 +3603,9 @@ l159:
 	VFMADD231PD  Y4, Y3, Y5
 	VMOVUPD      Y5, 96(R8)(R12*8)
 	INCQ         R10
-	JNZ          l159
+	JNZ          l193
 	CMPL         12(DX), $0x00
-	JEQ          l160
+	JEQ          l194
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Y4
@@ -2780,16 +3626,14 @@ l159:
 	VFMADD231PD  96(CX)(R9*8), Y4, Y5
 	VMOVUPD      Y5, 96(CX)(R8*8)
 
-l160:
-	JMP l110
+l194:
+	JMP l141
 
-l156:
-	CMPQ R8, $0x1a
-	JGE  l161
+l192:
 	CMPL 12(DX), $0x00
-	JNE  l163
+	JNE  l196
 	CMPL 24(DX), $0x00
-	JNE  l163
+	JNE  l196
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 8(DX), R8
@@ -2800,7 +3644,7 @@ l156:
 	LEAQ (CX)(R9*8), R9
 	MOVL 20(DX), R10
 
-l164:
+l197:
 	VBROADCASTSD (R8), Y4
 	VMOVUPD      (R9), Y5
 	VFMADD231PD  Y4, Y0, Y5
@@ -2817,14 +3661,14 @@ l164:
 	ADDQ         $0x00000080, R9
 	ADDQ         $0x08, R8
 	SUBQ         $0x01, R10
-	JGT          l164
-	JMP          l162
+	JGT          l197
+	JMP          l195
 
-l163:
+l196:
 	CMPL    12(DX), $0x00
-	JNE     l165
+	JNE     l198
 	CMPL    24(DX), $0x01
-	JNE     l165
+	JNE     l198
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -2843,7 +3687,7 @@ l163:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l166:
+l199:
 	VBROADCASTSD (R8), Y8
 	VBROADCASTSD (R9), Y9
 	VMOVUPD      (R10), Y10
@@ -2866,12 +3710,12 @@ l166:
 	ADDQ         $0x08, R8
 	ADDQ         $0x08, R9
 	SUBQ         $0x01, R11
-	JGT          l166
-	JMP          l162
+	JGT          l199
+	JMP          l195
 
-l165:
+l198:
 	CMPL    12(DX), $0x00
-	JNE     l167
+	JNE     l200
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -2889,7 +3733,7 @@ l165:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l168:
+l201:
 	VBROADCASTSD (R8), Y8
 	VMOVUPD      (R10), Y9
 	VFMADD231PD  Y8, Y0, Y9
@@ -2911,12 +3755,12 @@ l168:
 	ADDQ         $0x08, R8
 	ADDQ         $0x00000080, R9
 	SUBQ         $0x01, R11
-	JGT          l168
-	JMP          l162
+	JGT          l201
+	JMP          l195
 
-l167:
+l200:
 	CMPL    24(DX), $0x00
-	JNE     l169
+	JNE     l202
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -2932,7 +3776,7 @@ l167:
 	LEAQ    (CX)(R9*8), R9
 	MOVL    20(DX), R10
 
-l170:
+l203:
 	VBROADCASTSD (R8), Y8
 	VMOVUPD      (R9), Y9
 	VMULPD       Y4, Y9, Y9
@@ -2953,12 +3797,12 @@ l170:
 	ADDQ         $0x00000080, R9
 	ADDQ         $0x08, R8
 	SUBQ         $0x01, R10
-	JGT          l170
-	JMP          l162
+	JGT          l203
+	JMP          l195
 
-l169:
+l202:
 	CMPL    24(DX), $0x01
-	JNE     l171
+	JNE     l204
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -2982,7 +3826,7 @@ l169:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l172:
+l205:
 	VBROADCASTSD (R8), Y12
 	VBROADCASTSD (R9), Y13
 	VMOVUPD      (R10), Y14
@@ -3009,10 +3853,10 @@ l172:
 	ADDQ         $0x08, R8
 	ADDQ         $0x08, R9
 	SUBQ         $0x01, R11
-	JGT          l172
-	JMP          l162
+	JGT          l205
+	JMP          l195
 
-l171:
+l204:
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -3035,7 +3879,7 @@ l171:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l174:
+l207:
 	VBROADCASTSD (R8), Y12
 	VMOVUPD      (R10), Y13
 	VMULPD       Y8, Y13, Y13
@@ -3061,12 +3905,14 @@ l174:
 	ADDQ         $0x08, R8
 	ADDQ         $0x00000080, R9
 	SUBQ         $0x01, R11
-	JGT          l174
+	JGT          l207
 
-l162:
-	JMP l110
+l195:
+	JMP l141
 
-l161:
+l191:
+	CMPQ    R8, $0x1b
+	JGE     l208
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    (SI), R9
@@ -3096,7 +3942,7 @@ l161:
 	LEAQ    (R14)(R10*8), R10
 	NEGQ    R11
 
-l175:
+l209:
 	MOVL         (R12)(R11*4), R14
 	VBROADCASTSD (R9)(R11*8), Y0
 	VFMADD231PD  (R8)(R14*8), Y0, Y4
@@ -3110,7 +3956,9 @@ l175:
 	VFMADD231PD  64(R8)(R14*8), Y0, Y10
 	VFMADD231PD  96(R8)(R14*8), Y0, Y11
 	INCQ         R11
-	JNZ          l175
+	JNZ          l209
+	CMPB         (SP), $0x00
+	JNE          l210
 	VANDPD       x7fffffffffffffff<>+0(SB), Y4, Y0
 	VANDPD       x7fffffffffffffff<>+0(SB), Y8, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -3140,7 +3988,9 @@ l175:
 	VPSUBQ       Y12, Y14, Y14
 	VORPD        Y13, Y14, Y14
 	VTESTPD      Y14, Y14
-	JNZ          l106
+	JNZ          l137
+
+l210:
 	VBROADCASTSD 8(SI), Y12
 	VBROADCASTSD 16(SI), Y3
 	VMULPD       Y3, Y8, Y0
@@ -3155,19 +4005,547 @@ l175:
 	VMULPD       Y3, Y11, Y3
 	VADDPD       Y12, Y3, Y3
 	VSUBPD       Y7, Y3, Y3
-	JMP          l110
+	JMP          l141
 
-l155:
+l208:
+	CMPB         (SP), $0x00
+	JEQ          l212
+	CMPQ         40(AX), $0x01
+	JNE          l213
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R10
+	XORL         R11, R11
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R11, R9
+	MOVQ         72(AX), R11
+	LEAQ         (R11)(R9*8), R9
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  (R8)(R10*8), Y8, Y4
+	VFMADD231PD  32(R8)(R10*8), Y8, Y5
+	VFMADD231PD  64(R8)(R10*8), Y8, Y6
+	VFMADD231PD  96(R8)(R10*8), Y8, Y7
+	VBROADCASTSD 8(SI), Y8
+	VBROADCASTSD 16(SI), Y9
+	VMULPD       Y9, Y4, Y4
+	VADDPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VADDPD       Y8, Y5, Y5
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y8, Y7, Y7
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R10
+	XORL         R11, R11
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R11, R9
+	MOVQ         72(AX), R11
+	LEAQ         (R11)(R9*8), R9
+	VXORPD       Y8, Y8, Y8
+	VMOVUPD      (R8)(R10*8), Y9
+	VBROADCASTSD (R9), Y10
+	VFMADD231PD  Y9, Y10, Y8
+	VSUBPD       Y8, Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y0, Y9
+	VMOVUPD      Y9, (R8)(R10*8)
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      32(R8)(R10*8), Y8
+	VBROADCASTSD (R9), Y9
+	VFMADD231PD  Y8, Y9, Y4
+	VSUBPD       Y4, Y5, Y4
+	VMULPD       Y4, Y1, Y1
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y1, Y8
+	VMOVUPD      Y8, 32(R8)(R10*8)
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      64(R8)(R10*8), Y5
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  Y5, Y8, Y4
+	VSUBPD       Y4, Y6, Y4
+	VMULPD       Y4, Y2, Y2
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y2, Y5
+	VMOVUPD      Y5, 64(R8)(R10*8)
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      96(R8)(R10*8), Y5
+	VBROADCASTSD (R9), Y6
+	VFMADD231PD  Y5, Y6, Y4
+	VSUBPD       Y4, Y7, Y4
+	VMULPD       Y4, Y3, Y3
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y3, Y5
+	VMOVUPD      Y5, 96(R8)(R10*8)
+	JMP          l211
+
+l213:
+	CMPQ         40(AX), $0x02
+	JNE          l214
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R10
+	XORL         R12, R12
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R12, R9
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R9*8), R9
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  (R8)(R11*8), Y8, Y4
+	VFMADD231PD  32(R8)(R11*8), Y8, Y5
+	VFMADD231PD  64(R8)(R11*8), Y8, Y6
+	VFMADD231PD  96(R8)(R11*8), Y8, Y7
+	VBROADCASTSD 8(R9), Y8
+	VFMADD231PD  (R8)(R10*8), Y8, Y4
+	VFMADD231PD  32(R8)(R10*8), Y8, Y5
+	VFMADD231PD  64(R8)(R10*8), Y8, Y6
+	VFMADD231PD  96(R8)(R10*8), Y8, Y7
+	VBROADCASTSD 8(SI), Y8
+	VBROADCASTSD 16(SI), Y9
+	VMULPD       Y9, Y4, Y4
+	VADDPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VADDPD       Y8, Y5, Y5
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y8, Y7, Y7
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R10
+	XORL         R12, R12
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R12, R9
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R9*8), R9
+	VXORPD       Y8, Y8, Y8
+	VMOVUPD      (R8)(R11*8), Y9
+	VBROADCASTSD (R9), Y10
+	VFMADD231PD  Y9, Y10, Y8
+	VMOVUPD      (R8)(R10*8), Y10
+	VBROADCASTSD 8(R9), Y11
+	VFMADD231PD  Y10, Y11, Y8
+	VSUBPD       Y8, Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y0, Y9
+	VMOVUPD      Y9, (R8)(R11*8)
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  Y4, Y0, Y10
+	VMOVUPD      Y10, (R8)(R10*8)
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      32(R8)(R11*8), Y8
+	VBROADCASTSD (R9), Y9
+	VFMADD231PD  Y8, Y9, Y4
+	VMOVUPD      32(R8)(R10*8), Y9
+	VBROADCASTSD 8(R9), Y10
+	VFMADD231PD  Y9, Y10, Y4
+	VSUBPD       Y4, Y5, Y4
+	VMULPD       Y4, Y1, Y1
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y1, Y8
+	VMOVUPD      Y8, 32(R8)(R11*8)
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  Y4, Y1, Y9
+	VMOVUPD      Y9, 32(R8)(R10*8)
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      64(R8)(R11*8), Y5
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  Y5, Y8, Y4
+	VMOVUPD      64(R8)(R10*8), Y8
+	VBROADCASTSD 8(R9), Y9
+	VFMADD231PD  Y8, Y9, Y4
+	VSUBPD       Y4, Y6, Y4
+	VMULPD       Y4, Y2, Y2
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y2, Y5
+	VMOVUPD      Y5, 64(R8)(R11*8)
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  Y4, Y2, Y8
+	VMOVUPD      Y8, 64(R8)(R10*8)
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      96(R8)(R11*8), Y5
+	VBROADCASTSD (R9), Y6
+	VFMADD231PD  Y5, Y6, Y4
+	VMOVUPD      96(R8)(R10*8), Y6
+	VBROADCASTSD 8(R9), Y8
+	VFMADD231PD  Y6, Y8, Y4
+	VSUBPD       Y4, Y7, Y4
+	VMULPD       Y4, Y3, Y3
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y3, Y5
+	VMOVUPD      Y5, 96(R8)(R11*8)
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  Y4, Y3, Y6
+	VMOVUPD      Y6, 96(R8)(R10*8)
+	JMP          l211
+
+l214:
+	CMPQ         40(AX), $0x03
+	JNE          l215
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R10
+	XORL         R13, R13
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R13, R9
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*8), R9
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  (R8)(R11*8), Y8, Y4
+	VFMADD231PD  32(R8)(R11*8), Y8, Y5
+	VFMADD231PD  64(R8)(R11*8), Y8, Y6
+	VFMADD231PD  96(R8)(R11*8), Y8, Y7
+	VBROADCASTSD 8(R9), Y8
+	VFMADD231PD  (R8)(R12*8), Y8, Y4
+	VFMADD231PD  32(R8)(R12*8), Y8, Y5
+	VFMADD231PD  64(R8)(R12*8), Y8, Y6
+	VFMADD231PD  96(R8)(R12*8), Y8, Y7
+	VBROADCASTSD 16(R9), Y8
+	VFMADD231PD  (R8)(R10*8), Y8, Y4
+	VFMADD231PD  32(R8)(R10*8), Y8, Y5
+	VFMADD231PD  64(R8)(R10*8), Y8, Y6
+	VFMADD231PD  96(R8)(R10*8), Y8, Y7
+	VBROADCASTSD 8(SI), Y8
+	VBROADCASTSD 16(SI), Y9
+	VMULPD       Y9, Y4, Y4
+	VADDPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VADDPD       Y8, Y5, Y5
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y8, Y7, Y7
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R10
+	XORL         R13, R13
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R13, R9
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*8), R9
+	VXORPD       Y8, Y8, Y8
+	VMOVUPD      (R8)(R11*8), Y9
+	VBROADCASTSD (R9), Y10
+	VFMADD231PD  Y9, Y10, Y8
+	VMOVUPD      (R8)(R12*8), Y10
+	VBROADCASTSD 8(R9), Y11
+	VFMADD231PD  Y10, Y11, Y8
+	VMOVUPD      (R8)(R10*8), Y11
+	VBROADCASTSD 16(R9), Y12
+	VFMADD231PD  Y11, Y12, Y8
+	VSUBPD       Y8, Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y0, Y9
+	VMOVUPD      Y9, (R8)(R11*8)
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  Y4, Y0, Y10
+	VMOVUPD      Y10, (R8)(R12*8)
+	VBROADCASTSD 16(R9), Y4
+	VFMADD231PD  Y4, Y0, Y11
+	VMOVUPD      Y11, (R8)(R10*8)
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      32(R8)(R11*8), Y8
+	VBROADCASTSD (R9), Y9
+	VFMADD231PD  Y8, Y9, Y4
+	VMOVUPD      32(R8)(R12*8), Y9
+	VBROADCASTSD 8(R9), Y10
+	VFMADD231PD  Y9, Y10, Y4
+	VMOVUPD      32(R8)(R10*8), Y10
+	VBROADCASTSD 16(R9), Y11
+	VFMADD231PD  Y10, Y11, Y4
+	VSUBPD       Y4, Y5, Y4
+	VMULPD       Y4, Y1, Y1
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y1, Y8
+	VMOVUPD      Y8, 32(R8)(R11*8)
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  Y4, Y1, Y9
+	VMOVUPD      Y9, 32(R8)(R12*8)
+	VBROADCASTSD 16(R9), Y4
+	VFMADD231PD  Y4, Y1, Y10
+	VMOVUPD      Y10, 32(R8)(R10*8)
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      64(R8)(R11*8), Y5
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  Y5, Y8, Y4
+	VMOVUPD      64(R8)(R12*8), Y8
+	VBROADCASTSD 8(R9), Y9
+	VFMADD231PD  Y8, Y9, Y4
+	VMOVUPD      64(R8)(R10*8), Y9
+	VBROADCASTSD 16(R9), Y10
+	VFMADD231PD  Y9, Y10, Y4
+	VSUBPD       Y4, Y6, Y4
+	VMULPD       Y4, Y2, Y2
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y2, Y5
+	VMOVUPD      Y5, 64(R8)(R11*8)
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  Y4, Y2, Y8
+	VMOVUPD      Y8, 64(R8)(R12*8)
+	VBROADCASTSD 16(R9), Y4
+	VFMADD231PD  Y4, Y2, Y9
+	VMOVUPD      Y9, 64(R8)(R10*8)
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      96(R8)(R11*8), Y5
+	VBROADCASTSD (R9), Y6
+	VFMADD231PD  Y5, Y6, Y4
+	VMOVUPD      96(R8)(R12*8), Y6
+	VBROADCASTSD 8(R9), Y8
+	VFMADD231PD  Y6, Y8, Y4
+	VMOVUPD      96(R8)(R10*8), Y8
+	VBROADCASTSD 16(R9), Y9
+	VFMADD231PD  Y8, Y9, Y4
+	VSUBPD       Y4, Y7, Y4
+	VMULPD       Y4, Y3, Y3
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y3, Y5
+	VMOVUPD      Y5, 96(R8)(R11*8)
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  Y4, Y3, Y6
+	VMOVUPD      Y6, 96(R8)(R12*8)
+	VBROADCASTSD 16(R9), Y4
+	VFMADD231PD  Y4, Y3, Y8
+	VMOVUPD      Y8, 96(R8)(R10*8)
+	JMP          l211
+
+l215:
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R13
+	MOVL         12(R10)(R9*4), R10
+	XORL         R14, R14
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R14, R9
+	MOVQ         72(AX), R14
+	LEAQ         (R14)(R9*8), R9
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  (R8)(R11*8), Y8, Y4
+	VFMADD231PD  32(R8)(R11*8), Y8, Y5
+	VFMADD231PD  64(R8)(R11*8), Y8, Y6
+	VFMADD231PD  96(R8)(R11*8), Y8, Y7
+	VBROADCASTSD 8(R9), Y8
+	VFMADD231PD  (R8)(R12*8), Y8, Y4
+	VFMADD231PD  32(R8)(R12*8), Y8, Y5
+	VFMADD231PD  64(R8)(R12*8), Y8, Y6
+	VFMADD231PD  96(R8)(R12*8), Y8, Y7
+	VBROADCASTSD 16(R9), Y8
+	VFMADD231PD  (R8)(R13*8), Y8, Y4
+	VFMADD231PD  32(R8)(R13*8), Y8, Y5
+	VFMADD231PD  64(R8)(R13*8), Y8, Y6
+	VFMADD231PD  96(R8)(R13*8), Y8, Y7
+	VBROADCASTSD 24(R9), Y8
+	VFMADD231PD  (R8)(R10*8), Y8, Y4
+	VFMADD231PD  32(R8)(R10*8), Y8, Y5
+	VFMADD231PD  64(R8)(R10*8), Y8, Y6
+	VFMADD231PD  96(R8)(R10*8), Y8, Y7
+	VBROADCASTSD 8(SI), Y8
+	VBROADCASTSD 16(SI), Y9
+	VMULPD       Y9, Y4, Y4
+	VADDPD       Y8, Y4, Y4
+	VMULPD       Y9, Y5, Y5
+	VADDPD       Y8, Y5, Y5
+	VMULPD       Y9, Y6, Y6
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y8, Y7, Y7
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R13
+	MOVL         12(R10)(R9*4), R10
+	XORL         R14, R14
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R14, R9
+	MOVQ         72(AX), R14
+	LEAQ         (R14)(R9*8), R9
+	VXORPD       Y8, Y8, Y8
+	VMOVUPD      (R8)(R11*8), Y9
+	VBROADCASTSD (R9), Y10
+	VFMADD231PD  Y9, Y10, Y8
+	VMOVUPD      (R8)(R12*8), Y10
+	VBROADCASTSD 8(R9), Y11
+	VFMADD231PD  Y10, Y11, Y8
+	VMOVUPD      (R8)(R13*8), Y11
+	VBROADCASTSD 16(R9), Y12
+	VFMADD231PD  Y11, Y12, Y8
+	VMOVUPD      (R8)(R10*8), Y12
+	VBROADCASTSD 24(R9), Y13
+	VFMADD231PD  Y12, Y13, Y8
+	VSUBPD       Y8, Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y0, Y9
+	VMOVUPD      Y9, (R8)(R11*8)
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  Y4, Y0, Y10
+	VMOVUPD      Y10, (R8)(R12*8)
+	VBROADCASTSD 16(R9), Y4
+	VFMADD231PD  Y4, Y0, Y11
+	VMOVUPD      Y11, (R8)(R13*8)
+	VBROADCASTSD 24(R9), Y4
+	VFMADD231PD  Y4, Y0, Y12
+	VMOVUPD      Y12, (R8)(R10*8)
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      32(R8)(R11*8), Y8
+	VBROADCASTSD (R9), Y9
+	VFMADD231PD  Y8, Y9, Y4
+	VMOVUPD      32(R8)(R12*8), Y9
+	VBROADCASTSD 8(R9), Y10
+	VFMADD231PD  Y9, Y10, Y4
+	VMOVUPD      32(R8)(R13*8), Y10
+	VBROADCASTSD 16(R9), Y11
+	VFMADD231PD  Y10, Y11, Y4
+	VMOVUPD      32(R8)(R10*8), Y11
+	VBROADCASTSD 24(R9), Y12
+	VFMADD231PD  Y11, Y12, Y4
+	VSUBPD       Y4, Y5, Y4
+	VMULPD       Y4, Y1, Y1
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y1, Y8
+	VMOVUPD      Y8, 32(R8)(R11*8)
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  Y4, Y1, Y9
+	VMOVUPD      Y9, 32(R8)(R12*8)
+	VBROADCASTSD 16(R9), Y4
+	VFMADD231PD  Y4, Y1, Y10
+	VMOVUPD      Y10, 32(R8)(R13*8)
+	VBROADCASTSD 24(R9), Y4
+	VFMADD231PD  Y4, Y1, Y11
+	VMOVUPD      Y11, 32(R8)(R10*8)
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      64(R8)(R11*8), Y5
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  Y5, Y8, Y4
+	VMOVUPD      64(R8)(R12*8), Y8
+	VBROADCASTSD 8(R9), Y9
+	VFMADD231PD  Y8, Y9, Y4
+	VMOVUPD      64(R8)(R13*8), Y9
+	VBROADCASTSD 16(R9), Y10
+	VFMADD231PD  Y9, Y10, Y4
+	VMOVUPD      64(R8)(R10*8), Y10
+	VBROADCASTSD 24(R9), Y11
+	VFMADD231PD  Y10, Y11, Y4
+	VSUBPD       Y4, Y6, Y4
+	VMULPD       Y4, Y2, Y2
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y2, Y5
+	VMOVUPD      Y5, 64(R8)(R11*8)
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  Y4, Y2, Y8
+	VMOVUPD      Y8, 64(R8)(R12*8)
+	VBROADCASTSD 16(R9), Y4
+	VFMADD231PD  Y4, Y2, Y9
+	VMOVUPD      Y9, 64(R8)(R13*8)
+	VBROADCASTSD 24(R9), Y4
+	VFMADD231PD  Y4, Y2, Y10
+	VMOVUPD      Y10, 64(R8)(R10*8)
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      96(R8)(R11*8), Y5
+	VBROADCASTSD (R9), Y6
+	VFMADD231PD  Y5, Y6, Y4
+	VMOVUPD      96(R8)(R12*8), Y6
+	VBROADCASTSD 8(R9), Y8
+	VFMADD231PD  Y6, Y8, Y4
+	VMOVUPD      96(R8)(R13*8), Y8
+	VBROADCASTSD 16(R9), Y9
+	VFMADD231PD  Y8, Y9, Y4
+	VMOVUPD      96(R8)(R10*8), Y9
+	VBROADCASTSD 24(R9), Y10
+	VFMADD231PD  Y9, Y10, Y4
+	VSUBPD       Y4, Y7, Y4
+	VMULPD       Y4, Y3, Y3
+	VBROADCASTSD (R9), Y4
+	VFMADD231PD  Y4, Y3, Y5
+	VMOVUPD      Y5, 96(R8)(R11*8)
+	VBROADCASTSD 8(R9), Y4
+	VFMADD231PD  Y4, Y3, Y6
+	VMOVUPD      Y6, 96(R8)(R12*8)
+	VBROADCASTSD 16(R9), Y4
+	VFMADD231PD  Y4, Y3, Y8
+	VMOVUPD      Y8, 96(R8)(R13*8)
+	VBROADCASTSD 24(R9), Y4
+	VFMADD231PD  Y4, Y3, Y9
+	VMOVUPD      Y9, 96(R8)(R10*8)
+
+l211:
+	CMPL        12(DX), $0x00
+	JEQ         l217
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Y4
+	VMOVUPD     (CX)(R8*8), Y5
+	VANDPD      Y4, Y0, Y6
+	VFMADD231PD (CX)(R9*8), Y6, Y5
+	VMOVUPD     Y5, (CX)(R8*8)
+	VMOVUPD     32(CX)(R8*8), Y5
+	VANDPD      Y4, Y1, Y6
+	VFMADD231PD 32(CX)(R9*8), Y6, Y5
+	VMOVUPD     Y5, 32(CX)(R8*8)
+	VMOVUPD     64(CX)(R8*8), Y5
+	VANDPD      Y4, Y2, Y6
+	VFMADD231PD 64(CX)(R9*8), Y6, Y5
+	VMOVUPD     Y5, 64(CX)(R8*8)
+	VMOVUPD     96(CX)(R8*8), Y5
+	VANDPD      Y4, Y3, Y4
+	VFMADD231PD 96(CX)(R9*8), Y4, Y5
+	VMOVUPD     Y5, 96(CX)(R8*8)
+
+l217:
+	MOVL   20(DX), R8
+	IMUL3Q $0x1c, R8, R8
+	ADDQ   R8, DX
+
+l212:
+	JMP l141
+
+l190:
+	CMPQ R8, $0x1e
+	JGE  l218
 	CMPQ R8, $0x1d
-	JGE  l176
-	CMPQ R8, $0x1c
-	JGE  l177
+	JGE  l219
 	MOVQ 128(AX), R8
 	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l178:
+l220:
 	MOVL       (BX), R11
 	IMULQ      152(AX), R11
 	VMOVUPD    (R8)(R11*8), Y4
@@ -3267,10 +4645,10 @@ l178:
 	ADDQ       $0x20, R8
 	ADDQ       $0x00000200, R10
 	SUBQ       $0x04, R9
-	JGT        l178
-	JMP        l110
+	JGT        l220
+	JMP        l141
 
-l177:
+l219:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
@@ -3280,7 +4658,7 @@ l177:
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l179:
+l221:
 	MOVL       (R8), R12
 	VMOVUPD    (R9)(R12*8), Y4
 	MOVL       8(R8), R12
@@ -3364,12 +4742,12 @@ l179:
 	ADDQ       $0x20, R9
 	ADDQ       $0x00000200, R11
 	SUBQ       $0x04, R10
-	JGT        l179
-	JMP        l110
+	JGT        l221
+	JMP        l141
 
-l176:
-	CMPQ   R8, $0x1e
-	JGE    l180
+l218:
+	CMPQ   R8, $0x1f
+	JGE    l222
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -3383,14 +4761,14 @@ l176:
 	MOVL   16(DX), R12
 	LEAQ   (R10)(R12*4), R10
 	MOVQ   32(AX), R13
-	MOVQ   R13, 8(SP)
+	MOVQ   R13, 16(SP)
 	CMPQ   96(AX), $0x00
-	JEQ    l181
+	JEQ    l223
 	VMOVSD 96(AX), X4
 	CMPQ   40(AX), $0x01
-	JNE    l183
+	JNE    l225
 
-l184:
+l226:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -3414,15 +4792,15 @@ l184:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l184
-	JMP         l182
+	SUBQ        $0x04, 16(SP)
+	JGT         l226
+	JMP         l224
 
-l183:
+l225:
 	CMPQ 40(AX), $0x02
-	JNE  l185
+	JNE  l227
 
-l186:
+l228:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -3454,15 +4832,15 @@ l186:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l186
-	JMP         l182
+	SUBQ        $0x04, 16(SP)
+	JGT         l228
+	JMP         l224
 
-l185:
+l227:
 	CMPQ 40(AX), $0x03
-	JNE  l187
+	JNE  l229
 
-l188:
+l230:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -3502,15 +4880,15 @@ l188:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l188
-	JMP         l182
+	SUBQ        $0x04, 16(SP)
+	JGT         l230
+	JMP         l224
 
-l187:
+l229:
 	CMPQ 40(AX), $0x04
-	JNE  l189
+	JNE  l231
 
-l190:
+l232:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -3558,28 +4936,28 @@ l190:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l190
-	JMP         l182
+	SUBQ        $0x04, 16(SP)
+	JGT         l232
+	JMP         l224
 
-l189:
-l181:
+l231:
+l223:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
-	MOVQ R10, 16(SP)
-	MOVQ R13, 24(SP)
+	MOVQ R10, 24(SP)
+	MOVQ R13, 32(SP)
 
-l191:
+l233:
 	VXORPD X4, X4, X4
 	VXORPD X5, X5, X5
 	VXORPD X6, X6, X6
 	VXORPD X7, X7, X7
-	MOVQ   16(SP), R10
-	MOVQ   24(SP), R13
+	MOVQ   24(SP), R10
+	MOVQ   32(SP), R13
 	MOVQ   40(AX), R12
-	MOVQ   R12, 32(SP)
+	MOVQ   R12, 40(SP)
 
-l192:
+l234:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X8
 	MOVL        (R10)(R12*4), R12
@@ -3598,8 +4976,8 @@ l192:
 	VFMADD231SD 24(R8)(R12*8), X8, X7
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
-	DECQ        32(SP)
-	JNZ         l192
+	DECQ        40(SP)
+	JNZ         l234
 	VMOVSD      X4, (R11)
 	VMOVSD      X5, 8(R11)
 	VMOVSD      X6, 16(R11)
@@ -3607,13 +4985,15 @@ l192:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l191
+	SUBQ        $0x04, 16(SP)
+	JGT         l233
 
-l182:
-	JMP l110
+l224:
+	JMP l141
 
-l180:
+l222:
+	CMPQ        R8, $0x20
+	JGE         l235
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
@@ -3623,7 +5003,7 @@ l180:
 	MOVQ        48(AX), R10
 	XORL        R12, R12
 	CMPL        12(DX), $0x00
-	JEQ         l193
+	JEQ         l236
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Y4
@@ -3644,21 +5024,21 @@ l180:
 	VFMADD231PD 96(CX)(R13*8), Y4, Y5
 	VMOVUPD     Y5, 96(CX)(R11*8)
 
-l193:
+l236:
 	VMOVUPD Y0, 128(CX)
 	VMOVUPD Y1, 160(CX)
 	VMOVUPD Y2, 192(CX)
 	VMOVUPD Y3, 224(CX)
 	LEAQ    128(CX), R11
 	MOVQ    32(AX), R13
-	MOVQ    R13, 40(SP)
+	MOVQ    R13, 48(SP)
 	CMPQ    96(AX), $0x00
-	JEQ     l194
+	JEQ     l237
 	VMOVSD  96(AX), X4
 	CMPQ    40(AX), $0x01
-	JNE     l196
+	JNE     l239
 
-l197:
+l240:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -3686,15 +5066,15 @@ l197:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l197
-	JMP         l195
+	SUBQ        $0x04, 48(SP)
+	JGT         l240
+	JMP         l238
 
-l196:
+l239:
 	CMPQ 40(AX), $0x02
-	JNE  l198
+	JNE  l241
 
-l199:
+l242:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -3738,15 +5118,15 @@ l199:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l199
-	JMP         l195
+	SUBQ        $0x04, 48(SP)
+	JGT         l242
+	JMP         l238
 
-l198:
+l241:
 	CMPQ 40(AX), $0x03
-	JNE  l200
+	JNE  l243
 
-l201:
+l244:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -3806,15 +5186,15 @@ l201:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l201
-	JMP         l195
+	SUBQ        $0x04, 48(SP)
+	JGT         l244
+	JMP         l238
 
-l200:
+l243:
 	CMPQ 40(AX), $0x04
-	JNE  l202
+	JNE  l245
 
-l203:
+l246:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -3890,28 +5270,28 @@ l203:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l203
-	JMP         l195
+	SUBQ        $0x04, 48(SP)
+	JGT         l246
+	JMP         l238
 
-l202:
-l194:
+l245:
+l237:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
-	MOVQ R10, 48(SP)
-	MOVQ R13, 56(SP)
+	MOVQ R10, 56(SP)
+	MOVQ R13, 64(SP)
 
-l204:
+l247:
 	VMOVSD (R11), X4
 	VMOVSD 8(R11), X5
 	VMOVSD 16(R11), X6
 	VMOVSD 24(R11), X7
-	MOVQ   48(SP), R10
-	MOVQ   56(SP), R13
+	MOVQ   56(SP), R10
+	MOVQ   64(SP), R13
 	MOVQ   40(AX), R12
-	MOVQ   R12, 64(SP)
+	MOVQ   R12, 72(SP)
 
-l205:
+l248:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X8
 	MOVL        (R10)(R12*4), R12
@@ -3938,25 +5318,515 @@ l205:
 	VMOVSD      X9, 24(R8)(R12*8)
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
-	DECQ        64(SP)
-	JNZ         l205
+	DECQ        72(SP)
+	JNZ         l248
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l204
+	SUBQ        $0x04, 48(SP)
+	JGT         l247
 
-l195:
-	JMP l110
+l238:
+	JMP l141
 
-l107:
+l235:
+	CMPB    (SP), $0x00
+	JEQ     l250
+	CMPQ    40(AX), $0x01
+	JNE     l251
+	VMOVUPD Y0, 128(CX)
+	VMOVUPD Y1, 160(CX)
+	VMOVUPD Y2, 192(CX)
+	VMOVUPD Y3, 224(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l252
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    128(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 80(SP)
+	VMOVSD  96(AX), X0
+
+l253:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      256(R9), X1, X1
+	VADDSD      128(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X3
+	VFMADD231SD X3, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        80(SP)
+	JNZ         l253
+	JMP         l249
+
+l252:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   128(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 88(SP)
+	VMOVSD 96(AX), X0
+
+l254:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X1, X0
+	VMULSD      256(R9), X0, X0
+	VADDSD      128(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X3
+	VFMADD231SD X3, X2, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X3
+	VMOVSD      X3, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        88(SP)
+	JNZ         l254
+	JMP         l249
+
+l251:
+	CMPQ    40(AX), $0x02
+	JNE     l255
+	VMOVUPD Y0, 128(CX)
+	VMOVUPD Y1, 160(CX)
+	VMOVUPD Y2, 192(CX)
+	VMOVUPD Y3, 224(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l256
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    128(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 96(SP)
+	VMOVSD  96(AX), X0
+
+l257:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      256(R9), X1, X1
+	VADDSD      128(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X4
+	VFMADD231SD X4, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        96(SP)
+	JNZ         l257
+	JMP         l249
+
+l256:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   128(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 104(SP)
+	VMOVSD 96(AX), X0
+
+l258:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X1, X0
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X2, X0
+	VMULSD      256(R9), X0, X0
+	VADDSD      128(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X4
+	VFMADD231SD X4, X2, X1
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X5
+	VFMADD231SD X5, X3, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X4
+	VMOVSD      X4, (R8)(R13*8)
+	VFMADD231SD X3, X0, X5
+	VMOVSD      X5, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        104(SP)
+	JNZ         l258
+	JMP         l249
+
+l255:
+	CMPQ    40(AX), $0x03
+	JNE     l259
+	VMOVUPD Y0, 128(CX)
+	VMOVUPD Y1, 160(CX)
+	VMOVUPD Y2, 192(CX)
+	VMOVUPD Y3, 224(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l260
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    128(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 112(SP)
+	VMOVSD  96(AX), X0
+
+l261:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      256(R9), X1, X1
+	VADDSD      128(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X4
+	VFMADD231SD X4, X0, X2
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X5
+	VFMADD231SD X5, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R14*8)
+	VFMADD231SD X0, X1, X5
+	VMOVSD      X5, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        112(SP)
+	JNZ         l261
+	JMP         l249
+
+l260:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   128(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 120(SP)
+	VMOVSD 96(AX), X0
+
+l262:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X3
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X4
+	VFMADD231SD X4, X1, X0
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X2, X0
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X3, X0
+	VMULSD      256(R9), X0, X0
+	VADDSD      128(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X4
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X5
+	VFMADD231SD X5, X2, X1
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X6
+	VFMADD231SD X6, X3, X1
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X7, X4, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X5
+	VMOVSD      X5, (R8)(R13*8)
+	VFMADD231SD X3, X0, X6
+	VMOVSD      X6, (R8)(R14*8)
+	VFMADD231SD X4, X0, X7
+	VMOVSD      X7, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        120(SP)
+	JNZ         l262
+	JMP         l249
+
+l259:
+	VMOVUPD Y0, 128(CX)
+	VMOVUPD Y1, 160(CX)
+	VMOVUPD Y2, 192(CX)
+	VMOVUPD Y3, 224(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l264
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    128(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 128(SP)
+	VMOVSD  96(AX), X0
+
+l265:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      256(R9), X1, X1
+	VADDSD      128(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X4
+	VFMADD231SD X4, X0, X2
+	MOVLQZX     8(R10)(R12*4), R15
+	VMOVSD      (R8)(R15*8), X5
+	VFMADD231SD X5, X0, X2
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X6
+	VFMADD231SD X6, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R14*8)
+	VFMADD231SD X0, X1, X5
+	VMOVSD      X5, (R8)(R15*8)
+	VFMADD231SD X0, X1, X6
+	VMOVSD      X6, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        128(SP)
+	JNZ         l265
+	JMP         l249
+
+l264:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   128(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 136(SP)
+	VMOVSD 96(AX), X0
+
+l266:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      24(R13)(R12*8), X4
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X5
+	VFMADD231SD X5, X1, X0
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X2, X0
+	MOVLQZX     8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X3, X0
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X4, X0
+	VMULSD      256(R9), X0, X0
+	VADDSD      128(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X4
+	MOVQ        72(AX), R13
+	VMOVSD      24(R13)(R12*8), X5
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X6
+	VFMADD231SD X6, X2, X1
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X7
+	VFMADD231SD X7, X3, X1
+	MOVLQZX     8(R10)(R12*4), R15
+	VMOVSD      (R8)(R15*8), X8
+	VFMADD231SD X8, X4, X1
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X9, X5, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X6
+	VMOVSD      X6, (R8)(R13*8)
+	VFMADD231SD X3, X0, X7
+	VMOVSD      X7, (R8)(R14*8)
+	VFMADD231SD X4, X0, X8
+	VMOVSD      X8, (R8)(R15*8)
+	VFMADD231SD X5, X0, X9
+	VMOVSD      X9, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        136(SP)
+	JNZ         l266
+
+l249:
+	VMOVUPD     128(CX), Y0
+	VMOVUPD     160(CX), Y1
+	VMOVUPD     192(CX), Y2
+	VMOVUPD     224(CX), Y3
+	CMPL        12(DX), $0x00
+	JEQ         l267
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Y4
+	VMOVUPD     (CX)(R8*8), Y5
+	VANDPD      Y4, Y0, Y6
+	VFMADD231PD (CX)(R9*8), Y6, Y5
+	VMOVUPD     Y5, (CX)(R8*8)
+	VMOVUPD     32(CX)(R8*8), Y5
+	VANDPD      Y4, Y1, Y6
+	VFMADD231PD 32(CX)(R9*8), Y6, Y5
+	VMOVUPD     Y5, 32(CX)(R8*8)
+	VMOVUPD     64(CX)(R8*8), Y5
+	VANDPD      Y4, Y2, Y6
+	VFMADD231PD 64(CX)(R9*8), Y6, Y5
+	VMOVUPD     Y5, 64(CX)(R8*8)
+	VMOVUPD     96(CX)(R8*8), Y5
+	VANDPD      Y4, Y3, Y4
+	VFMADD231PD 96(CX)(R9*8), Y4, Y5
+	VMOVUPD     Y5, 96(CX)(R8*8)
+
+l267:
+	MOVL   20(DX), R8
+	IMUL3Q $0x1c, R8, R8
+	ADDQ   R8, DX
+
+l250:
+	JMP l141
+
+l138:
 	MOVB $0x02, alarm+72(FP)
-	JMP  l108
+	JMP  l139
 
-l106:
+l137:
 	MOVB $0x01, alarm+72(FP)
 
-l108:
+l139:
 	VMOVUPD Y0, 128(CX)
 	VMOVUPD Y1, 160(CX)
 	VMOVUPD Y2, 192(CX)
@@ -3979,9 +5849,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-56
 	XORL   BX, BX
 	LEAQ   -128(DX), SI
 	CMPQ   BX, SI
-	JGT    l207
+	JGT    l269
 
-l206:
+l268:
 	VMOVUPD     (AX)(BX*1), Y4
 	VFMADD231PD (CX)(BX*1), Y4, Y0
 	VMOVUPD     32(AX)(BX*1), Y4
@@ -3992,23 +5862,23 @@ l206:
 	VFMADD231PD 96(CX)(BX*1), Y4, Y3
 	ADDQ        $0x00000080, BX
 	CMPQ        BX, SI
-	JLE         l206
+	JLE         l268
 
-l207:
+l269:
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l209
+	JGT  l271
 
-l208:
+l270:
 	VMOVUPD     (AX)(BX*1), Y4
 	VFMADD231PD (CX)(BX*1), Y4, Y0
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         l208
+	JLE         l270
 
-l209:
+l271:
 	SUBQ        BX, DX
-	JLE         l210
+	JLE         l272
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Y4
@@ -4016,7 +5886,7 @@ l209:
 	VMASKMOVPD  (AX)(BX*1), Y4, Y4
 	VFMADD231PD Y5, Y4, Y0
 
-l210:
+l272:
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -4061,9 +5931,9 @@ TEXT ·axpySquaresAVX2(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -128(DX), SI
 	CMPQ         BX, SI
-	JGT          l212
+	JGT          l274
 
-l211:
+l273:
 	VMOVUPD     (CX)(BX*1), Y5
 	VFMADD231PD (AX)(BX*1), Y0, Y5
 	VMOVUPD     Y5, (CX)(BX*1)
@@ -4082,25 +5952,25 @@ l211:
 	VFMADD231PD Y5, Y5, Y4
 	ADDQ        $0x00000080, BX
 	CMPQ        BX, SI
-	JLE         l211
+	JLE         l273
 
-l212:
+l274:
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l214
+	JGT  l276
 
-l213:
+l275:
 	VMOVUPD     (CX)(BX*1), Y5
 	VFMADD231PD (AX)(BX*1), Y0, Y5
 	VMOVUPD     Y5, (CX)(BX*1)
 	VFMADD231PD Y5, Y5, Y1
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         l213
+	JLE         l275
 
-l214:
+l276:
 	SUBQ        BX, DX
-	JLE         l215
+	JLE         l277
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Y5
@@ -4110,7 +5980,7 @@ l214:
 	VMASKMOVPD  Y6, Y5, (CX)(BX*1)
 	VFMADD231PD Y6, Y6, Y1
 
-l215:
+l277:
 	VADDPD       Y2, Y1, Y0
 	VADDPD       Y4, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -4134,9 +6004,9 @@ TEXT ·axpbyAVX2(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -128(DX), SI
 	CMPQ         BX, SI
-	JGT          l217
+	JGT          l279
 
-l216:
+l278:
 	VMULPD      (CX)(BX*1), Y1, Y2
 	VFMADD231PD (AX)(BX*1), Y0, Y2
 	VMOVUPD     Y2, (CX)(BX*1)
@@ -4151,24 +6021,24 @@ l216:
 	VMOVUPD     Y2, 96(CX)(BX*1)
 	ADDQ        $0x00000080, BX
 	CMPQ        BX, SI
-	JLE         l216
+	JLE         l278
 
-l217:
+l279:
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l219
+	JGT  l281
 
-l218:
+l280:
 	VMULPD      (CX)(BX*1), Y1, Y2
 	VFMADD231PD (AX)(BX*1), Y0, Y2
 	VMOVUPD     Y2, (CX)(BX*1)
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         l218
+	JLE         l280
 
-l219:
+l281:
 	SUBQ        BX, DX
-	JLE         l220
+	JLE         l282
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Y2
@@ -4178,7 +6048,7 @@ l219:
 	VFMADD231PD Y3, Y0, Y1
 	VMASKMOVPD  Y1, Y2, (CX)(BX*1)
 
-l220:
+l282:
 	VZEROUPPER
 	RET
 
@@ -4192,9 +6062,9 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
 	XORL         DX, DX
 	LEAQ         -128(CX), BX
 	CMPQ         DX, BX
-	JGT          l222
+	JGT          l284
 
-l221:
+l283:
 	VMULPD  (AX)(DX*1), Y0, Y1
 	VMOVUPD Y1, (AX)(DX*1)
 	VMULPD  32(AX)(DX*1), Y0, Y1
@@ -4205,23 +6075,23 @@ l221:
 	VMOVUPD Y1, 96(AX)(DX*1)
 	ADDQ    $0x00000080, DX
 	CMPQ    DX, BX
-	JLE     l221
+	JLE     l283
 
-l222:
+l284:
 	LEAQ -32(CX), BX
 	CMPQ DX, BX
-	JGT  l224
+	JGT  l286
 
-l223:
+l285:
 	VMULPD  (AX)(DX*1), Y0, Y1
 	VMOVUPD Y1, (AX)(DX*1)
 	ADDQ    $0x00000020, DX
 	CMPQ    DX, BX
-	JLE     l223
+	JLE     l285
 
-l224:
+l286:
 	SUBQ       DX, CX
-	JLE        l225
+	JLE        l287
 	LEAQ       window<>+64(SB), BX
 	SUBQ       CX, BX
 	VMOVUPD    (BX), Y1
@@ -4229,7 +6099,7 @@ l224:
 	VMULPD     Y2, Y0, Y0
 	VMASKMOVPD Y0, Y1, (AX)(DX*1)
 
-l225:
+l287:
 	VZEROUPPER
 	RET
 
@@ -4250,9 +6120,9 @@ TEXT ·maxAbsAVX2(SB), NOSPLIT, $0-32
 	XORL   DX, DX
 	LEAQ   -128(CX), BX
 	CMPQ   DX, BX
-	JGT    l227
+	JGT    l289
 
-l226:
+l288:
 	VMOVUPD (AX)(DX*1), Y8
 	VANDPD  x7fffffffffffffff<>+0(SB), Y8, Y8
 	VMAXPD  Y8, Y0, Y0
@@ -4271,25 +6141,25 @@ l226:
 	VADDPD  Y8, Y7, Y7
 	ADDQ    $0x00000080, DX
 	CMPQ    DX, BX
-	JLE     l226
+	JLE     l288
 
-l227:
+l289:
 	LEAQ -32(CX), BX
 	CMPQ DX, BX
-	JGT  l229
+	JGT  l291
 
-l228:
+l290:
 	VMOVUPD (AX)(DX*1), Y8
 	VANDPD  x7fffffffffffffff<>+0(SB), Y8, Y8
 	VMAXPD  Y8, Y0, Y0
 	VADDPD  Y8, Y4, Y4
 	ADDQ    $0x00000020, DX
 	CMPQ    DX, BX
-	JLE     l228
+	JLE     l290
 
-l229:
+l291:
 	SUBQ       DX, CX
-	JLE        l230
+	JLE        l292
 	LEAQ       window<>+64(SB), BX
 	SUBQ       CX, BX
 	VMOVUPD    (BX), Y8
@@ -4298,7 +6168,7 @@ l229:
 	VMAXPD     Y8, Y0, Y0
 	VADDPD     Y8, Y4, Y4
 
-l230:
+l292:
 	VMAXPD       Y1, Y0, Y0
 	VMAXPD       Y3, Y2, Y1
 	VMAXPD       Y1, Y0, Y0
@@ -4329,9 +6199,9 @@ TEXT ·orderAVX2(SB), NOSPLIT, $0-48
 	XORL BX, BX
 	LEAQ -32(DX), SI
 	CMPQ BX, SI
-	JGT  l232
+	JGT  l294
 
-l231:
+l293:
 	VMOVUPD (AX)(BX*1), Y0
 	VMOVUPD (CX)(BX*1), Y1
 	VMINPD  Y0, Y1, Y2
@@ -4340,11 +6210,11 @@ l231:
 	VMOVUPD Y0, (CX)(BX*1)
 	ADDQ    $0x00000020, BX
 	CMPQ    BX, SI
-	JLE     l231
+	JLE     l293
 
-l232:
+l294:
 	SUBQ       BX, DX
-	JLE        l233
+	JLE        l295
 	LEAQ       window<>+64(SB), SI
 	SUBQ       DX, SI
 	VMOVUPD    (SI), Y0
@@ -4355,7 +6225,7 @@ l232:
 	VMAXPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(BX*1)
 
-l233:
+l295:
 	VZEROUPPER
 	RET
 
@@ -4379,9 +6249,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-136
 	XORL         DI, DI
 	LEAQ         -32(SI), R8
 	CMPQ         DI, R8
-	JGT          l235
+	JGT          l297
 
-l234:
+l296:
 	VMOVUPD     (DX)(DI*1), Y7
 	VMULPD      (AX)(DI*1), Y0, Y8
 	VFMADD231PD Y7, Y6, Y8
@@ -4398,11 +6268,11 @@ l234:
 	VMOVUPD     Y7, (BX)(DI*1)
 	ADDQ        $0x00000020, DI
 	CMPQ        DI, R8
-	JLE         l234
+	JLE         l296
 
-l235:
+l297:
 	SUBQ        DI, SI
-	JLE         l236
+	JLE         l298
 	LEAQ        window<>+64(SB), R8
 	SUBQ        SI, R8
 	VMOVUPD     (R8), Y7
@@ -4423,7 +6293,7 @@ l235:
 	VDIVPD      Y1, Y0, Y0
 	VMASKMOVPD  Y0, Y7, (BX)(DI*1)
 
-l236:
+l298:
 	VZEROUPPER
 	RET
 
@@ -4440,9 +6310,9 @@ TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -128(DX), R9
 	CMPQ R8, R9
-	JGT  l238
+	JGT  l300
 
-l237:
+l299:
 	XORL    R10, R10
 	MOVQ    72(AX), R11
 	VMOVUPD (R11)(R8*1), Y0
@@ -4455,9 +6325,9 @@ l237:
 	VXORPD  Y7, Y7, Y7
 	LEAQ    -2(DI), R11
 	CMPQ    R10, R11
-	JGT     l240
+	JGT     l302
 
-l239:
+l301:
 	MOVLQSX      (SI)(R10*4), R12
 	IMULQ        DX, R12
 	ADDQ         CX, R12
@@ -4476,12 +6346,12 @@ l239:
 	VFMADD231PD  96(R12)(R8*1), Y8, Y7
 	ADDQ         $0x00000002, R10
 	CMPQ         R10, R11
-	JLE          l239
+	JLE          l301
 
-l240:
+l302:
 	MOVQ         DI, R11
 	SUBQ         R10, R11
-	JLE          l241
+	JLE          l303
 	MOVLQSX      (SI)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -4491,7 +6361,7 @@ l240:
 	VFMADD231PD  64(R11)(R8*1), Y8, Y2
 	VFMADD231PD  96(R11)(R8*1), Y8, Y3
 
-l241:
+l303:
 	MOVQ    (AX), R10
 	VADDPD  Y4, Y0, Y0
 	VMOVUPD Y0, (R10)(R8*1)
@@ -4503,14 +6373,14 @@ l241:
 	VMOVUPD Y0, 96(R10)(R8*1)
 	ADDQ    $0x00000080, R8
 	CMPQ    R8, R9
-	JLE     l237
+	JLE     l299
 
-l238:
+l300:
 	MOVQ       DX, R9
 	SUBQ       R8, R9
-	JLE        l242
+	JLE        l304
 	CMPQ       R9, $0x00000020
-	JGT        l244
+	JGT        l306
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -4520,9 +6390,9 @@ l238:
 	VXORPD     Y2, Y2, Y2
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l246
+	JGT        l308
 
-l245:
+l307:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -4537,11 +6407,11 @@ l245:
 	VFMADD231PD  Y4, Y3, Y2
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l245
+	JLE          l307
 
-l246:
+l308:
 	SUBQ         R9, DI
-	JLE          l247
+	JLE          l309
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -4549,16 +6419,16 @@ l246:
 	VMASKMOVPD   (SI)(R8*1), Y0, Y4
 	VFMADD231PD  Y4, Y3, Y1
 
-l247:
+l309:
 	MOVQ       (AX), AX
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (AX)(R8*1)
-	JMP        l243
+	JMP        l305
 
-l244:
+l306:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l248
+	JGT        l310
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -4570,9 +6440,9 @@ l244:
 	VXORPD     Y4, Y4, Y4
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l250
+	JGT        l312
 
-l249:
+l311:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -4589,11 +6459,11 @@ l249:
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l249
+	JLE          l311
 
-l250:
+l312:
 	SUBQ         R9, DI
-	JLE          l251
+	JLE          l313
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -4602,18 +6472,18 @@ l250:
 	VMASKMOVPD   32(SI)(R8*1), Y0, Y6
 	VFMADD231PD  Y6, Y5, Y2
 
-l251:
+l313:
 	MOVQ       (AX), AX
 	VADDPD     Y3, Y1, Y1
 	VMOVUPD    Y1, (AX)(R8*1)
 	VADDPD     Y4, Y2, Y1
 	VMASKMOVPD Y1, Y0, 32(AX)(R8*1)
-	JMP        l243
+	JMP        l305
 
-l248:
+l310:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l252
+	JGT        l314
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -4627,9 +6497,9 @@ l248:
 	VXORPD     Y6, Y6, Y6
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l254
+	JGT        l316
 
-l253:
+l315:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -4648,11 +6518,11 @@ l253:
 	VFMADD231PD  Y8, Y7, Y6
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l253
+	JLE          l315
 
-l254:
+l316:
 	SUBQ         R9, DI
-	JLE          l255
+	JLE          l317
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -4662,7 +6532,7 @@ l254:
 	VMASKMOVPD   64(SI)(R8*1), Y0, Y8
 	VFMADD231PD  Y8, Y7, Y3
 
-l255:
+l317:
 	MOVQ       (AX), AX
 	VADDPD     Y4, Y1, Y1
 	VMOVUPD    Y1, (AX)(R8*1)
@@ -4670,12 +6540,12 @@ l255:
 	VMOVUPD    Y1, 32(AX)(R8*1)
 	VADDPD     Y6, Y3, Y1
 	VMASKMOVPD Y1, Y0, 64(AX)(R8*1)
-	JMP        l243
+	JMP        l305
 
-l252:
+l314:
 	SUBQ       $0x00000020, R9
 	CMPQ       R9, $0x00000020
-	JGT        l256
+	JGT        l318
 	LEAQ       window<>+64(SB), R10
 	SUBQ       R9, R10
 	VMOVUPD    (R10), Y0
@@ -4691,9 +6561,9 @@ l252:
 	VXORPD     Y8, Y8, Y8
 	LEAQ       -2(DI), R10
 	CMPQ       R9, R10
-	JGT        l258
+	JGT        l320
 
-l257:
+l319:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -4714,11 +6584,11 @@ l257:
 	VFMADD231PD  Y10, Y9, Y8
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l257
+	JLE          l319
 
-l258:
+l320:
 	SUBQ         R9, DI
-	JLE          l259
+	JLE          l321
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -4729,7 +6599,7 @@ l258:
 	VMASKMOVPD   96(SI)(R8*1), Y0, Y10
 	VFMADD231PD  Y10, Y9, Y4
 
-l259:
+l321:
 	MOVQ       (AX), AX
 	VADDPD     Y5, Y1, Y1
 	VMOVUPD    Y1, (AX)(R8*1)
@@ -4739,13 +6609,13 @@ l259:
 	VMOVUPD    Y1, 64(AX)(R8*1)
 	VADDPD     Y8, Y4, Y1
 	VMASKMOVPD Y1, Y0, 96(AX)(R8*1)
-	JMP        l243
+	JMP        l305
 
-l256:
+l318:
 	SUBQ $0x00000020, R9
 
-l243:
-l242:
+l305:
+l304:
 	VZEROUPPER
 	RET
 
@@ -4764,9 +6634,9 @@ TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -32(AX), R9
 	CMPQ R8, R9
-	JGT  l261
+	JGT  l323
 
-l260:
+l322:
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -4774,9 +6644,9 @@ l260:
 	XORL   R10, R10
 	LEAQ   -32(BX), R11
 	CMPQ   R10, R11
-	JGT    l263
+	JGT    l325
 
-l262:
+l324:
 	VMOVUPD     (DX)(R10*1), Y4
 	MOVQ        CX, R12
 	VFMADD231PD (R12)(R10*1), Y4, Y0
@@ -4789,12 +6659,12 @@ l262:
 	ADDQ        BX, R12
 	ADDQ        $0x00000020, R10
 	CMPQ        R10, R11
-	JLE         l262
+	JLE         l324
 
-l263:
+l325:
 	MOVQ        BX, R11
 	SUBQ        R10, R11
-	JLE         l264
+	JLE         l326
 	LEAQ        window<>+64(SB), R12
 	SUBQ        R11, R12
 	VMOVUPD     (R12), Y4
@@ -4813,7 +6683,7 @@ l263:
 	VFMADD231PD Y4, Y5, Y3
 	ADDQ        BX, R11
 
-l264:
+l326:
 	LEAQ       (CX)(BX*4), CX
 	VUNPCKLPD  Y1, Y0, Y4
 	VUNPCKHPD  Y1, Y0, Y0
@@ -4828,33 +6698,33 @@ l264:
 	VMOVUPD    Y0, (SI)(R8*1)
 	ADDQ       $0x00000020, R8
 	CMPQ       R8, R9
-	JLE        l260
+	JLE        l322
 
-l261:
+l323:
 	LEAQ -8(AX), AX
 	CMPQ R8, AX
-	JGT  l266
+	JGT  l328
 
-l265:
+l327:
 	VXORPD Y0, Y0, Y0
 	XORL   R9, R9
 	LEAQ   -32(BX), R10
 	CMPQ   R9, R10
-	JGT    l268
+	JGT    l330
 
-l267:
+l329:
 	VMOVUPD     (DX)(R9*1), Y1
 	MOVQ        CX, R11
 	VFMADD231PD (R11)(R9*1), Y1, Y0
 	ADDQ        BX, R11
 	ADDQ        $0x00000020, R9
 	CMPQ        R9, R10
-	JLE         l267
+	JLE         l329
 
-l268:
+l330:
 	MOVQ        BX, R10
 	SUBQ        R9, R10
-	JLE         l269
+	JLE         l331
 	LEAQ        window<>+64(SB), R11
 	SUBQ        R10, R11
 	VMOVUPD     (R11), Y1
@@ -4864,7 +6734,7 @@ l268:
 	VFMADD231PD Y1, Y2, Y0
 	ADDQ        BX, R10
 
-l269:
+l331:
 	LEAQ         (CX)(BX*1), CX
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -4874,9 +6744,9 @@ l269:
 	VMOVSD       X0, (SI)(R8*1)
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, AX
-	JLE          l265
+	JLE          l327
 
-l266:
+l328:
 	VZEROUPPER
 	RET
 
@@ -4889,22 +6759,22 @@ TEXT ·addOuterAVX2(SB), NOSPLIT, $0-16
 	VXORPD Y3, Y3, Y3
 	MOVQ   op+0(FP), AX
 
-l270:
+l332:
 	MOVQ 32(AX), CX
 	SHLQ $0x03, CX
 	MOVQ 104(AX), DX
 	XORL BX, BX
 	LEAQ -128(CX), SI
 	CMPQ BX, SI
-	JGT  l272
+	JGT  l334
 
-l271:
+l333:
 	XORL DI, DI
 	LEAQ -1(DX), R8
 	CMPQ DI, R8
-	JGT  l274
+	JGT  l336
 
-l273:
+l335:
 	MOVQ    (AX), R9
 	MOVQ    96(AX), R10
 	MOVLQSX (R10)(DI*4), R10
@@ -4916,7 +6786,7 @@ l273:
 	VMOVUPD 96(R10)(BX*1), Y7
 	MOVQ    AX, R9
 
-l275:
+l337:
 	MOVQ         24(R9), R10
 	MOVQ         48(R9), R11
 	VMOVUPD      (R10)(BX*1), Y8
@@ -4930,7 +6800,7 @@ l275:
 	VFMADD231PD  Y11, Y12, Y7
 	MOVQ         120(R9), R9
 	TESTQ        R9, R9
-	JNZ          l275
+	JNZ          l337
 	MOVQ         (AX), R9
 	MOVQ         96(AX), R10
 	MOVLQSX      (R10)(DI*4), R10
@@ -4946,28 +6816,28 @@ l275:
 	VFMADD231PD  Y7, Y7, Y3
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, R8
-	JLE          l273
+	JLE          l335
 
-l274:
+l336:
 	ADDQ $0x00000080, BX
 	CMPQ BX, SI
-	JLE  l271
+	JLE  l333
 
-l272:
+l334:
 	MOVQ    CX, SI
 	SUBQ    BX, SI
-	JLE     l276
+	JLE     l338
 	CMPQ    SI, $0x00000020
-	JGT     l278
+	JGT     l340
 	LEAQ    window<>+64(SB), DI
 	SUBQ    SI, DI
 	VMOVUPD (DI), Y4
 	XORL    SI, SI
 	LEAQ    -1(DX), DX
 	CMPQ    SI, DX
-	JGT     l280
+	JGT     l342
 
-l279:
+l341:
 	MOVQ       (AX), DI
 	MOVQ       96(AX), R8
 	MOVLQSX    (R8)(SI*4), R8
@@ -4976,7 +6846,7 @@ l279:
 	VMASKMOVPD (R8)(BX*1), Y4, Y5
 	MOVQ       AX, DI
 
-l281:
+l343:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMASKMOVPD   (R8)(BX*1), Y4, Y6
@@ -4984,7 +6854,7 @@ l281:
 	VFMADD231PD  Y6, Y7, Y5
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l281
+	JNZ          l343
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -4994,24 +6864,24 @@ l281:
 	VFMADD231PD  Y5, Y5, Y0
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l279
+	JLE          l341
 
-l280:
-	JMP l277
+l342:
+	JMP l339
 
-l278:
+l340:
 	SUBQ    $0x00000020, SI
 	CMPQ    SI, $0x00000020
-	JGT     l282
+	JGT     l344
 	LEAQ    window<>+64(SB), DI
 	SUBQ    SI, DI
 	VMOVUPD (DI), Y4
 	XORL    SI, SI
 	LEAQ    -1(DX), DX
 	CMPQ    SI, DX
-	JGT     l284
+	JGT     l346
 
-l283:
+l345:
 	MOVQ       (AX), DI
 	MOVQ       96(AX), R8
 	MOVLQSX    (R8)(SI*4), R8
@@ -5021,7 +6891,7 @@ l283:
 	VMASKMOVPD 32(R8)(BX*1), Y4, Y6
 	MOVQ       AX, DI
 
-l285:
+l347:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD      (R8)(BX*1), Y7
@@ -5031,7 +6901,7 @@ l285:
 	VFMADD231PD  Y8, Y9, Y6
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l285
+	JNZ          l347
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -5043,24 +6913,24 @@ l285:
 	VFMADD231PD  Y6, Y6, Y1
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l283
+	JLE          l345
 
-l284:
-	JMP l277
+l346:
+	JMP l339
 
-l282:
+l344:
 	SUBQ    $0x00000020, SI
 	CMPQ    SI, $0x00000020
-	JGT     l286
+	JGT     l348
 	LEAQ    window<>+64(SB), DI
 	SUBQ    SI, DI
 	VMOVUPD (DI), Y4
 	XORL    SI, SI
 	LEAQ    -1(DX), DX
 	CMPQ    SI, DX
-	JGT     l288
+	JGT     l350
 
-l287:
+l349:
 	MOVQ       (AX), DI
 	MOVQ       96(AX), R8
 	MOVLQSX    (R8)(SI*4), R8
@@ -5071,7 +6941,7 @@ l287:
 	VMASKMOVPD 64(R8)(BX*1), Y4, Y7
 	MOVQ       AX, DI
 
-l289:
+l351:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD      (R8)(BX*1), Y8
@@ -5083,7 +6953,7 @@ l289:
 	VFMADD231PD  Y10, Y11, Y7
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l289
+	JNZ          l351
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -5097,24 +6967,24 @@ l289:
 	VFMADD231PD  Y7, Y7, Y2
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l287
+	JLE          l349
 
-l288:
-	JMP l277
+l350:
+	JMP l339
 
-l286:
+l348:
 	SUBQ    $0x00000020, SI
 	CMPQ    SI, $0x00000020
-	JGT     l290
+	JGT     l352
 	LEAQ    window<>+64(SB), DI
 	SUBQ    SI, DI
 	VMOVUPD (DI), Y4
 	XORL    SI, SI
 	LEAQ    -1(DX), DX
 	CMPQ    SI, DX
-	JGT     l292
+	JGT     l354
 
-l291:
+l353:
 	MOVQ       (AX), DI
 	MOVQ       96(AX), R8
 	MOVLQSX    (R8)(SI*4), R8
@@ -5126,7 +6996,7 @@ l291:
 	VMASKMOVPD 96(R8)(BX*1), Y4, Y8
 	MOVQ       AX, DI
 
-l293:
+l355:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD      (R8)(BX*1), Y9
@@ -5140,7 +7010,7 @@ l293:
 	VFMADD231PD  Y12, Y13, Y8
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l293
+	JNZ          l355
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -5156,19 +7026,19 @@ l293:
 	VFMADD231PD  Y8, Y8, Y3
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l291
+	JLE          l353
 
-l292:
-	JMP l277
+l354:
+	JMP l339
 
-l290:
+l352:
 	SUBQ $0x00000020, SI
 
-l277:
-l276:
+l339:
+l338:
 	MOVQ         128(AX), AX
 	TESTQ        AX, AX
-	JNZ          l270
+	JNZ          l332
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y1
 	VADDPD       Y1, Y0, Y0
@@ -5192,9 +7062,9 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l295
+	JGT  l357
 
-l294:
+l356:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VADDPD  Y1, Y0, Y0
@@ -5213,25 +7083,25 @@ l294:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l294
+	JLE     l356
 
-l295:
+l357:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l297
+	JGT  l359
 
-l296:
+l358:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VADDPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l296
+	JLE     l358
 
-l297:
+l359:
 	SUBQ       SI, AX
-	JLE        l298
+	JLE        l360
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -5240,7 +7110,7 @@ l297:
 	VADDPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l298:
+l360:
 	VZEROUPPER
 	RET
 
@@ -5256,9 +7126,9 @@ TEXT ·subAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l300
+	JGT  l362
 
-l299:
+l361:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VSUBPD  Y1, Y0, Y0
@@ -5277,25 +7147,25 @@ l299:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l299
+	JLE     l361
 
-l300:
+l362:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l302
+	JGT  l364
 
-l301:
+l363:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VSUBPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l301
+	JLE     l363
 
-l302:
+l364:
 	SUBQ       SI, AX
-	JLE        l303
+	JLE        l365
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -5304,7 +7174,7 @@ l302:
 	VSUBPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l303:
+l365:
 	VZEROUPPER
 	RET
 
@@ -5320,9 +7190,9 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l305
+	JGT  l367
 
-l304:
+l366:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VMULPD  Y1, Y0, Y0
@@ -5341,25 +7211,25 @@ l304:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l304
+	JLE     l366
 
-l305:
+l367:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l307
+	JGT  l369
 
-l306:
+l368:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VMULPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l306
+	JLE     l368
 
-l307:
+l369:
 	SUBQ       SI, AX
-	JLE        l308
+	JLE        l370
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -5368,7 +7238,7 @@ l307:
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l308:
+l370:
 	VZEROUPPER
 	RET
 
@@ -5384,9 +7254,9 @@ TEXT ·divAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l310
+	JGT  l372
 
-l309:
+l371:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VDIVPD  Y1, Y0, Y0
@@ -5405,25 +7275,25 @@ l309:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l309
+	JLE     l371
 
-l310:
+l372:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l312
+	JGT  l374
 
-l311:
+l373:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VDIVPD  Y1, Y0, Y0
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l311
+	JLE     l373
 
-l312:
+l374:
 	SUBQ       SI, AX
-	JLE        l313
+	JLE        l375
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -5432,7 +7302,7 @@ l312:
 	VDIVPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l313:
+l375:
 	VZEROUPPER
 	RET
 
@@ -5448,9 +7318,9 @@ TEXT ·gateAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l315
+	JGT  l377
 
-l314:
+l376:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VCMPPD  $0x1d, x0000000000000000<>+0(SB), Y1, Y1
@@ -5477,14 +7347,14 @@ l314:
 	VMOVUPD Y0, 96(CX)(SI*1)
 	ADDQ    $0x00000080, SI
 	CMPQ    SI, DI
-	JLE     l314
+	JLE     l376
 
-l315:
+l377:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l317
+	JGT  l379
 
-l316:
+l378:
 	VMOVUPD (DX)(SI*1), Y0
 	VMOVUPD (BX)(SI*1), Y1
 	VCMPPD  $0x1d, x0000000000000000<>+0(SB), Y1, Y1
@@ -5493,11 +7363,11 @@ l316:
 	VMOVUPD Y0, (CX)(SI*1)
 	ADDQ    $0x00000020, SI
 	CMPQ    SI, DI
-	JLE     l316
+	JLE     l378
 
-l317:
+l379:
 	SUBQ       SI, AX
-	JLE        l318
+	JLE        l380
 	LEAQ       window<>+64(SB), DI
 	SUBQ       AX, DI
 	VMOVUPD    (DI), Y0
@@ -5508,7 +7378,7 @@ l317:
 	VMULPD     Y2, Y1, Y1
 	VMASKMOVPD Y1, Y0, (CX)(SI*1)
 
-l318:
+l380:
 	VZEROUPPER
 	RET
 
@@ -5534,9 +7404,9 @@ TEXT ·coSquareAVX2(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -128(AX), DI
 	CMPQ SI, DI
-	JGT  l320
+	JGT  l382
 
-l319:
+l381:
 	VMOVUPD      (DX)(SI*1), Y0
 	VMOVUPD      (BX)(SI*1), Y1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Y1, Y1
@@ -5559,14 +7429,14 @@ l319:
 	VMOVUPD      Y0, 96(CX)(SI*1)
 	ADDQ         $0x00000080, SI
 	CMPQ         SI, DI
-	JLE          l319
+	JLE          l381
 
-l320:
+l382:
 	LEAQ -32(AX), DI
 	CMPQ SI, DI
-	JGT  l322
+	JGT  l384
 
-l321:
+l383:
 	VMOVUPD      (DX)(SI*1), Y0
 	VMOVUPD      (BX)(SI*1), Y1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Y1, Y1
@@ -5574,11 +7444,11 @@ l321:
 	VMOVUPD      Y0, (CX)(SI*1)
 	ADDQ         $0x00000020, SI
 	CMPQ         SI, DI
-	JLE          l321
+	JLE          l383
 
-l322:
+l384:
 	SUBQ         SI, AX
-	JLE          l323
+	JLE          l385
 	LEAQ         window<>+64(SB), DI
 	SUBQ         AX, DI
 	VMOVUPD      (DI), Y0
@@ -5588,7 +7458,7 @@ l322:
 	VMULPD       Y2, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(SI*1)
 
-l323:
+l385:
 	VZEROUPPER
 	RET
 
@@ -5603,9 +7473,9 @@ TEXT ·tanhAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	LEAQ -128(AX), SI
 	CMPQ BX, SI
-	JGT  l325
+	JGT  l387
 
-l324:
+l386:
 	VMOVUPD      (DX)(BX*1), Y0
 	VMOVUPD      32(DX)(BX*1), Y1
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Y2
@@ -5748,13 +7618,13 @@ l324:
 	VMOVUPD      Y0, 96(CX)(BX*1)
 	ADDQ         $0x00000080, BX
 	CMPQ         BX, SI
-	JLE          l324
+	JLE          l386
 
-l325:
+l387:
 	SUBQ         BX, AX
-	JLE          l326
+	JLE          l388
 	CMPQ         AX, $0x00000020
-	JGT          l328
+	JGT          l390
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -5801,12 +7671,12 @@ l325:
 	VORPD        Y1, Y5, Y1
 	VDIVPD       Y4, Y1, Y1
 	VMASKMOVPD   Y1, Y0, (CX)(BX*1)
-	JMP          l327
+	JMP          l389
 
-l328:
+l390:
 	SUBQ         $0x00000020, AX
 	CMPQ         AX, $0x00000020
-	JGT          l329
+	JGT          l391
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -5881,12 +7751,12 @@ l328:
 	VORPD        Y1, Y4, Y1
 	VDIVPD       Y5, Y1, Y1
 	VMASKMOVPD   Y1, Y0, 32(CX)(BX*1)
-	JMP          l327
+	JMP          l389
 
-l329:
+l391:
 	SUBQ         $0x00000020, AX
 	CMPQ         AX, $0x00000020
-	JGT          l330
+	JGT          l392
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -6003,12 +7873,12 @@ l329:
 	VORPD        Y1, Y5, Y1
 	VDIVPD       Y4, Y1, Y1
 	VMASKMOVPD   Y1, Y0, 64(CX)(BX*1)
-	JMP          l327
+	JMP          l389
 
-l330:
+l392:
 	SUBQ         $0x00000020, AX
 	CMPQ         AX, $0x00000020
-	JGT          l331
+	JGT          l393
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Y0
@@ -6153,13 +8023,13 @@ l330:
 	VORPD        Y1, Y4, Y1
 	VDIVPD       Y5, Y1, Y1
 	VMASKMOVPD   Y1, Y0, 96(CX)(BX*1)
-	JMP          l327
+	JMP          l389
 
-l331:
+l393:
 	SUBQ $0x00000020, AX
 
-l327:
-l326:
+l389:
+l388:
 	VZEROUPPER
 	RET
 
@@ -6265,15 +8135,16 @@ GLOBL x8000000000000000<>(SB), RODATA|NOPTR, $64
 
 // func machine8AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·machine8AVX512(SB), NOSPLIT, $72-73
+TEXT ·machine8AVX512(SB), NOSPLIT, $144-73
 	VXORPD Z0, Z0, Z0
 	MOVQ   m+0(FP), AX
 	MOVQ   memory_base+8(FP), CX
 	MOVQ   events_base+32(FP), BX
 	XORL   DI, DI
 	MOVB   $0x00, alarm+72(FP)
+	MOVB   $0x00, (SP)
 
-l335:
+l397:
 	MOVQ       (AX), DX
 	SUBQ       $0x1c, DX
 	MOVQ       160(AX), SI
@@ -6287,82 +8158,86 @@ l335:
 	MOVQ       128(AX), R8
 	LEAQ       (R8)(SI*8), SI
 
-l336:
+l398:
 	ADDQ    $0x1c, DX
 	MOVL    (DX), R8
-	CMPQ    R8, $0x0f
-	JGE     l337
-	CMPQ    R8, $0x07
-	JGE     l338
-	CMPQ    R8, $0x03
-	JGE     l339
+	CMPQ    R8, $0x10
+	JGE     l399
+	CMPQ    R8, $0x08
+	JGE     l400
+	CMPQ    R8, $0x04
+	JGE     l401
+	CMPQ    R8, $0x02
+	JGE     l402
 	CMPQ    R8, $0x01
-	JGE     l340
+	JGE     l403
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Z0
-	JMP     l336
+	JMP     l398
 
-l340:
-	CMPQ    R8, $0x02
-	JGE     l341
+l403:
 	MOVL    4(DX), R8
 	VMOVUPD Z0, (CX)(R8*8)
-	JMP     l336
+	JMP     l398
 
-l341:
+l402:
+	CMPQ   R8, $0x03
+	JGE    l404
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Z0, Z0
-	JMP    l336
+	JMP    l398
 
-l339:
-	CMPQ   R8, $0x05
-	JGE    l342
-	CMPQ   R8, $0x04
-	JGE    l343
+l404:
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Z0, Z0
-	JMP    l336
+	JMP    l398
 
-l343:
+l401:
+	CMPQ   R8, $0x06
+	JGE    l405
+	CMPQ   R8, $0x05
+	JGE    l406
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Z0, Z0
-	JMP    l336
+	JMP    l398
 
-l342:
-	CMPQ   R8, $0x06
-	JGE    l344
+l406:
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Z0, Z0
-	JMP    l336
+	JMP    l398
 
-l344:
+l405:
+	CMPQ   R8, $0x07
+	JGE    l407
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Z0, Z0
-	JMP    l336
+	JMP    l398
 
-l338:
-	CMPQ   R8, $0x0b
-	JGE    l345
-	CMPQ   R8, $0x09
-	JGE    l346
-	CMPQ   R8, $0x08
-	JGE    l347
+l407:
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Z0, Z0
-	JMP    l336
+	JMP    l398
 
-l347:
+l400:
+	CMPQ    R8, $0x0c
+	JGE     l408
+	CMPQ    R8, $0x0a
+	JGE     l409
+	CMPQ    R8, $0x09
+	JGE     l410
 	VMOVUPD x7fffffffffffffff<>+0(SB), Z1
 	VANDPD  Z1, Z0, Z0
-	JMP     l336
+	JMP     l398
 
-l346:
-	CMPQ    R8, $0x0a
-	JGE     l348
+l410:
 	VSQRTPD Z0, Z0
-	JMP     l336
+	JMP     l398
 
-l348:
+l409:
+	CMPQ     R8, $0x0b
+	JGE      l411
+	CMPB     (SP), $0x00
+	JNE      l412
 	MOVL     4(DX), R8
 	VMOVUPD  (CX)(R8*8), Z0
 	VMOVUPD  x7fffffffffffffff<>+0(SB), Z1
@@ -6371,31 +8246,43 @@ l348:
 	VPSUBQ   Z1, Z2, Z2
 	VPMOVQ2M Z2, K1
 	KORTESTB K1, K1
-	JNZ      l332
-	JMP      l336
+	JNZ      l394
 
-l345:
-	CMPQ     R8, $0x0d
-	JGE      l349
-	CMPQ     R8, $0x0c
-	JGE      l350
-	INCQ     DI
-	MOVL     4(DX), DX
-	VMOVUPD  (CX)(DX*8), Z0
-	VMOVUPD  x7fffffffffffffff<>+0(SB), Z1
-	VMOVUPD  (CX), Z2
-	VANDPD   Z1, Z0, Z1
-	VPSUBQ   Z1, Z2, Z2
-	VPMOVQ2M Z2, K1
-	KORTESTB K1, K1
-	JNZ      l333
-	MOVQ     160(AX), DX
-	LEAQ     (BX)(DX*8), BX
-	CMPQ     DI, steps+56(FP)
-	JLT      l335
-	JMP      l334
+l412:
+	JMP l398
 
-l350:
+l411:
+	INCQ         DI
+	MOVL         4(DX), DX
+	VMOVUPD      (CX)(DX*8), Z1
+	VBROADCASTSD 168(AX), Z2
+	VANDPD       x7fffffffffffffff<>+0(SB), Z1, Z1
+	VPSUBQ       Z1, Z2, Z2
+	VPMOVQ2M     Z2, K1
+	KORTESTB     K1, K1
+	SETEQ        (SP)
+	JZ           l413
+	VMOVUPD      (CX)(DX*8), Z0
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Z1
+	VMOVUPD      (CX), Z2
+	VANDPD       Z1, Z0, Z1
+	VPSUBQ       Z1, Z2, Z2
+	VPMOVQ2M     Z2, K1
+	KORTESTB     K1, K1
+	JNZ          l395
+
+l413:
+	MOVQ 160(AX), DX
+	LEAQ (BX)(DX*8), BX
+	CMPQ DI, steps+56(FP)
+	JLT  l397
+	JMP  l396
+
+l408:
+	CMPQ      R8, $0x0e
+	JGE       l414
+	CMPQ      R8, $0x0d
+	JGE       l415
 	MOVL      4(DX), R8
 	VXORPD    Z1, Z1, Z1
 	VANDPD    x7fffffffffffffff<>+0(SB), Z0, Z0
@@ -6405,19 +8292,17 @@ l350:
 	VSUBPD    Z0, Z1, Z1
 	VPMOVQ2M  Z1, K1
 	KORTESTB  K1, K1
-	JNZ       l351
+	JNZ       l416
 	MOVL      20(DX), R8
 	IMUL3Q    $0x1c, R8, R8
 	ADDQ      R8, DX
 
-l351:
-	JMP l336
+l416:
+	JMP l398
 
-l349:
-	CMPQ        R8, $0x0e
-	JGE         l352
+l415:
 	CMPL        12(DX), $0x00
-	JEQ         l353
+	JEQ         l417
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
@@ -6426,35 +8311,37 @@ l349:
 	VFMADD231PD (CX)(R9*8), Z1, Z2
 	VMOVUPD     Z2, (CX)(R8*8)
 
-l353:
-	JMP l336
+l417:
+	JMP l398
 
-l352:
+l414:
+	CMPQ    R8, $0x0f
+	JGE     l418
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	VXORPD  Z0, Z0, Z0
 	VMOVUPD (R8), Z1
 	MOVL    20(DX), R9
 
-l354:
+l419:
 	VMOVUPD  (R8), Z2
 	VMAXPD   Z2, Z1, Z1
 	VRANGEPD $0x0b, Z0, Z2, Z0
 	ADDQ     $0x00000040, R8
 	SUBQ     $0x01, R9
-	JGT      l354
+	JGT      l419
 	MOVL     8(DX), R9
 	VMOVUPD  Z1, (CX)(R9*8)
 	VXORPD   Z2, Z2, Z2
 	MOVL     20(DX), R9
 
-l355:
+l420:
 	SUBQ        $0x00000040, R8
 	VCMPPD      $0x00, (R8), Z1, K1
 	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z3
 	VFMADD132PD x4000000000000000<>+0(SB), Z3, Z2
 	SUBQ        $0x01, R9
-	JGT         l355
+	JGT         l420
 	MOVL        12(DX), R8
 	VMOVUPD     Z2, (CX)(R8*8)
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
@@ -6463,18 +8350,10 @@ l355:
 	VPSUBQ      Z1, Z2, Z2
 	VPMOVQ2M    Z2, K1
 	KORTESTB    K1, K1
-	JNZ         l332
-	JMP         l336
+	JNZ         l394
+	JMP         l398
 
-l337:
-	CMPQ   R8, $0x17
-	JGE    l356
-	CMPQ   R8, $0x13
-	JGE    l357
-	CMPQ   R8, $0x11
-	JGE    l358
-	CMPQ   R8, $0x10
-	JGE    l359
+l418:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -6482,43 +8361,51 @@ l337:
 	VXORPD Z0, Z0, Z0
 	MOVL   20(DX), R10
 	TESTQ  R10, R10
-	JZ     l360
+	JZ     l421
 
-l361:
+l422:
 	VMOVUPD     (R8), Z1
 	VFMADD231PD (R9), Z1, Z0
 	ADDQ        $0x00000040, R8
 	ADDQ        $0x00000040, R9
 	SUBQ        $0x01, R10
-	JGT         l361
+	JGT         l422
 
-l360:
-	JMP l336
+l421:
+	JMP l398
 
-l359:
+l399:
+	CMPQ R8, $0x18
+	JGE  l423
+	CMPQ R8, $0x14
+	JGE  l424
+	CMPQ R8, $0x12
+	JGE  l425
+	CMPQ R8, $0x11
+	JGE  l426
 	CMPL 12(DX), $0x00
-	JNE  l363
+	JNE  l428
 	CMPL 24(DX), $0x00
-	JNE  l363
+	JNE  l428
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 4(DX), R9
 	LEAQ (CX)(R9*8), R9
 	MOVL 20(DX), R10
 
-l364:
+l429:
 	VMOVUPD     (R9), Z1
 	VFMADD231PD (R8), Z0, Z1
 	VMOVUPD     Z1, (R9)
 	ADDQ        $0x00000040, R9
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x01, R10
-	JGT         l364
-	JMP         l362
+	JGT         l429
+	JMP         l427
 
-l363:
+l428:
 	CMPL    12(DX), $0x00
-	JNE     l365
+	JNE     l430
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    16(DX), R9
@@ -6529,7 +8416,7 @@ l363:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l366:
+l431:
 	VMOVUPD     (R10), Z2
 	VFMADD231PD (R8), Z0, Z2
 	VFMADD231PD (R9), Z1, Z2
@@ -6538,12 +8425,12 @@ l366:
 	ADDQ        $0x00000040, R8
 	ADDQ        $0x00000040, R9
 	SUBQ        $0x01, R11
-	JGT         l366
-	JMP         l362
+	JGT         l431
+	JMP         l427
 
-l365:
+l430:
 	CMPL    24(DX), $0x00
-	JNE     l367
+	JNE     l432
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    12(DX), R9
@@ -6552,7 +8439,7 @@ l365:
 	LEAQ    (CX)(R9*8), R9
 	MOVL    20(DX), R10
 
-l368:
+l433:
 	VMOVUPD     (R9), Z2
 	VMULPD      Z1, Z2, Z2
 	VFMADD231PD (R8), Z0, Z2
@@ -6560,10 +8447,10 @@ l368:
 	ADDQ        $0x00000040, R9
 	ADDQ        $0x00000040, R8
 	SUBQ        $0x01, R10
-	JGT         l368
-	JMP         l362
+	JGT         l433
+	JMP         l427
 
-l367:
+l432:
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    16(DX), R9
@@ -6576,7 +8463,7 @@ l367:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l370:
+l435:
 	VMOVUPD     (R10), Z3
 	VMULPD      Z2, Z3, Z3
 	VFMADD231PD (R8), Z0, Z3
@@ -6586,74 +8473,70 @@ l370:
 	ADDQ        $0x00000040, R8
 	ADDQ        $0x00000040, R9
 	SUBQ        $0x01, R11
-	JGT         l370
+	JGT         l435
 
-l362:
-	JMP l336
+l427:
+	JMP l398
 
-l358:
-	CMPQ  R8, $0x12
-	JGE   l371
+l426:
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l372
+	JZ    l436
 
-l373:
+l437:
 	VMOVUPD (R8), Z1
 	VMULPD  Z0, Z1, Z1
 	VMOVUPD Z1, (R8)
 	ADDQ    $0x00000040, R8
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x01, R10
-	JGT     l373
+	JGT     l437
 
-l372:
+l436:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z0, Z1
 	VMULPD  (CX)(R8*8), Z1, Z1
 	VMOVUPD Z1, (CX)(R8*8)
-	JMP     l336
+	JMP     l398
 
-l371:
+l425:
+	CMPQ  R8, $0x13
+	JGE   l438
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l374
+	JZ    l439
 
-l375:
+l440:
 	VMOVUPD (R8), Z1
 	VXORPD  Z1, Z1, Z1
 	VMOVUPD Z1, (R8)
 	ADDQ    $0x00000040, R8
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x01, R10
-	JGT     l375
+	JGT     l440
 
-l374:
-	JMP l336
+l439:
+	JMP l398
 
-l357:
-	CMPQ   R8, $0x15
-	JGE    l376
-	CMPQ   R8, $0x14
-	JGE    l377
+l438:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
-	MOVQ   168(AX), R10
+	MOVQ   176(AX), R10
 	VXORPD Z1, Z1, Z1
-	MOVQ   176(AX), R11
-	MOVQ   R11, (SP)
+	MOVQ   184(AX), R11
+	MOVQ   R11, 8(SP)
 	VXORPD Z0, Z0, Z0
 
-l378:
+l441:
 	VXORPD  Z2, Z2, Z2
 	MOVQ    40(AX), R11
 	MOVQ    48(AX), R13
@@ -6665,12 +8548,12 @@ l378:
 	LEAQ    (R14)(R12*8), R12
 	NEGQ    R11
 
-l379:
+l442:
 	MOVL         (R13)(R11*4), R14
 	VBROADCASTSD (R12)(R11*8), Z3
 	VFMADD231PD  (R8)(R14*8), Z3, Z2
 	INCQ         R11
-	JNZ          l379
+	JNZ          l442
 	ADDQ         40(AX), R9
 	VBROADCASTSD (R10), Z3
 	VBROADCASTSD 8(R10), Z4
@@ -6679,39 +8562,37 @@ l379:
 	VMULPD       Z4, Z2, Z2
 	VFMADD231PD  Z2, Z2, Z0
 	ADDQ         $0x10, R10
-	DECQ         (SP)
-	JNZ          l378
+	DECQ         8(SP)
+	JNZ          l441
 	MOVL         12(DX), R8
 	VMOVUPD      Z1, (CX)(R8*8)
-	JMP          l336
+	JMP          l398
 
-l377:
+l424:
+	CMPQ         R8, $0x16
+	JGE          l443
+	CMPQ         R8, $0x15
+	JGE          l444
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z0
 	VMOVAPD      Z0, Z0
-	JMP          l336
+	JMP          l398
 
-l376:
-	CMPQ         R8, $0x16
-	JGE          l380
+l444:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z1
 	VMULPD       Z1, Z0, Z0
-	JMP          l336
+	JMP          l398
 
-l380:
+l443:
+	CMPQ         R8, $0x17
+	JGE          l445
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z1
 	VADDPD       Z1, Z0, Z0
-	JMP          l336
+	JMP          l398
 
-l356:
-	CMPQ    R8, $0x1b
-	JGE     l381
-	CMPQ    R8, $0x19
-	JGE     l382
-	CMPQ    R8, $0x18
-	JGE     l383
+l445:
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    20(DX), R9
@@ -6727,15 +8608,21 @@ l356:
 	LEAQ    (R12)(R9*8), R9
 	NEGQ    R10
 
-l384:
+l446:
 	MOVL         (R11)(R10*4), R12
 	VBROADCASTSD (R9)(R10*8), Z1
 	VFMADD231PD  (R8)(R12*8), Z1, Z0
 	INCQ         R10
-	JNZ          l384
-	JMP          l336
+	JNZ          l446
+	JMP          l398
 
-l383:
+l423:
+	CMPQ    R8, $0x1c
+	JGE     l447
+	CMPQ    R8, $0x1a
+	JGE     l448
+	CMPQ    R8, $0x19
+	JGE     l449
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    20(DX), R9
@@ -6750,16 +8637,16 @@ l383:
 	LEAQ    (R12)(R9*8), R9
 	NEGQ    R10
 
-l385:
+l450:
 	MOVL         (R11)(R10*4), R12
 	VBROADCASTSD (R9)(R10*8), Z1
 	VMOVUPD      (R8)(R12*8), Z2
 	VFMADD231PD  Z1, Z0, Z2
 	VMOVUPD      Z2, (R8)(R12*8)
 	INCQ         R10
-	JNZ          l385
+	JNZ          l450
 	CMPL         12(DX), $0x00
-	JEQ          l386
+	JEQ          l451
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z1
@@ -6768,16 +8655,14 @@ l385:
 	VFMADD231PD  (CX)(R9*8), Z1, Z2
 	VMOVUPD      Z2, (CX)(R8*8)
 
-l386:
-	JMP l336
+l451:
+	JMP l398
 
-l382:
-	CMPQ R8, $0x1a
-	JGE  l387
+l449:
 	CMPL 12(DX), $0x00
-	JNE  l389
+	JNE  l453
 	CMPL 24(DX), $0x00
-	JNE  l389
+	JNE  l453
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 8(DX), R8
@@ -6788,7 +8673,7 @@ l382:
 	LEAQ (CX)(R9*8), R9
 	MOVL 20(DX), R10
 
-l390:
+l454:
 	VBROADCASTSD (R8), Z1
 	VMOVUPD      (R9), Z2
 	VFMADD231PD  Z1, Z0, Z2
@@ -6796,14 +8681,14 @@ l390:
 	ADDQ         $0x00000040, R9
 	ADDQ         $0x08, R8
 	SUBQ         $0x01, R10
-	JGT          l390
-	JMP          l388
+	JGT          l454
+	JMP          l452
 
-l389:
+l453:
 	CMPL    12(DX), $0x00
-	JNE     l391
+	JNE     l455
 	CMPL    24(DX), $0x01
-	JNE     l391
+	JNE     l455
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -6819,7 +8704,7 @@ l389:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l392:
+l456:
 	VBROADCASTSD (R8), Z2
 	VBROADCASTSD (R9), Z3
 	VMOVUPD      (R10), Z4
@@ -6830,12 +8715,12 @@ l392:
 	ADDQ         $0x08, R8
 	ADDQ         $0x08, R9
 	SUBQ         $0x01, R11
-	JGT          l392
-	JMP          l388
+	JGT          l456
+	JMP          l452
 
-l391:
+l455:
 	CMPL    12(DX), $0x00
-	JNE     l393
+	JNE     l457
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -6850,7 +8735,7 @@ l391:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l394:
+l458:
 	VBROADCASTSD (R8), Z2
 	VMOVUPD      (R10), Z3
 	VFMADD231PD  Z2, Z0, Z3
@@ -6860,12 +8745,12 @@ l394:
 	ADDQ         $0x08, R8
 	ADDQ         $0x00000040, R9
 	SUBQ         $0x01, R11
-	JGT          l394
-	JMP          l388
+	JGT          l458
+	JMP          l452
 
-l393:
+l457:
 	CMPL    24(DX), $0x00
-	JNE     l395
+	JNE     l459
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -6878,7 +8763,7 @@ l393:
 	LEAQ    (CX)(R9*8), R9
 	MOVL    20(DX), R10
 
-l396:
+l460:
 	VBROADCASTSD (R8), Z2
 	VMOVUPD      (R9), Z3
 	VMULPD       Z1, Z3, Z3
@@ -6887,12 +8772,12 @@ l396:
 	ADDQ         $0x00000040, R9
 	ADDQ         $0x08, R8
 	SUBQ         $0x01, R10
-	JGT          l396
-	JMP          l388
+	JGT          l460
+	JMP          l452
 
-l395:
+l459:
 	CMPL    24(DX), $0x01
-	JNE     l397
+	JNE     l461
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -6910,7 +8795,7 @@ l395:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l398:
+l462:
 	VBROADCASTSD (R8), Z3
 	VBROADCASTSD (R9), Z4
 	VMOVUPD      (R10), Z5
@@ -6922,10 +8807,10 @@ l398:
 	ADDQ         $0x08, R8
 	ADDQ         $0x08, R9
 	SUBQ         $0x01, R11
-	JGT          l398
-	JMP          l388
+	JGT          l462
+	JMP          l452
 
-l397:
+l461:
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -6942,7 +8827,7 @@ l397:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l400:
+l464:
 	VBROADCASTSD (R8), Z3
 	VMOVUPD      (R10), Z4
 	VMULPD       Z2, Z4, Z4
@@ -6953,12 +8838,14 @@ l400:
 	ADDQ         $0x08, R8
 	ADDQ         $0x00000040, R9
 	SUBQ         $0x01, R11
-	JGT          l400
+	JGT          l464
 
-l388:
-	JMP l336
+l452:
+	JMP l398
 
-l387:
+l448:
+	CMPQ    R8, $0x1b
+	JGE     l465
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    (SI), R9
@@ -6982,7 +8869,7 @@ l387:
 	LEAQ    (R14)(R10*8), R10
 	NEGQ    R11
 
-l401:
+l466:
 	MOVL         (R12)(R11*4), R14
 	VBROADCASTSD (R9)(R11*8), Z0
 	VFMADD231PD  (R8)(R14*8), Z0, Z1
@@ -6990,7 +8877,9 @@ l401:
 	VBROADCASTSD (R10)(R11*8), Z0
 	VFMADD231PD  (R8)(R14*8), Z0, Z2
 	INCQ         R11
-	JNZ          l401
+	JNZ          l466
+	CMPB         (SP), $0x00
+	JNE          l467
 	VRANGEPD     $0x0b, Z1, Z2, Z0
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z3
 	VMOVUPD      (CX), Z4
@@ -6998,25 +8887,251 @@ l401:
 	VPSUBQ       Z3, Z4, Z4
 	VPMOVQ2M     Z4, K1
 	KORTESTB     K1, K1
-	JNZ          l332
+	JNZ          l394
+
+l467:
 	VBROADCASTSD 8(SI), Z3
 	VBROADCASTSD 16(SI), Z0
 	VMULPD       Z0, Z2, Z0
 	VADDPD       Z3, Z0, Z0
 	VSUBPD       Z1, Z0, Z0
-	JMP          l336
+	JMP          l398
 
-l381:
+l465:
+	CMPB         (SP), $0x00
+	JEQ          l469
+	CMPQ         40(AX), $0x01
+	JNE          l470
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R10
+	XORL         R11, R11
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R11, R9
+	MOVQ         72(AX), R11
+	LEAQ         (R11)(R9*8), R9
+	VXORPD       Z1, Z1, Z1
+	VBROADCASTSD (R9), Z2
+	VFMADD231PD  (R8)(R10*8), Z2, Z1
+	VBROADCASTSD 8(SI), Z2
+	VBROADCASTSD 16(SI), Z3
+	VMULPD       Z3, Z1, Z1
+	VADDPD       Z2, Z1, Z1
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R10
+	XORL         R11, R11
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R11, R9
+	MOVQ         72(AX), R11
+	LEAQ         (R11)(R9*8), R9
+	VXORPD       Z2, Z2, Z2
+	VMOVUPD      (R8)(R10*8), Z3
+	VBROADCASTSD (R9), Z4
+	VFMADD231PD  Z3, Z4, Z2
+	VSUBPD       Z2, Z1, Z1
+	VMULPD       Z1, Z0, Z0
+	VFMADD231PD  Z4, Z0, Z3
+	VMOVUPD      Z3, (R8)(R10*8)
+	JMP          l468
+
+l470:
+	CMPQ         40(AX), $0x02
+	JNE          l471
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R10
+	XORL         R12, R12
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R12, R9
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R9*8), R9
+	VXORPD       Z1, Z1, Z1
+	VBROADCASTSD (R9), Z2
+	VFMADD231PD  (R8)(R11*8), Z2, Z1
+	VBROADCASTSD 8(R9), Z2
+	VFMADD231PD  (R8)(R10*8), Z2, Z1
+	VBROADCASTSD 8(SI), Z2
+	VBROADCASTSD 16(SI), Z3
+	VMULPD       Z3, Z1, Z1
+	VADDPD       Z2, Z1, Z1
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R10
+	XORL         R12, R12
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R12, R9
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R9*8), R9
+	VXORPD       Z2, Z2, Z2
+	VMOVUPD      (R8)(R11*8), Z3
+	VBROADCASTSD (R9), Z4
+	VFMADD231PD  Z3, Z4, Z2
+	VMOVUPD      (R8)(R10*8), Z5
+	VBROADCASTSD 8(R9), Z6
+	VFMADD231PD  Z5, Z6, Z2
+	VSUBPD       Z2, Z1, Z1
+	VMULPD       Z1, Z0, Z0
+	VFMADD231PD  Z4, Z0, Z3
+	VMOVUPD      Z3, (R8)(R11*8)
+	VFMADD231PD  Z6, Z0, Z5
+	VMOVUPD      Z5, (R8)(R10*8)
+	JMP          l468
+
+l471:
+	CMPQ         40(AX), $0x03
+	JNE          l472
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R10
+	XORL         R13, R13
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R13, R9
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*8), R9
+	VXORPD       Z1, Z1, Z1
+	VBROADCASTSD (R9), Z2
+	VFMADD231PD  (R8)(R11*8), Z2, Z1
+	VBROADCASTSD 8(R9), Z2
+	VFMADD231PD  (R8)(R12*8), Z2, Z1
+	VBROADCASTSD 16(R9), Z2
+	VFMADD231PD  (R8)(R10*8), Z2, Z1
+	VBROADCASTSD 8(SI), Z2
+	VBROADCASTSD 16(SI), Z3
+	VMULPD       Z3, Z1, Z1
+	VADDPD       Z2, Z1, Z1
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R10
+	XORL         R13, R13
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R13, R9
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*8), R9
+	VXORPD       Z2, Z2, Z2
+	VMOVUPD      (R8)(R11*8), Z3
+	VBROADCASTSD (R9), Z4
+	VFMADD231PD  Z3, Z4, Z2
+	VMOVUPD      (R8)(R12*8), Z5
+	VBROADCASTSD 8(R9), Z6
+	VFMADD231PD  Z5, Z6, Z2
+	VMOVUPD      (R8)(R10*8), Z7
+	VBROADCASTSD 16(R9), Z8
+	VFMADD231PD  Z7, Z8, Z2
+	VSUBPD       Z2, Z1, Z1
+	VMULPD       Z1, Z0, Z0
+	VFMADD231PD  Z4, Z0, Z3
+	VMOVUPD      Z3, (R8)(R11*8)
+	VFMADD231PD  Z6, Z0, Z5
+	VMOVUPD      Z5, (R8)(R12*8)
+	VFMADD231PD  Z8, Z0, Z7
+	VMOVUPD      Z7, (R8)(R10*8)
+	JMP          l468
+
+l472:
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R13
+	MOVL         12(R10)(R9*4), R10
+	XORL         R14, R14
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R14, R9
+	MOVQ         72(AX), R14
+	LEAQ         (R14)(R9*8), R9
+	VXORPD       Z1, Z1, Z1
+	VBROADCASTSD (R9), Z2
+	VFMADD231PD  (R8)(R11*8), Z2, Z1
+	VBROADCASTSD 8(R9), Z2
+	VFMADD231PD  (R8)(R12*8), Z2, Z1
+	VBROADCASTSD 16(R9), Z2
+	VFMADD231PD  (R8)(R13*8), Z2, Z1
+	VBROADCASTSD 24(R9), Z2
+	VFMADD231PD  (R8)(R10*8), Z2, Z1
+	VBROADCASTSD 8(SI), Z2
+	VBROADCASTSD 16(SI), Z3
+	VMULPD       Z3, Z1, Z1
+	VADDPD       Z2, Z1, Z1
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R13
+	MOVL         12(R10)(R9*4), R10
+	XORL         R14, R14
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R14, R9
+	MOVQ         72(AX), R14
+	LEAQ         (R14)(R9*8), R9
+	VXORPD       Z2, Z2, Z2
+	VMOVUPD      (R8)(R11*8), Z3
+	VBROADCASTSD (R9), Z4
+	VFMADD231PD  Z3, Z4, Z2
+	VMOVUPD      (R8)(R12*8), Z5
+	VBROADCASTSD 8(R9), Z6
+	VFMADD231PD  Z5, Z6, Z2
+	VMOVUPD      (R8)(R13*8), Z7
+	VBROADCASTSD 16(R9), Z8
+	VFMADD231PD  Z7, Z8, Z2
+	VMOVUPD      (R8)(R10*8), Z9
+	VBROADCASTSD 24(R9), Z10
+	VFMADD231PD  Z9, Z10, Z2
+	VSUBPD       Z2, Z1, Z1
+	VMULPD       Z1, Z0, Z0
+	VFMADD231PD  Z4, Z0, Z3
+	VMOVUPD      Z3, (R8)(R11*8)
+	VFMADD231PD  Z6, Z0, Z5
+	VMOVUPD      Z5, (R8)(R12*8)
+	VFMADD231PD  Z8, Z0, Z7
+	VMOVUPD      Z7, (R8)(R13*8)
+	VFMADD231PD  Z10, Z0, Z9
+	VMOVUPD      Z9, (R8)(R10*8)
+
+l468:
+	CMPL        12(DX), $0x00
+	JEQ         l474
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
+	VMOVUPD     (CX)(R8*8), Z2
+	VANDPD      Z1, Z0, Z1
+	VFMADD231PD (CX)(R9*8), Z1, Z2
+	VMOVUPD     Z2, (CX)(R8*8)
+
+l474:
+	MOVL   20(DX), R8
+	IMUL3Q $0x1c, R8, R8
+	ADDQ   R8, DX
+
+l469:
+	JMP l398
+
+l447:
+	CMPQ R8, $0x1e
+	JGE  l475
 	CMPQ R8, $0x1d
-	JGE  l402
-	CMPQ R8, $0x1c
-	JGE  l403
+	JGE  l476
 	MOVQ 128(AX), R8
 	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l404:
+l477:
 	MOVL            (BX), R11
 	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z1
@@ -7056,10 +9171,10 @@ l404:
 	ADDQ            $0x20, R8
 	ADDQ            $0x00000100, R10
 	SUBQ            $0x04, R9
-	JGT             l404
-	JMP             l336
+	JGT             l477
+	JMP             l398
 
-l403:
+l476:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
@@ -7069,7 +9184,7 @@ l403:
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l405:
+l478:
 	MOVL            (R8), R12
 	VBROADCASTF64X4 (R9)(R12*8), Z1
 	MOVL            16(R8), R12
@@ -7101,12 +9216,12 @@ l405:
 	ADDQ            $0x20, R9
 	ADDQ            $0x00000100, R11
 	SUBQ            $0x04, R10
-	JGT             l405
-	JMP             l336
+	JGT             l478
+	JMP             l398
 
-l402:
-	CMPQ   R8, $0x1e
-	JGE    l406
+l475:
+	CMPQ   R8, $0x1f
+	JGE    l479
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -7120,14 +9235,14 @@ l402:
 	MOVL   16(DX), R12
 	LEAQ   (R10)(R12*4), R10
 	MOVQ   32(AX), R13
-	MOVQ   R13, 8(SP)
+	MOVQ   R13, 16(SP)
 	CMPQ   96(AX), $0x00
-	JEQ    l407
+	JEQ    l480
 	VMOVSD 96(AX), X1
 	CMPQ   40(AX), $0x01
-	JNE    l409
+	JNE    l482
 
-l410:
+l483:
 	VXORPD      X2, X2, X2
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
@@ -7151,15 +9266,15 @@ l410:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l410
-	JMP         l408
+	SUBQ        $0x04, 16(SP)
+	JGT         l483
+	JMP         l481
 
-l409:
+l482:
 	CMPQ 40(AX), $0x02
-	JNE  l411
+	JNE  l484
 
-l412:
+l485:
 	VXORPD      X2, X2, X2
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
@@ -7191,15 +9306,15 @@ l412:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l412
-	JMP         l408
+	SUBQ        $0x04, 16(SP)
+	JGT         l485
+	JMP         l481
 
-l411:
+l484:
 	CMPQ 40(AX), $0x03
-	JNE  l413
+	JNE  l486
 
-l414:
+l487:
 	VXORPD      X2, X2, X2
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
@@ -7239,15 +9354,15 @@ l414:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l414
-	JMP         l408
+	SUBQ        $0x04, 16(SP)
+	JGT         l487
+	JMP         l481
 
-l413:
+l486:
 	CMPQ 40(AX), $0x04
-	JNE  l415
+	JNE  l488
 
-l416:
+l489:
 	VXORPD      X2, X2, X2
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
@@ -7295,28 +9410,28 @@ l416:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l416
-	JMP         l408
+	SUBQ        $0x04, 16(SP)
+	JGT         l489
+	JMP         l481
 
-l415:
-l407:
+l488:
+l480:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
-	MOVQ R10, 16(SP)
-	MOVQ R13, 24(SP)
+	MOVQ R10, 24(SP)
+	MOVQ R13, 32(SP)
 
-l417:
+l490:
 	VXORPD X1, X1, X1
 	VXORPD X2, X2, X2
 	VXORPD X3, X3, X3
 	VXORPD X4, X4, X4
-	MOVQ   16(SP), R10
-	MOVQ   24(SP), R13
+	MOVQ   24(SP), R10
+	MOVQ   32(SP), R13
 	MOVQ   40(AX), R12
-	MOVQ   R12, 32(SP)
+	MOVQ   R12, 40(SP)
 
-l418:
+l491:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X5
 	MOVL        (R10)(R12*4), R12
@@ -7335,8 +9450,8 @@ l418:
 	VFMADD231SD 24(R8)(R12*8), X5, X4
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
-	DECQ        32(SP)
-	JNZ         l418
+	DECQ        40(SP)
+	JNZ         l491
 	VMOVSD      X1, (R11)
 	VMOVSD      X2, 8(R11)
 	VMOVSD      X3, 16(R11)
@@ -7344,13 +9459,15 @@ l418:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l417
+	SUBQ        $0x04, 16(SP)
+	JGT         l490
 
-l408:
-	JMP l336
+l481:
+	JMP l398
 
-l406:
+l479:
+	CMPQ        R8, $0x20
+	JGE         l492
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
@@ -7360,7 +9477,7 @@ l406:
 	MOVQ        48(AX), R10
 	XORL        R12, R12
 	CMPL        12(DX), $0x00
-	JEQ         l419
+	JEQ         l493
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
@@ -7369,18 +9486,18 @@ l406:
 	VFMADD231PD (CX)(R13*8), Z1, Z2
 	VMOVUPD     Z2, (CX)(R11*8)
 
-l419:
+l493:
 	VMOVUPD Z0, 64(CX)
 	LEAQ    64(CX), R11
 	MOVQ    32(AX), R13
-	MOVQ    R13, 40(SP)
+	MOVQ    R13, 48(SP)
 	CMPQ    96(AX), $0x00
-	JEQ     l420
+	JEQ     l494
 	VMOVSD  96(AX), X1
 	CMPQ    40(AX), $0x01
-	JNE     l422
+	JNE     l496
 
-l423:
+l497:
 	VMOVSD      (R11), X2
 	VMOVSD      8(R11), X3
 	VMOVSD      16(R11), X4
@@ -7408,15 +9525,15 @@ l423:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l423
-	JMP         l421
+	SUBQ        $0x04, 48(SP)
+	JGT         l497
+	JMP         l495
 
-l422:
+l496:
 	CMPQ 40(AX), $0x02
-	JNE  l424
+	JNE  l498
 
-l425:
+l499:
 	VMOVSD      (R11), X2
 	VMOVSD      8(R11), X3
 	VMOVSD      16(R11), X4
@@ -7460,15 +9577,15 @@ l425:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l425
-	JMP         l421
+	SUBQ        $0x04, 48(SP)
+	JGT         l499
+	JMP         l495
 
-l424:
+l498:
 	CMPQ 40(AX), $0x03
-	JNE  l426
+	JNE  l500
 
-l427:
+l501:
 	VMOVSD      (R11), X2
 	VMOVSD      8(R11), X3
 	VMOVSD      16(R11), X4
@@ -7528,15 +9645,15 @@ l427:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l427
-	JMP         l421
+	SUBQ        $0x04, 48(SP)
+	JGT         l501
+	JMP         l495
 
-l426:
+l500:
 	CMPQ 40(AX), $0x04
-	JNE  l428
+	JNE  l502
 
-l429:
+l503:
 	VMOVSD      (R11), X2
 	VMOVSD      8(R11), X3
 	VMOVSD      16(R11), X4
@@ -7612,28 +9729,28 @@ l429:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l429
-	JMP         l421
+	SUBQ        $0x04, 48(SP)
+	JGT         l503
+	JMP         l495
 
-l428:
-l420:
+l502:
+l494:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
-	MOVQ R10, 48(SP)
-	MOVQ R13, 56(SP)
+	MOVQ R10, 56(SP)
+	MOVQ R13, 64(SP)
 
-l430:
+l504:
 	VMOVSD (R11), X1
 	VMOVSD 8(R11), X2
 	VMOVSD 16(R11), X3
 	VMOVSD 24(R11), X4
-	MOVQ   48(SP), R10
-	MOVQ   56(SP), R13
+	MOVQ   56(SP), R10
+	MOVQ   64(SP), R13
 	MOVQ   40(AX), R12
-	MOVQ   R12, 64(SP)
+	MOVQ   R12, 72(SP)
 
-l431:
+l505:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X5
 	MOVL        (R10)(R12*4), R12
@@ -7660,25 +9777,488 @@ l431:
 	VMOVSD      X6, 24(R8)(R12*8)
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
-	DECQ        64(SP)
-	JNZ         l431
+	DECQ        72(SP)
+	JNZ         l505
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l430
+	SUBQ        $0x04, 48(SP)
+	JGT         l504
 
-l421:
-	JMP l336
+l495:
+	JMP l398
 
-l333:
+l492:
+	CMPB    (SP), $0x00
+	JEQ     l507
+	CMPQ    40(AX), $0x01
+	JNE     l508
+	VMOVUPD Z0, 64(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l509
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    64(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 80(SP)
+	VMOVSD  96(AX), X0
+
+l510:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      128(R9), X1, X1
+	VADDSD      64(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X3
+	VFMADD231SD X3, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        80(SP)
+	JNZ         l510
+	JMP         l506
+
+l509:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   64(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 88(SP)
+	VMOVSD 96(AX), X0
+
+l511:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X1, X0
+	VMULSD      128(R9), X0, X0
+	VADDSD      64(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X3
+	VFMADD231SD X3, X2, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X3
+	VMOVSD      X3, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        88(SP)
+	JNZ         l511
+	JMP         l506
+
+l508:
+	CMPQ    40(AX), $0x02
+	JNE     l512
+	VMOVUPD Z0, 64(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l513
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    64(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 96(SP)
+	VMOVSD  96(AX), X0
+
+l514:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      128(R9), X1, X1
+	VADDSD      64(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X4
+	VFMADD231SD X4, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        96(SP)
+	JNZ         l514
+	JMP         l506
+
+l513:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   64(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 104(SP)
+	VMOVSD 96(AX), X0
+
+l515:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X1, X0
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X2, X0
+	VMULSD      128(R9), X0, X0
+	VADDSD      64(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X4
+	VFMADD231SD X4, X2, X1
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X5
+	VFMADD231SD X5, X3, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X4
+	VMOVSD      X4, (R8)(R13*8)
+	VFMADD231SD X3, X0, X5
+	VMOVSD      X5, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        104(SP)
+	JNZ         l515
+	JMP         l506
+
+l512:
+	CMPQ    40(AX), $0x03
+	JNE     l516
+	VMOVUPD Z0, 64(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l517
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    64(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 112(SP)
+	VMOVSD  96(AX), X0
+
+l518:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      128(R9), X1, X1
+	VADDSD      64(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X4
+	VFMADD231SD X4, X0, X2
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X5
+	VFMADD231SD X5, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R14*8)
+	VFMADD231SD X0, X1, X5
+	VMOVSD      X5, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        112(SP)
+	JNZ         l518
+	JMP         l506
+
+l517:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   64(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 120(SP)
+	VMOVSD 96(AX), X0
+
+l519:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X3
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X4
+	VFMADD231SD X4, X1, X0
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X2, X0
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X3, X0
+	VMULSD      128(R9), X0, X0
+	VADDSD      64(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X4
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X5
+	VFMADD231SD X5, X2, X1
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X6
+	VFMADD231SD X6, X3, X1
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X7, X4, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X5
+	VMOVSD      X5, (R8)(R13*8)
+	VFMADD231SD X3, X0, X6
+	VMOVSD      X6, (R8)(R14*8)
+	VFMADD231SD X4, X0, X7
+	VMOVSD      X7, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        120(SP)
+	JNZ         l519
+	JMP         l506
+
+l516:
+	VMOVUPD Z0, 64(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l521
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    64(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 128(SP)
+	VMOVSD  96(AX), X0
+
+l522:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      128(R9), X1, X1
+	VADDSD      64(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X4
+	VFMADD231SD X4, X0, X2
+	MOVLQZX     8(R10)(R12*4), R15
+	VMOVSD      (R8)(R15*8), X5
+	VFMADD231SD X5, X0, X2
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X6
+	VFMADD231SD X6, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R14*8)
+	VFMADD231SD X0, X1, X5
+	VMOVSD      X5, (R8)(R15*8)
+	VFMADD231SD X0, X1, X6
+	VMOVSD      X6, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        128(SP)
+	JNZ         l522
+	JMP         l506
+
+l521:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   64(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 136(SP)
+	VMOVSD 96(AX), X0
+
+l523:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      24(R13)(R12*8), X4
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X5
+	VFMADD231SD X5, X1, X0
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X2, X0
+	MOVLQZX     8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X3, X0
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X4, X0
+	VMULSD      128(R9), X0, X0
+	VADDSD      64(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X4
+	MOVQ        72(AX), R13
+	VMOVSD      24(R13)(R12*8), X5
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X6
+	VFMADD231SD X6, X2, X1
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X7
+	VFMADD231SD X7, X3, X1
+	MOVLQZX     8(R10)(R12*4), R15
+	VMOVSD      (R8)(R15*8), X8
+	VFMADD231SD X8, X4, X1
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X9, X5, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X6
+	VMOVSD      X6, (R8)(R13*8)
+	VFMADD231SD X3, X0, X7
+	VMOVSD      X7, (R8)(R14*8)
+	VFMADD231SD X4, X0, X8
+	VMOVSD      X8, (R8)(R15*8)
+	VFMADD231SD X5, X0, X9
+	VMOVSD      X9, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        136(SP)
+	JNZ         l523
+
+l506:
+	VMOVUPD     64(CX), Z0
+	CMPL        12(DX), $0x00
+	JEQ         l524
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z1
+	VMOVUPD     (CX)(R8*8), Z2
+	VANDPD      Z1, Z0, Z1
+	VFMADD231PD (CX)(R9*8), Z1, Z2
+	VMOVUPD     Z2, (CX)(R8*8)
+
+l524:
+	MOVL   20(DX), R8
+	IMUL3Q $0x1c, R8, R8
+	ADDQ   R8, DX
+
+l507:
+	JMP l398
+
+l395:
 	MOVB $0x02, alarm+72(FP)
-	JMP  l334
+	JMP  l396
 
-l332:
+l394:
 	MOVB $0x01, alarm+72(FP)
 
-l334:
+l396:
 	VMOVUPD Z0, 64(CX)
 	MOVQ    DI, made+64(FP)
 	VZEROUPPER
@@ -7686,7 +10266,7 @@ l334:
 
 // func machine16AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·machine16AVX512(SB), NOSPLIT, $72-73
+TEXT ·machine16AVX512(SB), NOSPLIT, $144-73
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	MOVQ   m+0(FP), AX
@@ -7694,8 +10274,9 @@ TEXT ·machine16AVX512(SB), NOSPLIT, $72-73
 	MOVQ   events_base+32(FP), BX
 	XORL   DI, DI
 	MOVB   $0x00, alarm+72(FP)
+	MOVB   $0x00, (SP)
 
-l435:
+l528:
 	MOVQ       (AX), DX
 	SUBQ       $0x1c, DX
 	MOVQ       160(AX), SI
@@ -7709,92 +10290,96 @@ l435:
 	MOVQ       128(AX), R8
 	LEAQ       (R8)(SI*8), SI
 
-l436:
+l529:
 	ADDQ    $0x1c, DX
 	MOVL    (DX), R8
-	CMPQ    R8, $0x0f
-	JGE     l437
-	CMPQ    R8, $0x07
-	JGE     l438
-	CMPQ    R8, $0x03
-	JGE     l439
+	CMPQ    R8, $0x10
+	JGE     l530
+	CMPQ    R8, $0x08
+	JGE     l531
+	CMPQ    R8, $0x04
+	JGE     l532
+	CMPQ    R8, $0x02
+	JGE     l533
 	CMPQ    R8, $0x01
-	JGE     l440
+	JGE     l534
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD 64(CX)(R8*8), Z1
-	JMP     l436
+	JMP     l529
 
-l440:
-	CMPQ    R8, $0x02
-	JGE     l441
+l534:
 	MOVL    4(DX), R8
 	VMOVUPD Z0, (CX)(R8*8)
 	VMOVUPD Z1, 64(CX)(R8*8)
-	JMP     l436
+	JMP     l529
 
-l441:
+l533:
+	CMPQ   R8, $0x03
+	JGE    l535
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Z0, Z0
 	VADDPD 64(CX)(R8*8), Z1, Z1
-	JMP    l436
+	JMP    l529
 
-l439:
-	CMPQ   R8, $0x05
-	JGE    l442
-	CMPQ   R8, $0x04
-	JGE    l443
+l535:
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Z0, Z0
 	VSUBPD 64(CX)(R8*8), Z1, Z1
-	JMP    l436
+	JMP    l529
 
-l443:
+l532:
+	CMPQ   R8, $0x06
+	JGE    l536
+	CMPQ   R8, $0x05
+	JGE    l537
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Z0, Z0
 	VMULPD 64(CX)(R8*8), Z1, Z1
-	JMP    l436
+	JMP    l529
 
-l442:
-	CMPQ   R8, $0x06
-	JGE    l444
+l537:
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Z0, Z0
 	VDIVPD 64(CX)(R8*8), Z1, Z1
-	JMP    l436
+	JMP    l529
 
-l444:
+l536:
+	CMPQ   R8, $0x07
+	JGE    l538
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Z0, Z0
 	VMINPD 64(CX)(R8*8), Z1, Z1
-	JMP    l436
+	JMP    l529
 
-l438:
-	CMPQ   R8, $0x0b
-	JGE    l445
-	CMPQ   R8, $0x09
-	JGE    l446
-	CMPQ   R8, $0x08
-	JGE    l447
+l538:
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Z0, Z0
 	VMAXPD 64(CX)(R8*8), Z1, Z1
-	JMP    l436
+	JMP    l529
 
-l447:
+l531:
+	CMPQ    R8, $0x0c
+	JGE     l539
+	CMPQ    R8, $0x0a
+	JGE     l540
+	CMPQ    R8, $0x09
+	JGE     l541
 	VMOVUPD x7fffffffffffffff<>+0(SB), Z2
 	VANDPD  Z2, Z0, Z0
 	VANDPD  Z2, Z1, Z1
-	JMP     l436
+	JMP     l529
 
-l446:
-	CMPQ    R8, $0x0a
-	JGE     l448
+l541:
 	VSQRTPD Z0, Z0
 	VSQRTPD Z1, Z1
-	JMP     l436
+	JMP     l529
 
-l448:
+l540:
+	CMPQ     R8, $0x0b
+	JGE      l542
+	CMPB     (SP), $0x00
+	JNE      l543
 	MOVL     4(DX), R8
 	VMOVUPD  (CX)(R8*8), Z0
 	VMOVUPD  64(CX)(R8*8), Z1
@@ -7808,36 +10393,49 @@ l448:
 	VORPD    Z3, Z4, Z4
 	VPMOVQ2M Z4, K1
 	KORTESTB K1, K1
-	JNZ      l432
-	JMP      l436
+	JNZ      l525
 
-l445:
-	CMPQ     R8, $0x0d
-	JGE      l449
-	CMPQ     R8, $0x0c
-	JGE      l450
-	INCQ     DI
-	MOVL     4(DX), DX
-	VMOVUPD  (CX)(DX*8), Z0
-	VMOVUPD  64(CX)(DX*8), Z1
-	VMOVUPD  x7fffffffffffffff<>+0(SB), Z2
-	VMOVUPD  (CX), Z3
-	VANDPD   Z2, Z0, Z4
-	VPSUBQ   Z4, Z3, Z3
-	VMOVUPD  64(CX), Z4
-	VANDPD   Z2, Z1, Z2
-	VPSUBQ   Z2, Z4, Z4
-	VORPD    Z3, Z4, Z4
-	VPMOVQ2M Z4, K1
-	KORTESTB K1, K1
-	JNZ      l433
-	MOVQ     160(AX), DX
-	LEAQ     (BX)(DX*8), BX
-	CMPQ     DI, steps+56(FP)
-	JLT      l435
-	JMP      l434
+l543:
+	JMP l529
 
-l450:
+l542:
+	INCQ         DI
+	MOVL         4(DX), DX
+	VMOVUPD      (CX)(DX*8), Z2
+	VADDPD       64(CX)(DX*8), Z2, Z2
+	VBROADCASTSD 168(AX), Z3
+	VANDPD       x7fffffffffffffff<>+0(SB), Z2, Z2
+	VPSUBQ       Z2, Z3, Z3
+	VPMOVQ2M     Z3, K1
+	KORTESTB     K1, K1
+	SETEQ        (SP)
+	JZ           l544
+	VMOVUPD      (CX)(DX*8), Z0
+	VMOVUPD      64(CX)(DX*8), Z1
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Z2
+	VMOVUPD      (CX), Z3
+	VANDPD       Z2, Z0, Z4
+	VPSUBQ       Z4, Z3, Z3
+	VMOVUPD      64(CX), Z4
+	VANDPD       Z2, Z1, Z2
+	VPSUBQ       Z2, Z4, Z4
+	VORPD        Z3, Z4, Z4
+	VPMOVQ2M     Z4, K1
+	KORTESTB     K1, K1
+	JNZ          l526
+
+l544:
+	MOVQ 160(AX), DX
+	LEAQ (BX)(DX*8), BX
+	CMPQ DI, steps+56(FP)
+	JLT  l528
+	JMP  l527
+
+l539:
+	CMPQ      R8, $0x0e
+	JGE       l545
+	CMPQ      R8, $0x0d
+	JGE       l546
 	MOVL      4(DX), R8
 	VXORPD    Z2, Z2, Z2
 	VANDPD    x7fffffffffffffff<>+0(SB), Z0, Z0
@@ -7852,19 +10450,17 @@ l450:
 	VSUBPD    Z1, Z2, Z2
 	VPMOVQ2M  Z2, K1
 	KORTESTB  K1, K1
-	JNZ       l451
+	JNZ       l547
 	MOVL      20(DX), R8
 	IMUL3Q    $0x1c, R8, R8
 	ADDQ      R8, DX
 
-l451:
-	JMP l436
+l547:
+	JMP l529
 
-l449:
-	CMPQ        R8, $0x0e
-	JGE         l452
+l546:
 	CMPL        12(DX), $0x00
-	JEQ         l453
+	JEQ         l548
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z2
@@ -7877,10 +10473,12 @@ l449:
 	VFMADD231PD 64(CX)(R9*8), Z2, Z3
 	VMOVUPD     Z3, 64(CX)(R8*8)
 
-l453:
-	JMP l436
+l548:
+	JMP l529
 
-l452:
+l545:
+	CMPQ    R8, $0x0f
+	JGE     l549
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	VXORPD  Z0, Z0, Z0
@@ -7889,7 +10487,7 @@ l452:
 	VMOVUPD 64(R8), Z3
 	MOVL    20(DX), R9
 
-l454:
+l550:
 	VMOVUPD  (R8), Z4
 	VMAXPD   Z4, Z2, Z2
 	VRANGEPD $0x0b, Z0, Z4, Z0
@@ -7898,7 +10496,7 @@ l454:
 	VRANGEPD $0x0b, Z1, Z4, Z1
 	ADDQ     $0x00000080, R8
 	SUBQ     $0x01, R9
-	JGT      l454
+	JGT      l550
 	MOVL     8(DX), R9
 	VMOVUPD  Z2, (CX)(R9*8)
 	VMOVUPD  Z3, 64(CX)(R9*8)
@@ -7906,7 +10504,7 @@ l454:
 	VXORPD   Z5, Z5, Z5
 	MOVL     20(DX), R9
 
-l455:
+l551:
 	SUBQ        $0x00000080, R8
 	VCMPPD      $0x00, (R8), Z2, K1
 	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z6
@@ -7915,7 +10513,7 @@ l455:
 	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z6
 	VFMADD132PD x4000000000000000<>+0(SB), Z6, Z5
 	SUBQ        $0x01, R9
-	JGT         l455
+	JGT         l551
 	MOVL        12(DX), R8
 	VMOVUPD     Z4, (CX)(R8*8)
 	VMOVUPD     Z5, 64(CX)(R8*8)
@@ -7929,18 +10527,10 @@ l455:
 	VORPD       Z3, Z4, Z4
 	VPMOVQ2M    Z4, K1
 	KORTESTB    K1, K1
-	JNZ         l432
-	JMP         l436
+	JNZ         l525
+	JMP         l529
 
-l437:
-	CMPQ   R8, $0x17
-	JGE    l456
-	CMPQ   R8, $0x13
-	JGE    l457
-	CMPQ   R8, $0x11
-	JGE    l458
-	CMPQ   R8, $0x10
-	JGE    l459
+l549:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -7949,9 +10539,9 @@ l437:
 	VXORPD Z1, Z1, Z1
 	MOVL   20(DX), R10
 	TESTQ  R10, R10
-	JZ     l460
+	JZ     l552
 
-l461:
+l553:
 	VMOVUPD     (R8), Z2
 	VFMADD231PD (R9), Z2, Z0
 	VMOVUPD     64(R8), Z2
@@ -7959,23 +10549,31 @@ l461:
 	ADDQ        $0x00000080, R8
 	ADDQ        $0x00000080, R9
 	SUBQ        $0x01, R10
-	JGT         l461
+	JGT         l553
 
-l460:
-	JMP l436
+l552:
+	JMP l529
 
-l459:
+l530:
+	CMPQ R8, $0x18
+	JGE  l554
+	CMPQ R8, $0x14
+	JGE  l555
+	CMPQ R8, $0x12
+	JGE  l556
+	CMPQ R8, $0x11
+	JGE  l557
 	CMPL 12(DX), $0x00
-	JNE  l463
+	JNE  l559
 	CMPL 24(DX), $0x00
-	JNE  l463
+	JNE  l559
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 4(DX), R9
 	LEAQ (CX)(R9*8), R9
 	MOVL 20(DX), R10
 
-l464:
+l560:
 	VMOVUPD     (R9), Z2
 	VFMADD231PD (R8), Z0, Z2
 	VMOVUPD     Z2, (R9)
@@ -7985,12 +10583,12 @@ l464:
 	ADDQ        $0x00000080, R9
 	ADDQ        $0x00000080, R8
 	SUBQ        $0x01, R10
-	JGT         l464
-	JMP         l462
+	JGT         l560
+	JMP         l558
 
-l463:
+l559:
 	CMPL    12(DX), $0x00
-	JNE     l465
+	JNE     l561
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    16(DX), R9
@@ -8002,7 +10600,7 @@ l463:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l466:
+l562:
 	VMOVUPD     (R10), Z4
 	VFMADD231PD (R8), Z0, Z4
 	VFMADD231PD (R9), Z2, Z4
@@ -8015,12 +10613,12 @@ l466:
 	ADDQ        $0x00000080, R8
 	ADDQ        $0x00000080, R9
 	SUBQ        $0x01, R11
-	JGT         l466
-	JMP         l462
+	JGT         l562
+	JMP         l558
 
-l465:
+l561:
 	CMPL    24(DX), $0x00
-	JNE     l467
+	JNE     l563
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    12(DX), R9
@@ -8030,7 +10628,7 @@ l465:
 	LEAQ    (CX)(R9*8), R9
 	MOVL    20(DX), R10
 
-l468:
+l564:
 	VMOVUPD     (R9), Z4
 	VMULPD      Z2, Z4, Z4
 	VFMADD231PD (R8), Z0, Z4
@@ -8042,10 +10640,10 @@ l468:
 	ADDQ        $0x00000080, R9
 	ADDQ        $0x00000080, R8
 	SUBQ        $0x01, R10
-	JGT         l468
-	JMP         l462
+	JGT         l564
+	JMP         l558
 
-l467:
+l563:
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    16(DX), R9
@@ -8060,7 +10658,7 @@ l467:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l470:
+l566:
 	VMOVUPD     (R10), Z6
 	VMULPD      Z4, Z6, Z6
 	VFMADD231PD (R8), Z0, Z6
@@ -8075,23 +10673,21 @@ l470:
 	ADDQ        $0x00000080, R8
 	ADDQ        $0x00000080, R9
 	SUBQ        $0x01, R11
-	JGT         l470
+	JGT         l566
 
-l462:
-	JMP l436
+l558:
+	JMP l529
 
-l458:
-	CMPQ  R8, $0x12
-	JGE   l471
+l557:
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l472
+	JZ    l567
 
-l473:
+l568:
 	VMOVUPD (R8), Z2
 	VMULPD  Z0, Z2, Z2
 	VMOVUPD Z2, (R8)
@@ -8101,9 +10697,9 @@ l473:
 	ADDQ    $0x00000080, R8
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x01, R10
-	JGT     l473
+	JGT     l568
 
-l472:
+l567:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z0, Z2
 	VMULPD  (CX)(R8*8), Z2, Z2
@@ -8111,18 +10707,20 @@ l472:
 	VMULPD  64(CX)(R8*8), Z3, Z3
 	VMOVUPD Z2, (CX)(R8*8)
 	VMOVUPD Z3, 64(CX)(R8*8)
-	JMP     l436
+	JMP     l529
 
-l471:
+l556:
+	CMPQ  R8, $0x13
+	JGE   l569
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l474
+	JZ    l570
 
-l475:
+l571:
 	VMOVUPD (R8), Z2
 	VXORPD  Z2, Z2, Z2
 	VMOVUPD Z2, (R8)
@@ -8132,28 +10730,24 @@ l475:
 	ADDQ    $0x00000080, R8
 	ADDQ    $0x00000080, R9
 	SUBQ    $0x01, R10
-	JGT     l475
+	JGT     l571
 
-l474:
-	JMP l436
+l570:
+	JMP l529
 
-l457:
-	CMPQ   R8, $0x15
-	JGE    l476
-	CMPQ   R8, $0x14
-	JGE    l477
+l569:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
-	MOVQ   168(AX), R10
+	MOVQ   176(AX), R10
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	MOVQ   176(AX), R11
-	MOVQ   R11, (SP)
+	MOVQ   184(AX), R11
+	MOVQ   R11, 8(SP)
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 
-l478:
+l572:
 	VXORPD  Z4, Z4, Z4
 	VXORPD  Z5, Z5, Z5
 	MOVQ    40(AX), R11
@@ -8166,13 +10760,13 @@ l478:
 	LEAQ    (R14)(R12*8), R12
 	NEGQ    R11
 
-l479:
+l573:
 	MOVL         (R13)(R11*4), R14
 	VBROADCASTSD (R12)(R11*8), Z6
 	VFMADD231PD  (R8)(R14*8), Z6, Z4
 	VFMADD231PD  64(R8)(R14*8), Z6, Z5
 	INCQ         R11
-	JNZ          l479
+	JNZ          l573
 	ADDQ         40(AX), R9
 	VBROADCASTSD (R10), Z6
 	VBROADCASTSD 8(R10), Z7
@@ -8185,43 +10779,41 @@ l479:
 	VMULPD       Z7, Z5, Z5
 	VFMADD231PD  Z5, Z5, Z1
 	ADDQ         $0x10, R10
-	DECQ         (SP)
-	JNZ          l478
+	DECQ         8(SP)
+	JNZ          l572
 	MOVL         12(DX), R8
 	VMOVUPD      Z2, (CX)(R8*8)
 	VMOVUPD      Z3, 64(CX)(R8*8)
-	JMP          l436
+	JMP          l529
 
-l477:
+l555:
+	CMPQ         R8, $0x16
+	JGE          l574
+	CMPQ         R8, $0x15
+	JGE          l575
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z1
 	VMOVAPD      Z1, Z0
 	VMOVAPD      Z1, Z1
-	JMP          l436
+	JMP          l529
 
-l476:
-	CMPQ         R8, $0x16
-	JGE          l480
+l575:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z2
 	VMULPD       Z2, Z0, Z0
 	VMULPD       Z2, Z1, Z1
-	JMP          l436
+	JMP          l529
 
-l480:
+l574:
+	CMPQ         R8, $0x17
+	JGE          l576
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z2
 	VADDPD       Z2, Z0, Z0
 	VADDPD       Z2, Z1, Z1
-	JMP          l436
+	JMP          l529
 
-l456:
-	CMPQ    R8, $0x1b
-	JGE     l481
-	CMPQ    R8, $0x19
-	JGE     l482
-	CMPQ    R8, $0x18
-	JGE     l483
+l576:
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    20(DX), R9
@@ -8238,16 +10830,22 @@ l456:
 	LEAQ    (R12)(R9*8), R9
 	NEGQ    R10
 
-l484:
+l577:
 	MOVL         (R11)(R10*4), R12
 	VBROADCASTSD (R9)(R10*8), Z2
 	VFMADD231PD  (R8)(R12*8), Z2, Z0
 	VFMADD231PD  64(R8)(R12*8), Z2, Z1
 	INCQ         R10
-	JNZ          l484
-	JMP          l436
+	JNZ          l577
+	JMP          l529
 
-l483:
+l554:
+	CMPQ    R8, $0x1c
+	JGE     l578
+	CMPQ    R8, $0x1a
+	JGE     l579
+	CMPQ    R8, $0x19
+	JGE     l580
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    20(DX), R9
@@ -8262,7 +10860,7 @@ l483:
 	LEAQ    (R12)(R9*8), R9
 	NEGQ    R10
 
-l485:
+l581:
 	MOVL         (R11)(R10*4), R12
 	VBROADCASTSD (R9)(R10*8), Z2
 	VMOVUPD      (R8)(R12*8), Z3
@@ -8272,9 +10870,9 @@ l485:
 	VFMADD231PD  Z2, Z1, Z3
 	VMOVUPD      Z3, 64(R8)(R12*8)
 	INCQ         R10
-	JNZ          l485
+	JNZ          l581
 	CMPL         12(DX), $0x00
-	JEQ          l486
+	JEQ          l582
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z2
@@ -8287,16 +10885,14 @@ l485:
 	VFMADD231PD  64(CX)(R9*8), Z2, Z3
 	VMOVUPD      Z3, 64(CX)(R8*8)
 
-l486:
-	JMP l436
+l582:
+	JMP l529
 
-l482:
-	CMPQ R8, $0x1a
-	JGE  l487
+l580:
 	CMPL 12(DX), $0x00
-	JNE  l489
+	JNE  l584
 	CMPL 24(DX), $0x00
-	JNE  l489
+	JNE  l584
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 8(DX), R8
@@ -8307,7 +10903,7 @@ l482:
 	LEAQ (CX)(R9*8), R9
 	MOVL 20(DX), R10
 
-l490:
+l585:
 	VBROADCASTSD (R8), Z2
 	VMOVUPD      (R9), Z3
 	VFMADD231PD  Z2, Z0, Z3
@@ -8318,14 +10914,14 @@ l490:
 	ADDQ         $0x00000080, R9
 	ADDQ         $0x08, R8
 	SUBQ         $0x01, R10
-	JGT          l490
-	JMP          l488
+	JGT          l585
+	JMP          l583
 
-l489:
+l584:
 	CMPL    12(DX), $0x00
-	JNE     l491
+	JNE     l586
 	CMPL    24(DX), $0x01
-	JNE     l491
+	JNE     l586
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -8342,7 +10938,7 @@ l489:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l492:
+l587:
 	VBROADCASTSD (R8), Z4
 	VBROADCASTSD (R9), Z5
 	VMOVUPD      (R10), Z6
@@ -8357,12 +10953,12 @@ l492:
 	ADDQ         $0x08, R8
 	ADDQ         $0x08, R9
 	SUBQ         $0x01, R11
-	JGT          l492
-	JMP          l488
+	JGT          l587
+	JMP          l583
 
-l491:
+l586:
 	CMPL    12(DX), $0x00
-	JNE     l493
+	JNE     l588
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -8378,7 +10974,7 @@ l491:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l494:
+l589:
 	VBROADCASTSD (R8), Z4
 	VMOVUPD      (R10), Z5
 	VFMADD231PD  Z4, Z0, Z5
@@ -8392,12 +10988,12 @@ l494:
 	ADDQ         $0x08, R8
 	ADDQ         $0x00000080, R9
 	SUBQ         $0x01, R11
-	JGT          l494
-	JMP          l488
+	JGT          l589
+	JMP          l583
 
-l493:
+l588:
 	CMPL    24(DX), $0x00
-	JNE     l495
+	JNE     l590
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -8411,7 +11007,7 @@ l493:
 	LEAQ    (CX)(R9*8), R9
 	MOVL    20(DX), R10
 
-l496:
+l591:
 	VBROADCASTSD (R8), Z4
 	VMOVUPD      (R9), Z5
 	VMULPD       Z2, Z5, Z5
@@ -8424,12 +11020,12 @@ l496:
 	ADDQ         $0x00000080, R9
 	ADDQ         $0x08, R8
 	SUBQ         $0x01, R10
-	JGT          l496
-	JMP          l488
+	JGT          l591
+	JMP          l583
 
-l495:
+l590:
 	CMPL    24(DX), $0x01
-	JNE     l497
+	JNE     l592
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -8449,7 +11045,7 @@ l495:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l498:
+l593:
 	VBROADCASTSD (R8), Z6
 	VBROADCASTSD (R9), Z7
 	VMOVUPD      (R10), Z8
@@ -8466,10 +11062,10 @@ l498:
 	ADDQ         $0x08, R8
 	ADDQ         $0x08, R9
 	SUBQ         $0x01, R11
-	JGT          l498
-	JMP          l488
+	JGT          l593
+	JMP          l583
 
-l497:
+l592:
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -8488,7 +11084,7 @@ l497:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l500:
+l595:
 	VBROADCASTSD (R8), Z6
 	VMOVUPD      (R10), Z7
 	VMULPD       Z4, Z7, Z7
@@ -8504,12 +11100,14 @@ l500:
 	ADDQ         $0x08, R8
 	ADDQ         $0x00000080, R9
 	SUBQ         $0x01, R11
-	JGT          l500
+	JGT          l595
 
-l488:
-	JMP l436
+l583:
+	JMP l529
 
-l487:
+l579:
+	CMPQ    R8, $0x1b
+	JGE     l596
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    (SI), R9
@@ -8535,7 +11133,7 @@ l487:
 	LEAQ    (R14)(R10*8), R10
 	NEGQ    R11
 
-l501:
+l597:
 	MOVL         (R12)(R11*4), R14
 	VBROADCASTSD (R9)(R11*8), Z0
 	VFMADD231PD  (R8)(R14*8), Z0, Z2
@@ -8545,7 +11143,9 @@ l501:
 	VFMADD231PD  (R8)(R14*8), Z0, Z4
 	VFMADD231PD  64(R8)(R14*8), Z0, Z5
 	INCQ         R11
-	JNZ          l501
+	JNZ          l597
+	CMPB         (SP), $0x00
+	JNE          l598
 	VRANGEPD     $0x0b, Z2, Z4, Z0
 	VRANGEPD     $0x0b, Z3, Z5, Z1
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z6
@@ -8558,7 +11158,9 @@ l501:
 	VORPD        Z7, Z8, Z8
 	VPMOVQ2M     Z8, K1
 	KORTESTB     K1, K1
-	JNZ          l432
+	JNZ          l525
+
+l598:
 	VBROADCASTSD 8(SI), Z6
 	VBROADCASTSD 16(SI), Z1
 	VMULPD       Z1, Z4, Z0
@@ -8567,19 +11169,321 @@ l501:
 	VMULPD       Z1, Z5, Z1
 	VADDPD       Z6, Z1, Z1
 	VSUBPD       Z3, Z1, Z1
-	JMP          l436
+	JMP          l529
 
-l481:
+l596:
+	CMPB         (SP), $0x00
+	JEQ          l600
+	CMPQ         40(AX), $0x01
+	JNE          l601
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R10
+	XORL         R11, R11
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R11, R9
+	MOVQ         72(AX), R11
+	LEAQ         (R11)(R9*8), R9
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VBROADCASTSD (R9), Z4
+	VFMADD231PD  (R8)(R10*8), Z4, Z2
+	VFMADD231PD  64(R8)(R10*8), Z4, Z3
+	VBROADCASTSD 8(SI), Z4
+	VBROADCASTSD 16(SI), Z5
+	VMULPD       Z5, Z2, Z2
+	VADDPD       Z4, Z2, Z2
+	VMULPD       Z5, Z3, Z3
+	VADDPD       Z4, Z3, Z3
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R10
+	XORL         R11, R11
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R11, R9
+	MOVQ         72(AX), R11
+	LEAQ         (R11)(R9*8), R9
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      (R8)(R10*8), Z5
+	VBROADCASTSD (R9), Z6
+	VFMADD231PD  Z5, Z6, Z4
+	VSUBPD       Z4, Z2, Z2
+	VMULPD       Z2, Z0, Z0
+	VFMADD231PD  Z6, Z0, Z5
+	VMOVUPD      Z5, (R8)(R10*8)
+	VXORPD       Z2, Z2, Z2
+	VMOVUPD      64(R8)(R10*8), Z4
+	VFMADD231PD  Z4, Z6, Z2
+	VSUBPD       Z2, Z3, Z2
+	VMULPD       Z2, Z1, Z1
+	VFMADD231PD  Z6, Z1, Z4
+	VMOVUPD      Z4, 64(R8)(R10*8)
+	JMP          l599
+
+l601:
+	CMPQ         40(AX), $0x02
+	JNE          l602
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R10
+	XORL         R12, R12
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R12, R9
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R9*8), R9
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VBROADCASTSD (R9), Z4
+	VFMADD231PD  (R8)(R11*8), Z4, Z2
+	VFMADD231PD  64(R8)(R11*8), Z4, Z3
+	VBROADCASTSD 8(R9), Z4
+	VFMADD231PD  (R8)(R10*8), Z4, Z2
+	VFMADD231PD  64(R8)(R10*8), Z4, Z3
+	VBROADCASTSD 8(SI), Z4
+	VBROADCASTSD 16(SI), Z5
+	VMULPD       Z5, Z2, Z2
+	VADDPD       Z4, Z2, Z2
+	VMULPD       Z5, Z3, Z3
+	VADDPD       Z4, Z3, Z3
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R10
+	XORL         R12, R12
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R12, R9
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R9*8), R9
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      (R8)(R11*8), Z5
+	VBROADCASTSD (R9), Z6
+	VFMADD231PD  Z5, Z6, Z4
+	VMOVUPD      (R8)(R10*8), Z7
+	VBROADCASTSD 8(R9), Z8
+	VFMADD231PD  Z7, Z8, Z4
+	VSUBPD       Z4, Z2, Z2
+	VMULPD       Z2, Z0, Z0
+	VFMADD231PD  Z6, Z0, Z5
+	VMOVUPD      Z5, (R8)(R11*8)
+	VFMADD231PD  Z8, Z0, Z7
+	VMOVUPD      Z7, (R8)(R10*8)
+	VXORPD       Z2, Z2, Z2
+	VMOVUPD      64(R8)(R11*8), Z4
+	VFMADD231PD  Z4, Z6, Z2
+	VMOVUPD      64(R8)(R10*8), Z5
+	VFMADD231PD  Z5, Z8, Z2
+	VSUBPD       Z2, Z3, Z2
+	VMULPD       Z2, Z1, Z1
+	VFMADD231PD  Z6, Z1, Z4
+	VMOVUPD      Z4, 64(R8)(R11*8)
+	VFMADD231PD  Z8, Z1, Z5
+	VMOVUPD      Z5, 64(R8)(R10*8)
+	JMP          l599
+
+l602:
+	CMPQ         40(AX), $0x03
+	JNE          l603
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R10
+	XORL         R13, R13
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R13, R9
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*8), R9
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VBROADCASTSD (R9), Z4
+	VFMADD231PD  (R8)(R11*8), Z4, Z2
+	VFMADD231PD  64(R8)(R11*8), Z4, Z3
+	VBROADCASTSD 8(R9), Z4
+	VFMADD231PD  (R8)(R12*8), Z4, Z2
+	VFMADD231PD  64(R8)(R12*8), Z4, Z3
+	VBROADCASTSD 16(R9), Z4
+	VFMADD231PD  (R8)(R10*8), Z4, Z2
+	VFMADD231PD  64(R8)(R10*8), Z4, Z3
+	VBROADCASTSD 8(SI), Z4
+	VBROADCASTSD 16(SI), Z5
+	VMULPD       Z5, Z2, Z2
+	VADDPD       Z4, Z2, Z2
+	VMULPD       Z5, Z3, Z3
+	VADDPD       Z4, Z3, Z3
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R10
+	XORL         R13, R13
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R13, R9
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*8), R9
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      (R8)(R11*8), Z5
+	VBROADCASTSD (R9), Z6
+	VFMADD231PD  Z5, Z6, Z4
+	VMOVUPD      (R8)(R12*8), Z7
+	VBROADCASTSD 8(R9), Z8
+	VFMADD231PD  Z7, Z8, Z4
+	VMOVUPD      (R8)(R10*8), Z9
+	VBROADCASTSD 16(R9), Z10
+	VFMADD231PD  Z9, Z10, Z4
+	VSUBPD       Z4, Z2, Z2
+	VMULPD       Z2, Z0, Z0
+	VFMADD231PD  Z6, Z0, Z5
+	VMOVUPD      Z5, (R8)(R11*8)
+	VFMADD231PD  Z8, Z0, Z7
+	VMOVUPD      Z7, (R8)(R12*8)
+	VFMADD231PD  Z10, Z0, Z9
+	VMOVUPD      Z9, (R8)(R10*8)
+	VXORPD       Z2, Z2, Z2
+	VMOVUPD      64(R8)(R11*8), Z4
+	VFMADD231PD  Z4, Z6, Z2
+	VMOVUPD      64(R8)(R12*8), Z5
+	VFMADD231PD  Z5, Z8, Z2
+	VMOVUPD      64(R8)(R10*8), Z7
+	VFMADD231PD  Z7, Z10, Z2
+	VSUBPD       Z2, Z3, Z2
+	VMULPD       Z2, Z1, Z1
+	VFMADD231PD  Z6, Z1, Z4
+	VMOVUPD      Z4, 64(R8)(R11*8)
+	VFMADD231PD  Z8, Z1, Z5
+	VMOVUPD      Z5, 64(R8)(R12*8)
+	VFMADD231PD  Z10, Z1, Z7
+	VMOVUPD      Z7, 64(R8)(R10*8)
+	JMP          l599
+
+l603:
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R13
+	MOVL         12(R10)(R9*4), R10
+	XORL         R14, R14
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R14, R9
+	MOVQ         72(AX), R14
+	LEAQ         (R14)(R9*8), R9
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VBROADCASTSD (R9), Z4
+	VFMADD231PD  (R8)(R11*8), Z4, Z2
+	VFMADD231PD  64(R8)(R11*8), Z4, Z3
+	VBROADCASTSD 8(R9), Z4
+	VFMADD231PD  (R8)(R12*8), Z4, Z2
+	VFMADD231PD  64(R8)(R12*8), Z4, Z3
+	VBROADCASTSD 16(R9), Z4
+	VFMADD231PD  (R8)(R13*8), Z4, Z2
+	VFMADD231PD  64(R8)(R13*8), Z4, Z3
+	VBROADCASTSD 24(R9), Z4
+	VFMADD231PD  (R8)(R10*8), Z4, Z2
+	VFMADD231PD  64(R8)(R10*8), Z4, Z3
+	VBROADCASTSD 8(SI), Z4
+	VBROADCASTSD 16(SI), Z5
+	VMULPD       Z5, Z2, Z2
+	VADDPD       Z4, Z2, Z2
+	VMULPD       Z5, Z3, Z3
+	VADDPD       Z4, Z3, Z3
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R13
+	MOVL         12(R10)(R9*4), R10
+	XORL         R14, R14
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R14, R9
+	MOVQ         72(AX), R14
+	LEAQ         (R14)(R9*8), R9
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      (R8)(R11*8), Z5
+	VBROADCASTSD (R9), Z6
+	VFMADD231PD  Z5, Z6, Z4
+	VMOVUPD      (R8)(R12*8), Z7
+	VBROADCASTSD 8(R9), Z8
+	VFMADD231PD  Z7, Z8, Z4
+	VMOVUPD      (R8)(R13*8), Z9
+	VBROADCASTSD 16(R9), Z10
+	VFMADD231PD  Z9, Z10, Z4
+	VMOVUPD      (R8)(R10*8), Z11
+	VBROADCASTSD 24(R9), Z12
+	VFMADD231PD  Z11, Z12, Z4
+	VSUBPD       Z4, Z2, Z2
+	VMULPD       Z2, Z0, Z0
+	VFMADD231PD  Z6, Z0, Z5
+	VMOVUPD      Z5, (R8)(R11*8)
+	VFMADD231PD  Z8, Z0, Z7
+	VMOVUPD      Z7, (R8)(R12*8)
+	VFMADD231PD  Z10, Z0, Z9
+	VMOVUPD      Z9, (R8)(R13*8)
+	VFMADD231PD  Z12, Z0, Z11
+	VMOVUPD      Z11, (R8)(R10*8)
+	VXORPD       Z2, Z2, Z2
+	VMOVUPD      64(R8)(R11*8), Z4
+	VFMADD231PD  Z4, Z6, Z2
+	VMOVUPD      64(R8)(R12*8), Z5
+	VFMADD231PD  Z5, Z8, Z2
+	VMOVUPD      64(R8)(R13*8), Z7
+	VFMADD231PD  Z7, Z10, Z2
+	VMOVUPD      64(R8)(R10*8), Z9
+	VFMADD231PD  Z9, Z12, Z2
+	VSUBPD       Z2, Z3, Z2
+	VMULPD       Z2, Z1, Z1
+	VFMADD231PD  Z6, Z1, Z4
+	VMOVUPD      Z4, 64(R8)(R11*8)
+	VFMADD231PD  Z8, Z1, Z5
+	VMOVUPD      Z5, 64(R8)(R12*8)
+	VFMADD231PD  Z10, Z1, Z7
+	VMOVUPD      Z7, 64(R8)(R13*8)
+	VFMADD231PD  Z12, Z1, Z9
+	VMOVUPD      Z9, 64(R8)(R10*8)
+
+l599:
+	CMPL        12(DX), $0x00
+	JEQ         l605
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z2
+	VMOVUPD     (CX)(R8*8), Z3
+	VANDPD      Z2, Z0, Z4
+	VFMADD231PD (CX)(R9*8), Z4, Z3
+	VMOVUPD     Z3, (CX)(R8*8)
+	VMOVUPD     64(CX)(R8*8), Z3
+	VANDPD      Z2, Z1, Z2
+	VFMADD231PD 64(CX)(R9*8), Z2, Z3
+	VMOVUPD     Z3, 64(CX)(R8*8)
+
+l605:
+	MOVL   20(DX), R8
+	IMUL3Q $0x1c, R8, R8
+	ADDQ   R8, DX
+
+l600:
+	JMP l529
+
+l578:
+	CMPQ R8, $0x1e
+	JGE  l606
 	CMPQ R8, $0x1d
-	JGE  l502
-	CMPQ R8, $0x1c
-	JGE  l503
+	JGE  l607
 	MOVQ 128(AX), R8
 	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l504:
+l608:
 	MOVL            (BX), R11
 	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z2
@@ -8655,10 +11559,10 @@ l504:
 	ADDQ            $0x20, R8
 	ADDQ            $0x00000200, R10
 	SUBQ            $0x04, R9
-	JGT             l504
-	JMP             l436
+	JGT             l608
+	JMP             l529
 
-l503:
+l607:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
@@ -8668,7 +11572,7 @@ l503:
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l505:
+l609:
 	MOVL            (R8), R12
 	VBROADCASTF64X4 (R9)(R12*8), Z2
 	MOVL            16(R8), R12
@@ -8728,12 +11632,12 @@ l505:
 	ADDQ            $0x20, R9
 	ADDQ            $0x00000200, R11
 	SUBQ            $0x04, R10
-	JGT             l505
-	JMP             l436
+	JGT             l609
+	JMP             l529
 
-l502:
-	CMPQ   R8, $0x1e
-	JGE    l506
+l606:
+	CMPQ   R8, $0x1f
+	JGE    l610
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -8747,14 +11651,14 @@ l502:
 	MOVL   16(DX), R12
 	LEAQ   (R10)(R12*4), R10
 	MOVQ   32(AX), R13
-	MOVQ   R13, 8(SP)
+	MOVQ   R13, 16(SP)
 	CMPQ   96(AX), $0x00
-	JEQ    l507
+	JEQ    l611
 	VMOVSD 96(AX), X2
 	CMPQ   40(AX), $0x01
-	JNE    l509
+	JNE    l613
 
-l510:
+l614:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -8778,15 +11682,15 @@ l510:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l510
-	JMP         l508
+	SUBQ        $0x04, 16(SP)
+	JGT         l614
+	JMP         l612
 
-l509:
+l613:
 	CMPQ 40(AX), $0x02
-	JNE  l511
+	JNE  l615
 
-l512:
+l616:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -8818,15 +11722,15 @@ l512:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l512
-	JMP         l508
+	SUBQ        $0x04, 16(SP)
+	JGT         l616
+	JMP         l612
 
-l511:
+l615:
 	CMPQ 40(AX), $0x03
-	JNE  l513
+	JNE  l617
 
-l514:
+l618:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -8866,15 +11770,15 @@ l514:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l514
-	JMP         l508
+	SUBQ        $0x04, 16(SP)
+	JGT         l618
+	JMP         l612
 
-l513:
+l617:
 	CMPQ 40(AX), $0x04
-	JNE  l515
+	JNE  l619
 
-l516:
+l620:
 	VXORPD      X3, X3, X3
 	VXORPD      X4, X4, X4
 	VXORPD      X5, X5, X5
@@ -8922,28 +11826,28 @@ l516:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l516
-	JMP         l508
+	SUBQ        $0x04, 16(SP)
+	JGT         l620
+	JMP         l612
 
-l515:
-l507:
+l619:
+l611:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
-	MOVQ R10, 16(SP)
-	MOVQ R13, 24(SP)
+	MOVQ R10, 24(SP)
+	MOVQ R13, 32(SP)
 
-l517:
+l621:
 	VXORPD X2, X2, X2
 	VXORPD X3, X3, X3
 	VXORPD X4, X4, X4
 	VXORPD X5, X5, X5
-	MOVQ   16(SP), R10
-	MOVQ   24(SP), R13
+	MOVQ   24(SP), R10
+	MOVQ   32(SP), R13
 	MOVQ   40(AX), R12
-	MOVQ   R12, 32(SP)
+	MOVQ   R12, 40(SP)
 
-l518:
+l622:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X6
 	MOVL        (R10)(R12*4), R12
@@ -8962,8 +11866,8 @@ l518:
 	VFMADD231SD 24(R8)(R12*8), X6, X5
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
-	DECQ        32(SP)
-	JNZ         l518
+	DECQ        40(SP)
+	JNZ         l622
 	VMOVSD      X2, (R11)
 	VMOVSD      X3, 8(R11)
 	VMOVSD      X4, 16(R11)
@@ -8971,13 +11875,15 @@ l518:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l517
+	SUBQ        $0x04, 16(SP)
+	JGT         l621
 
-l508:
-	JMP l436
+l612:
+	JMP l529
 
-l506:
+l610:
+	CMPQ        R8, $0x20
+	JGE         l623
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
@@ -8987,7 +11893,7 @@ l506:
 	MOVQ        48(AX), R10
 	XORL        R12, R12
 	CMPL        12(DX), $0x00
-	JEQ         l519
+	JEQ         l624
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z2
@@ -9000,19 +11906,19 @@ l506:
 	VFMADD231PD 64(CX)(R13*8), Z2, Z3
 	VMOVUPD     Z3, 64(CX)(R11*8)
 
-l519:
+l624:
 	VMOVUPD Z0, 128(CX)
 	VMOVUPD Z1, 192(CX)
 	LEAQ    128(CX), R11
 	MOVQ    32(AX), R13
-	MOVQ    R13, 40(SP)
+	MOVQ    R13, 48(SP)
 	CMPQ    96(AX), $0x00
-	JEQ     l520
+	JEQ     l625
 	VMOVSD  96(AX), X2
 	CMPQ    40(AX), $0x01
-	JNE     l522
+	JNE     l627
 
-l523:
+l628:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -9040,15 +11946,15 @@ l523:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l523
-	JMP         l521
+	SUBQ        $0x04, 48(SP)
+	JGT         l628
+	JMP         l626
 
-l522:
+l627:
 	CMPQ 40(AX), $0x02
-	JNE  l524
+	JNE  l629
 
-l525:
+l630:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -9092,15 +11998,15 @@ l525:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l525
-	JMP         l521
+	SUBQ        $0x04, 48(SP)
+	JGT         l630
+	JMP         l626
 
-l524:
+l629:
 	CMPQ 40(AX), $0x03
-	JNE  l526
+	JNE  l631
 
-l527:
+l632:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -9160,15 +12066,15 @@ l527:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l527
-	JMP         l521
+	SUBQ        $0x04, 48(SP)
+	JGT         l632
+	JMP         l626
 
-l526:
+l631:
 	CMPQ 40(AX), $0x04
-	JNE  l528
+	JNE  l633
 
-l529:
+l634:
 	VMOVSD      (R11), X3
 	VMOVSD      8(R11), X4
 	VMOVSD      16(R11), X5
@@ -9244,28 +12150,28 @@ l529:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l529
-	JMP         l521
+	SUBQ        $0x04, 48(SP)
+	JGT         l634
+	JMP         l626
 
-l528:
-l520:
+l633:
+l625:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
-	MOVQ R10, 48(SP)
-	MOVQ R13, 56(SP)
+	MOVQ R10, 56(SP)
+	MOVQ R13, 64(SP)
 
-l530:
+l635:
 	VMOVSD (R11), X2
 	VMOVSD 8(R11), X3
 	VMOVSD 16(R11), X4
 	VMOVSD 24(R11), X5
-	MOVQ   48(SP), R10
-	MOVQ   56(SP), R13
+	MOVQ   56(SP), R10
+	MOVQ   64(SP), R13
 	MOVQ   40(AX), R12
-	MOVQ   R12, 64(SP)
+	MOVQ   R12, 72(SP)
 
-l531:
+l636:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X6
 	MOVL        (R10)(R12*4), R12
@@ -9292,25 +12198,497 @@ l531:
 	VMOVSD      X7, 24(R8)(R12*8)
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
-	DECQ        64(SP)
-	JNZ         l531
+	DECQ        72(SP)
+	JNZ         l636
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l530
+	SUBQ        $0x04, 48(SP)
+	JGT         l635
 
-l521:
-	JMP l436
+l626:
+	JMP l529
 
-l433:
+l623:
+	CMPB    (SP), $0x00
+	JEQ     l638
+	CMPQ    40(AX), $0x01
+	JNE     l639
+	VMOVUPD Z0, 128(CX)
+	VMOVUPD Z1, 192(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l640
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    128(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 80(SP)
+	VMOVSD  96(AX), X0
+
+l641:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      256(R9), X1, X1
+	VADDSD      128(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X3
+	VFMADD231SD X3, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        80(SP)
+	JNZ         l641
+	JMP         l637
+
+l640:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   128(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 88(SP)
+	VMOVSD 96(AX), X0
+
+l642:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X1, X0
+	VMULSD      256(R9), X0, X0
+	VADDSD      128(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X3
+	VFMADD231SD X3, X2, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X3
+	VMOVSD      X3, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        88(SP)
+	JNZ         l642
+	JMP         l637
+
+l639:
+	CMPQ    40(AX), $0x02
+	JNE     l643
+	VMOVUPD Z0, 128(CX)
+	VMOVUPD Z1, 192(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l644
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    128(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 96(SP)
+	VMOVSD  96(AX), X0
+
+l645:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      256(R9), X1, X1
+	VADDSD      128(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X4
+	VFMADD231SD X4, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        96(SP)
+	JNZ         l645
+	JMP         l637
+
+l644:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   128(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 104(SP)
+	VMOVSD 96(AX), X0
+
+l646:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X1, X0
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X2, X0
+	VMULSD      256(R9), X0, X0
+	VADDSD      128(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X4
+	VFMADD231SD X4, X2, X1
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X5
+	VFMADD231SD X5, X3, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X4
+	VMOVSD      X4, (R8)(R13*8)
+	VFMADD231SD X3, X0, X5
+	VMOVSD      X5, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        104(SP)
+	JNZ         l646
+	JMP         l637
+
+l643:
+	CMPQ    40(AX), $0x03
+	JNE     l647
+	VMOVUPD Z0, 128(CX)
+	VMOVUPD Z1, 192(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l648
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    128(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 112(SP)
+	VMOVSD  96(AX), X0
+
+l649:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      256(R9), X1, X1
+	VADDSD      128(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X4
+	VFMADD231SD X4, X0, X2
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X5
+	VFMADD231SD X5, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R14*8)
+	VFMADD231SD X0, X1, X5
+	VMOVSD      X5, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        112(SP)
+	JNZ         l649
+	JMP         l637
+
+l648:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   128(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 120(SP)
+	VMOVSD 96(AX), X0
+
+l650:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X3
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X4
+	VFMADD231SD X4, X1, X0
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X2, X0
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X3, X0
+	VMULSD      256(R9), X0, X0
+	VADDSD      128(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X4
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X5
+	VFMADD231SD X5, X2, X1
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X6
+	VFMADD231SD X6, X3, X1
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X7, X4, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X5
+	VMOVSD      X5, (R8)(R13*8)
+	VFMADD231SD X3, X0, X6
+	VMOVSD      X6, (R8)(R14*8)
+	VFMADD231SD X4, X0, X7
+	VMOVSD      X7, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        120(SP)
+	JNZ         l650
+	JMP         l637
+
+l647:
+	VMOVUPD Z0, 128(CX)
+	VMOVUPD Z1, 192(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l652
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    128(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 128(SP)
+	VMOVSD  96(AX), X0
+
+l653:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      256(R9), X1, X1
+	VADDSD      128(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X4
+	VFMADD231SD X4, X0, X2
+	MOVLQZX     8(R10)(R12*4), R15
+	VMOVSD      (R8)(R15*8), X5
+	VFMADD231SD X5, X0, X2
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X6
+	VFMADD231SD X6, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R14*8)
+	VFMADD231SD X0, X1, X5
+	VMOVSD      X5, (R8)(R15*8)
+	VFMADD231SD X0, X1, X6
+	VMOVSD      X6, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        128(SP)
+	JNZ         l653
+	JMP         l637
+
+l652:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   128(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 136(SP)
+	VMOVSD 96(AX), X0
+
+l654:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      24(R13)(R12*8), X4
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X5
+	VFMADD231SD X5, X1, X0
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X2, X0
+	MOVLQZX     8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X3, X0
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X4, X0
+	VMULSD      256(R9), X0, X0
+	VADDSD      128(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X4
+	MOVQ        72(AX), R13
+	VMOVSD      24(R13)(R12*8), X5
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X6
+	VFMADD231SD X6, X2, X1
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X7
+	VFMADD231SD X7, X3, X1
+	MOVLQZX     8(R10)(R12*4), R15
+	VMOVSD      (R8)(R15*8), X8
+	VFMADD231SD X8, X4, X1
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X9, X5, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X6
+	VMOVSD      X6, (R8)(R13*8)
+	VFMADD231SD X3, X0, X7
+	VMOVSD      X7, (R8)(R14*8)
+	VFMADD231SD X4, X0, X8
+	VMOVSD      X8, (R8)(R15*8)
+	VFMADD231SD X5, X0, X9
+	VMOVSD      X9, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        136(SP)
+	JNZ         l654
+
+l637:
+	VMOVUPD     128(CX), Z0
+	VMOVUPD     192(CX), Z1
+	CMPL        12(DX), $0x00
+	JEQ         l655
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z2
+	VMOVUPD     (CX)(R8*8), Z3
+	VANDPD      Z2, Z0, Z4
+	VFMADD231PD (CX)(R9*8), Z4, Z3
+	VMOVUPD     Z3, (CX)(R8*8)
+	VMOVUPD     64(CX)(R8*8), Z3
+	VANDPD      Z2, Z1, Z2
+	VFMADD231PD 64(CX)(R9*8), Z2, Z3
+	VMOVUPD     Z3, 64(CX)(R8*8)
+
+l655:
+	MOVL   20(DX), R8
+	IMUL3Q $0x1c, R8, R8
+	ADDQ   R8, DX
+
+l638:
+	JMP l529
+
+l526:
 	MOVB $0x02, alarm+72(FP)
-	JMP  l434
+	JMP  l527
 
-l432:
+l525:
 	MOVB $0x01, alarm+72(FP)
 
-l434:
+l527:
 	VMOVUPD Z0, 128(CX)
 	VMOVUPD Z1, 192(CX)
 	MOVQ    DI, made+64(FP)
@@ -9319,7 +12697,7 @@ l434:
 
 // func machine32AVX512(m *Machine, memory []float64, events []Event, steps int) (made int, alarm uint8)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, FMA3, MMX+
-TEXT ·machine32AVX512(SB), NOSPLIT, $72-73
+TEXT ·machine32AVX512(SB), NOSPLIT, $144-73
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -9329,8 +12707,9 @@ TEXT ·machine32AVX512(SB), NOSPLIT, $72-73
 	MOVQ   events_base+32(FP), BX
 	XORL   DI, DI
 	MOVB   $0x00, alarm+72(FP)
+	MOVB   $0x00, (SP)
 
-l535:
+l659:
 	MOVQ       (AX), DX
 	SUBQ       $0x1c, DX
 	MOVQ       160(AX), SI
@@ -9344,112 +12723,116 @@ l535:
 	MOVQ       128(AX), R8
 	LEAQ       (R8)(SI*8), SI
 
-l536:
+l660:
 	ADDQ    $0x1c, DX
 	MOVL    (DX), R8
-	CMPQ    R8, $0x0f
-	JGE     l537
-	CMPQ    R8, $0x07
-	JGE     l538
-	CMPQ    R8, $0x03
-	JGE     l539
+	CMPQ    R8, $0x10
+	JGE     l661
+	CMPQ    R8, $0x08
+	JGE     l662
+	CMPQ    R8, $0x04
+	JGE     l663
+	CMPQ    R8, $0x02
+	JGE     l664
 	CMPQ    R8, $0x01
-	JGE     l540
+	JGE     l665
 	MOVL    4(DX), R8
 	VMOVUPD (CX)(R8*8), Z0
 	VMOVUPD 64(CX)(R8*8), Z1
 	VMOVUPD 128(CX)(R8*8), Z2
 	VMOVUPD 192(CX)(R8*8), Z3
-	JMP     l536
+	JMP     l660
 
-l540:
-	CMPQ    R8, $0x02
-	JGE     l541
+l665:
 	MOVL    4(DX), R8
 	VMOVUPD Z0, (CX)(R8*8)
 	VMOVUPD Z1, 64(CX)(R8*8)
 	VMOVUPD Z2, 128(CX)(R8*8)
 	VMOVUPD Z3, 192(CX)(R8*8)
-	JMP     l536
+	JMP     l660
 
-l541:
+l664:
+	CMPQ   R8, $0x03
+	JGE    l666
 	MOVL   4(DX), R8
 	VADDPD (CX)(R8*8), Z0, Z0
 	VADDPD 64(CX)(R8*8), Z1, Z1
 	VADDPD 128(CX)(R8*8), Z2, Z2
 	VADDPD 192(CX)(R8*8), Z3, Z3
-	JMP    l536
+	JMP    l660
 
-l539:
-	CMPQ   R8, $0x05
-	JGE    l542
-	CMPQ   R8, $0x04
-	JGE    l543
+l666:
 	MOVL   4(DX), R8
 	VSUBPD (CX)(R8*8), Z0, Z0
 	VSUBPD 64(CX)(R8*8), Z1, Z1
 	VSUBPD 128(CX)(R8*8), Z2, Z2
 	VSUBPD 192(CX)(R8*8), Z3, Z3
-	JMP    l536
+	JMP    l660
 
-l543:
+l663:
+	CMPQ   R8, $0x06
+	JGE    l667
+	CMPQ   R8, $0x05
+	JGE    l668
 	MOVL   4(DX), R8
 	VMULPD (CX)(R8*8), Z0, Z0
 	VMULPD 64(CX)(R8*8), Z1, Z1
 	VMULPD 128(CX)(R8*8), Z2, Z2
 	VMULPD 192(CX)(R8*8), Z3, Z3
-	JMP    l536
+	JMP    l660
 
-l542:
-	CMPQ   R8, $0x06
-	JGE    l544
+l668:
 	MOVL   4(DX), R8
 	VDIVPD (CX)(R8*8), Z0, Z0
 	VDIVPD 64(CX)(R8*8), Z1, Z1
 	VDIVPD 128(CX)(R8*8), Z2, Z2
 	VDIVPD 192(CX)(R8*8), Z3, Z3
-	JMP    l536
+	JMP    l660
 
-l544:
+l667:
+	CMPQ   R8, $0x07
+	JGE    l669
 	MOVL   4(DX), R8
 	VMINPD (CX)(R8*8), Z0, Z0
 	VMINPD 64(CX)(R8*8), Z1, Z1
 	VMINPD 128(CX)(R8*8), Z2, Z2
 	VMINPD 192(CX)(R8*8), Z3, Z3
-	JMP    l536
+	JMP    l660
 
-l538:
-	CMPQ   R8, $0x0b
-	JGE    l545
-	CMPQ   R8, $0x09
-	JGE    l546
-	CMPQ   R8, $0x08
-	JGE    l547
+l669:
 	MOVL   4(DX), R8
 	VMAXPD (CX)(R8*8), Z0, Z0
 	VMAXPD 64(CX)(R8*8), Z1, Z1
 	VMAXPD 128(CX)(R8*8), Z2, Z2
 	VMAXPD 192(CX)(R8*8), Z3, Z3
-	JMP    l536
+	JMP    l660
 
-l547:
+l662:
+	CMPQ    R8, $0x0c
+	JGE     l670
+	CMPQ    R8, $0x0a
+	JGE     l671
+	CMPQ    R8, $0x09
+	JGE     l672
 	VMOVUPD x7fffffffffffffff<>+0(SB), Z4
 	VANDPD  Z4, Z0, Z0
 	VANDPD  Z4, Z1, Z1
 	VANDPD  Z4, Z2, Z2
 	VANDPD  Z4, Z3, Z3
-	JMP     l536
+	JMP     l660
 
-l546:
-	CMPQ    R8, $0x0a
-	JGE     l548
+l672:
 	VSQRTPD Z0, Z0
 	VSQRTPD Z1, Z1
 	VSQRTPD Z2, Z2
 	VSQRTPD Z3, Z3
-	JMP     l536
+	JMP     l660
 
-l548:
+l671:
+	CMPQ     R8, $0x0b
+	JGE      l673
+	CMPB     (SP), $0x00
+	JNE      l674
 	MOVL     4(DX), R8
 	VMOVUPD  (CX)(R8*8), Z0
 	VMOVUPD  64(CX)(R8*8), Z1
@@ -9473,46 +12856,61 @@ l548:
 	VORPD    Z5, Z6, Z6
 	VPMOVQ2M Z6, K1
 	KORTESTB K1, K1
-	JNZ      l532
-	JMP      l536
+	JNZ      l656
 
-l545:
-	CMPQ     R8, $0x0d
-	JGE      l549
-	CMPQ     R8, $0x0c
-	JGE      l550
-	INCQ     DI
-	MOVL     4(DX), DX
-	VMOVUPD  (CX)(DX*8), Z0
-	VMOVUPD  64(CX)(DX*8), Z1
-	VMOVUPD  128(CX)(DX*8), Z2
-	VMOVUPD  192(CX)(DX*8), Z3
-	VMOVUPD  x7fffffffffffffff<>+0(SB), Z4
-	VMOVUPD  (CX), Z5
-	VANDPD   Z4, Z0, Z6
-	VPSUBQ   Z6, Z5, Z5
-	VMOVUPD  64(CX), Z6
-	VANDPD   Z4, Z1, Z7
-	VPSUBQ   Z7, Z6, Z6
-	VORPD    Z5, Z6, Z6
-	VMOVUPD  128(CX), Z5
-	VANDPD   Z4, Z2, Z7
-	VPSUBQ   Z7, Z5, Z5
-	VORPD    Z6, Z5, Z5
-	VMOVUPD  192(CX), Z6
-	VANDPD   Z4, Z3, Z4
-	VPSUBQ   Z4, Z6, Z6
-	VORPD    Z5, Z6, Z6
-	VPMOVQ2M Z6, K1
-	KORTESTB K1, K1
-	JNZ      l533
-	MOVQ     160(AX), DX
-	LEAQ     (BX)(DX*8), BX
-	CMPQ     DI, steps+56(FP)
-	JLT      l535
-	JMP      l534
+l674:
+	JMP l660
 
-l550:
+l673:
+	INCQ         DI
+	MOVL         4(DX), DX
+	VMOVUPD      (CX)(DX*8), Z4
+	VADDPD       64(CX)(DX*8), Z4, Z4
+	VADDPD       128(CX)(DX*8), Z4, Z4
+	VADDPD       192(CX)(DX*8), Z4, Z4
+	VBROADCASTSD 168(AX), Z5
+	VANDPD       x7fffffffffffffff<>+0(SB), Z4, Z4
+	VPSUBQ       Z4, Z5, Z5
+	VPMOVQ2M     Z5, K1
+	KORTESTB     K1, K1
+	SETEQ        (SP)
+	JZ           l675
+	VMOVUPD      (CX)(DX*8), Z0
+	VMOVUPD      64(CX)(DX*8), Z1
+	VMOVUPD      128(CX)(DX*8), Z2
+	VMOVUPD      192(CX)(DX*8), Z3
+	VMOVUPD      x7fffffffffffffff<>+0(SB), Z4
+	VMOVUPD      (CX), Z5
+	VANDPD       Z4, Z0, Z6
+	VPSUBQ       Z6, Z5, Z5
+	VMOVUPD      64(CX), Z6
+	VANDPD       Z4, Z1, Z7
+	VPSUBQ       Z7, Z6, Z6
+	VORPD        Z5, Z6, Z6
+	VMOVUPD      128(CX), Z5
+	VANDPD       Z4, Z2, Z7
+	VPSUBQ       Z7, Z5, Z5
+	VORPD        Z6, Z5, Z5
+	VMOVUPD      192(CX), Z6
+	VANDPD       Z4, Z3, Z4
+	VPSUBQ       Z4, Z6, Z6
+	VORPD        Z5, Z6, Z6
+	VPMOVQ2M     Z6, K1
+	KORTESTB     K1, K1
+	JNZ          l657
+
+l675:
+	MOVQ 160(AX), DX
+	LEAQ (BX)(DX*8), BX
+	CMPQ DI, steps+56(FP)
+	JLT  l659
+	JMP  l658
+
+l670:
+	CMPQ      R8, $0x0e
+	JGE       l676
+	CMPQ      R8, $0x0d
+	JGE       l677
 	MOVL      4(DX), R8
 	VXORPD    Z4, Z4, Z4
 	VANDPD    x7fffffffffffffff<>+0(SB), Z0, Z0
@@ -9537,19 +12935,17 @@ l550:
 	VSUBPD    Z3, Z4, Z4
 	VPMOVQ2M  Z4, K1
 	KORTESTB  K1, K1
-	JNZ       l551
+	JNZ       l678
 	MOVL      20(DX), R8
 	IMUL3Q    $0x1c, R8, R8
 	ADDQ      R8, DX
 
-l551:
-	JMP l536
+l678:
+	JMP l660
 
-l549:
-	CMPQ        R8, $0x0e
-	JGE         l552
+l677:
 	CMPL        12(DX), $0x00
-	JEQ         l553
+	JEQ         l679
 	MOVL        12(DX), R8
 	MOVL        16(DX), R9
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z4
@@ -9570,10 +12966,12 @@ l549:
 	VFMADD231PD 192(CX)(R9*8), Z4, Z5
 	VMOVUPD     Z5, 192(CX)(R8*8)
 
-l553:
-	JMP l536
+l679:
+	JMP l660
 
-l552:
+l676:
+	CMPQ    R8, $0x0f
+	JGE     l680
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	VXORPD  Z0, Z0, Z0
@@ -9586,7 +12984,7 @@ l552:
 	VMOVUPD 192(R8), Z7
 	MOVL    20(DX), R9
 
-l554:
+l681:
 	VMOVUPD  (R8), Z8
 	VMAXPD   Z8, Z4, Z4
 	VRANGEPD $0x0b, Z0, Z8, Z0
@@ -9601,7 +12999,7 @@ l554:
 	VRANGEPD $0x0b, Z3, Z8, Z3
 	ADDQ     $0x00000100, R8
 	SUBQ     $0x01, R9
-	JGT      l554
+	JGT      l681
 	MOVL     8(DX), R9
 	VMOVUPD  Z4, (CX)(R9*8)
 	VMOVUPD  Z5, 64(CX)(R9*8)
@@ -9613,7 +13011,7 @@ l554:
 	VXORPD   Z11, Z11, Z11
 	MOVL     20(DX), R9
 
-l555:
+l682:
 	SUBQ        $0x00000100, R8
 	VCMPPD      $0x00, (R8), Z4, K1
 	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z12
@@ -9628,7 +13026,7 @@ l555:
 	VMOVUPD.Z   x3ff0000000000000<>+0(SB), K1, Z12
 	VFMADD132PD x4000000000000000<>+0(SB), Z12, Z11
 	SUBQ        $0x01, R9
-	JGT         l555
+	JGT         l682
 	MOVL        12(DX), R8
 	VMOVUPD     Z8, (CX)(R8*8)
 	VMOVUPD     Z9, 64(CX)(R8*8)
@@ -9652,18 +13050,10 @@ l555:
 	VORPD       Z5, Z6, Z6
 	VPMOVQ2M    Z6, K1
 	KORTESTB    K1, K1
-	JNZ         l532
-	JMP         l536
+	JNZ         l656
+	JMP         l660
 
-l537:
-	CMPQ   R8, $0x17
-	JGE    l556
-	CMPQ   R8, $0x13
-	JGE    l557
-	CMPQ   R8, $0x11
-	JGE    l558
-	CMPQ   R8, $0x10
-	JGE    l559
+l680:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -9674,9 +13064,9 @@ l537:
 	VXORPD Z3, Z3, Z3
 	MOVL   20(DX), R10
 	TESTQ  R10, R10
-	JZ     l560
+	JZ     l683
 
-l561:
+l684:
 	VMOVUPD     (R8), Z4
 	VFMADD231PD (R9), Z4, Z0
 	VMOVUPD     64(R8), Z4
@@ -9688,23 +13078,31 @@ l561:
 	ADDQ        $0x00000100, R8
 	ADDQ        $0x00000100, R9
 	SUBQ        $0x01, R10
-	JGT         l561
+	JGT         l684
 
-l560:
-	JMP l536
+l683:
+	JMP l660
 
-l559:
+l661:
+	CMPQ R8, $0x18
+	JGE  l685
+	CMPQ R8, $0x14
+	JGE  l686
+	CMPQ R8, $0x12
+	JGE  l687
+	CMPQ R8, $0x11
+	JGE  l688
 	CMPL 12(DX), $0x00
-	JNE  l563
+	JNE  l690
 	CMPL 24(DX), $0x00
-	JNE  l563
+	JNE  l690
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 4(DX), R9
 	LEAQ (CX)(R9*8), R9
 	MOVL 20(DX), R10
 
-l564:
+l691:
 	VMOVUPD     (R9), Z4
 	VFMADD231PD (R8), Z0, Z4
 	VMOVUPD     Z4, (R9)
@@ -9720,12 +13118,12 @@ l564:
 	ADDQ        $0x00000100, R9
 	ADDQ        $0x00000100, R8
 	SUBQ        $0x01, R10
-	JGT         l564
-	JMP         l562
+	JGT         l691
+	JMP         l689
 
-l563:
+l690:
 	CMPL    12(DX), $0x00
-	JNE     l565
+	JNE     l692
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    16(DX), R9
@@ -9739,7 +13137,7 @@ l563:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l566:
+l693:
 	VMOVUPD     (R10), Z8
 	VFMADD231PD (R8), Z0, Z8
 	VFMADD231PD (R9), Z4, Z8
@@ -9760,12 +13158,12 @@ l566:
 	ADDQ        $0x00000100, R8
 	ADDQ        $0x00000100, R9
 	SUBQ        $0x01, R11
-	JGT         l566
-	JMP         l562
+	JGT         l693
+	JMP         l689
 
-l565:
+l692:
 	CMPL    24(DX), $0x00
-	JNE     l567
+	JNE     l694
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    12(DX), R9
@@ -9777,7 +13175,7 @@ l565:
 	LEAQ    (CX)(R9*8), R9
 	MOVL    20(DX), R10
 
-l568:
+l695:
 	VMOVUPD     (R9), Z8
 	VMULPD      Z4, Z8, Z8
 	VFMADD231PD (R8), Z0, Z8
@@ -9797,10 +13195,10 @@ l568:
 	ADDQ        $0x00000100, R9
 	ADDQ        $0x00000100, R8
 	SUBQ        $0x01, R10
-	JGT         l568
-	JMP         l562
+	JGT         l695
+	JMP         l689
 
-l567:
+l694:
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    16(DX), R9
@@ -9819,7 +13217,7 @@ l567:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l570:
+l697:
 	VMOVUPD     (R10), Z12
 	VMULPD      Z8, Z12, Z12
 	VFMADD231PD (R8), Z0, Z12
@@ -9844,23 +13242,21 @@ l570:
 	ADDQ        $0x00000100, R8
 	ADDQ        $0x00000100, R9
 	SUBQ        $0x01, R11
-	JGT         l570
+	JGT         l697
 
-l562:
-	JMP l536
+l689:
+	JMP l660
 
-l558:
-	CMPQ  R8, $0x12
-	JGE   l571
+l688:
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l572
+	JZ    l698
 
-l573:
+l699:
 	VMOVUPD (R8), Z4
 	VMULPD  Z0, Z4, Z4
 	VMOVUPD Z4, (R8)
@@ -9876,9 +13272,9 @@ l573:
 	ADDQ    $0x00000100, R8
 	ADDQ    $0x00000100, R9
 	SUBQ    $0x01, R10
-	JGT     l573
+	JGT     l699
 
-l572:
+l698:
 	MOVL    12(DX), R8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z0, Z4
 	VMULPD  (CX)(R8*8), Z4, Z4
@@ -9892,18 +13288,20 @@ l572:
 	VMOVUPD Z5, 64(CX)(R8*8)
 	VMOVUPD Z6, 128(CX)(R8*8)
 	VMOVUPD Z7, 192(CX)(R8*8)
-	JMP     l536
+	JMP     l660
 
-l571:
+l687:
+	CMPQ  R8, $0x13
+	JGE   l700
 	MOVL  4(DX), R8
 	LEAQ  (CX)(R8*8), R8
 	MOVL  8(DX), R9
 	LEAQ  (CX)(R9*8), R9
 	MOVL  20(DX), R10
 	TESTQ R10, R10
-	JZ    l574
+	JZ    l701
 
-l575:
+l702:
 	VMOVUPD (R8), Z4
 	VXORPD  Z4, Z4, Z4
 	VMOVUPD Z4, (R8)
@@ -9919,32 +13317,28 @@ l575:
 	ADDQ    $0x00000100, R8
 	ADDQ    $0x00000100, R9
 	SUBQ    $0x01, R10
-	JGT     l575
+	JGT     l702
 
-l574:
-	JMP l536
+l701:
+	JMP l660
 
-l557:
-	CMPQ   R8, $0x15
-	JGE    l576
-	CMPQ   R8, $0x14
-	JGE    l577
+l700:
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	XORL   R9, R9
-	MOVQ   168(AX), R10
+	MOVQ   176(AX), R10
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
 	VXORPD Z6, Z6, Z6
 	VXORPD Z7, Z7, Z7
-	MOVQ   176(AX), R11
-	MOVQ   R11, (SP)
+	MOVQ   184(AX), R11
+	MOVQ   R11, 8(SP)
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
 
-l578:
+l703:
 	VXORPD  Z8, Z8, Z8
 	VXORPD  Z9, Z9, Z9
 	VXORPD  Z10, Z10, Z10
@@ -9959,7 +13353,7 @@ l578:
 	LEAQ    (R14)(R12*8), R12
 	NEGQ    R11
 
-l579:
+l704:
 	MOVL         (R13)(R11*4), R14
 	VBROADCASTSD (R12)(R11*8), Z12
 	VFMADD231PD  (R8)(R14*8), Z12, Z8
@@ -9967,7 +13361,7 @@ l579:
 	VFMADD231PD  128(R8)(R14*8), Z12, Z10
 	VFMADD231PD  192(R8)(R14*8), Z12, Z11
 	INCQ         R11
-	JNZ          l579
+	JNZ          l704
 	ADDQ         40(AX), R9
 	VBROADCASTSD (R10), Z12
 	VBROADCASTSD 8(R10), Z13
@@ -9988,51 +13382,49 @@ l579:
 	VMULPD       Z13, Z11, Z11
 	VFMADD231PD  Z11, Z11, Z3
 	ADDQ         $0x10, R10
-	DECQ         (SP)
-	JNZ          l578
+	DECQ         8(SP)
+	JNZ          l703
 	MOVL         12(DX), R8
 	VMOVUPD      Z4, (CX)(R8*8)
 	VMOVUPD      Z5, 64(CX)(R8*8)
 	VMOVUPD      Z6, 128(CX)(R8*8)
 	VMOVUPD      Z7, 192(CX)(R8*8)
-	JMP          l536
+	JMP          l660
 
-l577:
+l686:
+	CMPQ         R8, $0x16
+	JGE          l705
+	CMPQ         R8, $0x15
+	JGE          l706
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z3
 	VMOVAPD      Z3, Z0
 	VMOVAPD      Z3, Z1
 	VMOVAPD      Z3, Z2
 	VMOVAPD      Z3, Z3
-	JMP          l536
+	JMP          l660
 
-l576:
-	CMPQ         R8, $0x16
-	JGE          l580
+l706:
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z4
 	VMULPD       Z4, Z0, Z0
 	VMULPD       Z4, Z1, Z1
 	VMULPD       Z4, Z2, Z2
 	VMULPD       Z4, Z3, Z3
-	JMP          l536
+	JMP          l660
 
-l580:
+l705:
+	CMPQ         R8, $0x17
+	JGE          l707
 	MOVL         4(DX), R8
 	VBROADCASTSD (SI)(R8*8), Z4
 	VADDPD       Z4, Z0, Z0
 	VADDPD       Z4, Z1, Z1
 	VADDPD       Z4, Z2, Z2
 	VADDPD       Z4, Z3, Z3
-	JMP          l536
+	JMP          l660
 
-l556:
-	CMPQ    R8, $0x1b
-	JGE     l581
-	CMPQ    R8, $0x19
-	JGE     l582
-	CMPQ    R8, $0x18
-	JGE     l583
+l707:
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    20(DX), R9
@@ -10051,7 +13443,7 @@ l556:
 	LEAQ    (R12)(R9*8), R9
 	NEGQ    R10
 
-l584:
+l708:
 	MOVL         (R11)(R10*4), R12
 	VBROADCASTSD (R9)(R10*8), Z4
 	VFMADD231PD  (R8)(R12*8), Z4, Z0
@@ -10059,10 +13451,16 @@ l584:
 	VFMADD231PD  128(R8)(R12*8), Z4, Z2
 	VFMADD231PD  192(R8)(R12*8), Z4, Z3
 	INCQ         R10
-	JNZ          l584
-	JMP          l536
+	JNZ          l708
+	JMP          l660
 
-l583:
+l685:
+	CMPQ    R8, $0x1c
+	JGE     l709
+	CMPQ    R8, $0x1a
+	JGE     l710
+	CMPQ    R8, $0x19
+	JGE     l711
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    20(DX), R9
@@ -10077,7 +13475,7 @@ l583:
 	LEAQ    (R12)(R9*8), R9
 	NEGQ    R10
 
-l585:
+l712:
 	MOVL         (R11)(R10*4), R12
 	VBROADCASTSD (R9)(R10*8), Z4
 	VMOVUPD      (R8)(R12*8), Z5
@@ -10093,9 +13491,9 @@ l585:
 	VFMADD231PD  Z4, Z3, Z5
 	VMOVUPD      Z5, 192(R8)(R12*8)
 	INCQ         R10
-	JNZ          l585
+	JNZ          l712
 	CMPL         12(DX), $0x00
-	JEQ          l586
+	JEQ          l713
 	MOVL         12(DX), R8
 	MOVL         16(DX), R9
 	VMOVUPD      x7fffffffffffffff<>+0(SB), Z4
@@ -10116,16 +13514,14 @@ l585:
 	VFMADD231PD  192(CX)(R9*8), Z4, Z5
 	VMOVUPD      Z5, 192(CX)(R8*8)
 
-l586:
-	JMP l536
+l713:
+	JMP l660
 
-l582:
-	CMPQ R8, $0x1a
-	JGE  l587
+l711:
 	CMPL 12(DX), $0x00
-	JNE  l589
+	JNE  l715
 	CMPL 24(DX), $0x00
-	JNE  l589
+	JNE  l715
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 8(DX), R8
@@ -10136,7 +13532,7 @@ l582:
 	LEAQ (CX)(R9*8), R9
 	MOVL 20(DX), R10
 
-l590:
+l716:
 	VBROADCASTSD (R8), Z4
 	VMOVUPD      (R9), Z5
 	VFMADD231PD  Z4, Z0, Z5
@@ -10153,14 +13549,14 @@ l590:
 	ADDQ         $0x00000100, R9
 	ADDQ         $0x08, R8
 	SUBQ         $0x01, R10
-	JGT          l590
-	JMP          l588
+	JGT          l716
+	JMP          l714
 
-l589:
+l715:
 	CMPL    12(DX), $0x00
-	JNE     l591
+	JNE     l717
 	CMPL    24(DX), $0x01
-	JNE     l591
+	JNE     l717
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -10179,7 +13575,7 @@ l589:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l592:
+l718:
 	VBROADCASTSD (R8), Z8
 	VBROADCASTSD (R9), Z9
 	VMOVUPD      (R10), Z10
@@ -10202,12 +13598,12 @@ l592:
 	ADDQ         $0x08, R8
 	ADDQ         $0x08, R9
 	SUBQ         $0x01, R11
-	JGT          l592
-	JMP          l588
+	JGT          l718
+	JMP          l714
 
-l591:
+l717:
 	CMPL    12(DX), $0x00
-	JNE     l593
+	JNE     l719
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -10225,7 +13621,7 @@ l591:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l594:
+l720:
 	VBROADCASTSD (R8), Z8
 	VMOVUPD      (R10), Z9
 	VFMADD231PD  Z8, Z0, Z9
@@ -10247,12 +13643,12 @@ l594:
 	ADDQ         $0x08, R8
 	ADDQ         $0x00000100, R9
 	SUBQ         $0x01, R11
-	JGT          l594
-	JMP          l588
+	JGT          l720
+	JMP          l714
 
-l593:
+l719:
 	CMPL    24(DX), $0x00
-	JNE     l595
+	JNE     l721
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -10268,7 +13664,7 @@ l593:
 	LEAQ    (CX)(R9*8), R9
 	MOVL    20(DX), R10
 
-l596:
+l722:
 	VBROADCASTSD (R8), Z8
 	VMOVUPD      (R9), Z9
 	VMULPD       Z4, Z9, Z9
@@ -10289,12 +13685,12 @@ l596:
 	ADDQ         $0x00000100, R9
 	ADDQ         $0x08, R8
 	SUBQ         $0x01, R10
-	JGT          l596
-	JMP          l588
+	JGT          l722
+	JMP          l714
 
-l595:
+l721:
 	CMPL    24(DX), $0x01
-	JNE     l597
+	JNE     l723
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -10318,7 +13714,7 @@ l595:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l598:
+l724:
 	VBROADCASTSD (R8), Z12
 	VBROADCASTSD (R9), Z13
 	VMOVUPD      (R10), Z14
@@ -10345,10 +13741,10 @@ l598:
 	ADDQ         $0x08, R8
 	ADDQ         $0x08, R9
 	SUBQ         $0x01, R11
-	JGT          l598
-	JMP          l588
+	JGT          l724
+	JMP          l714
 
-l597:
+l723:
 	MOVL    8(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    8(DX), R8
@@ -10371,7 +13767,7 @@ l597:
 	LEAQ    (CX)(R10*8), R10
 	MOVL    20(DX), R11
 
-l600:
+l726:
 	VBROADCASTSD (R8), Z12
 	VMOVUPD      (R10), Z13
 	VMULPD       Z8, Z13, Z13
@@ -10397,12 +13793,14 @@ l600:
 	ADDQ         $0x08, R8
 	ADDQ         $0x00000100, R9
 	SUBQ         $0x01, R11
-	JGT          l600
+	JGT          l726
 
-l588:
-	JMP l536
+l714:
+	JMP l660
 
-l587:
+l710:
+	CMPQ    R8, $0x1b
+	JGE     l727
 	MOVL    4(DX), R8
 	LEAQ    (CX)(R8*8), R8
 	MOVL    (SI), R9
@@ -10432,7 +13830,7 @@ l587:
 	LEAQ    (R14)(R10*8), R10
 	NEGQ    R11
 
-l601:
+l728:
 	MOVL         (R12)(R11*4), R14
 	VBROADCASTSD (R9)(R11*8), Z0
 	VFMADD231PD  (R8)(R14*8), Z0, Z4
@@ -10446,7 +13844,9 @@ l601:
 	VFMADD231PD  128(R8)(R14*8), Z0, Z10
 	VFMADD231PD  192(R8)(R14*8), Z0, Z11
 	INCQ         R11
-	JNZ          l601
+	JNZ          l728
+	CMPB         (SP), $0x00
+	JNE          l729
 	VRANGEPD     $0x0b, Z4, Z8, Z0
 	VRANGEPD     $0x0b, Z5, Z9, Z1
 	VRANGEPD     $0x0b, Z6, Z10, Z2
@@ -10469,7 +13869,9 @@ l601:
 	VORPD        Z13, Z14, Z14
 	VPMOVQ2M     Z14, K1
 	KORTESTB     K1, K1
-	JNZ          l532
+	JNZ          l656
+
+l729:
 	VBROADCASTSD 8(SI), Z12
 	VBROADCASTSD 16(SI), Z3
 	VMULPD       Z3, Z8, Z0
@@ -10484,19 +13886,477 @@ l601:
 	VMULPD       Z3, Z11, Z3
 	VADDPD       Z12, Z3, Z3
 	VSUBPD       Z7, Z3, Z3
-	JMP          l536
+	JMP          l660
 
-l581:
+l727:
+	CMPB         (SP), $0x00
+	JEQ          l731
+	CMPQ         40(AX), $0x01
+	JNE          l732
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R10
+	XORL         R11, R11
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R11, R9
+	MOVQ         72(AX), R11
+	LEAQ         (R11)(R9*8), R9
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VBROADCASTSD (R9), Z8
+	VFMADD231PD  (R8)(R10*8), Z8, Z4
+	VFMADD231PD  64(R8)(R10*8), Z8, Z5
+	VFMADD231PD  128(R8)(R10*8), Z8, Z6
+	VFMADD231PD  192(R8)(R10*8), Z8, Z7
+	VBROADCASTSD 8(SI), Z8
+	VBROADCASTSD 16(SI), Z9
+	VMULPD       Z9, Z4, Z4
+	VADDPD       Z8, Z4, Z4
+	VMULPD       Z9, Z5, Z5
+	VADDPD       Z8, Z5, Z5
+	VMULPD       Z9, Z6, Z6
+	VADDPD       Z8, Z6, Z6
+	VMULPD       Z9, Z7, Z7
+	VADDPD       Z8, Z7, Z7
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R10
+	XORL         R11, R11
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R11, R9
+	MOVQ         72(AX), R11
+	LEAQ         (R11)(R9*8), R9
+	VXORPD       Z8, Z8, Z8
+	VMOVUPD      (R8)(R10*8), Z9
+	VBROADCASTSD (R9), Z10
+	VFMADD231PD  Z9, Z10, Z8
+	VSUBPD       Z8, Z4, Z4
+	VMULPD       Z4, Z0, Z0
+	VFMADD231PD  Z10, Z0, Z9
+	VMOVUPD      Z9, (R8)(R10*8)
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      64(R8)(R10*8), Z8
+	VFMADD231PD  Z8, Z10, Z4
+	VSUBPD       Z4, Z5, Z4
+	VMULPD       Z4, Z1, Z1
+	VFMADD231PD  Z10, Z1, Z8
+	VMOVUPD      Z8, 64(R8)(R10*8)
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      128(R8)(R10*8), Z5
+	VFMADD231PD  Z5, Z10, Z4
+	VSUBPD       Z4, Z6, Z4
+	VMULPD       Z4, Z2, Z2
+	VFMADD231PD  Z10, Z2, Z5
+	VMOVUPD      Z5, 128(R8)(R10*8)
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      192(R8)(R10*8), Z5
+	VFMADD231PD  Z5, Z10, Z4
+	VSUBPD       Z4, Z7, Z4
+	VMULPD       Z4, Z3, Z3
+	VFMADD231PD  Z10, Z3, Z5
+	VMOVUPD      Z5, 192(R8)(R10*8)
+	JMP          l730
+
+l732:
+	CMPQ         40(AX), $0x02
+	JNE          l733
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R10
+	XORL         R12, R12
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R12, R9
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R9*8), R9
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VBROADCASTSD (R9), Z8
+	VFMADD231PD  (R8)(R11*8), Z8, Z4
+	VFMADD231PD  64(R8)(R11*8), Z8, Z5
+	VFMADD231PD  128(R8)(R11*8), Z8, Z6
+	VFMADD231PD  192(R8)(R11*8), Z8, Z7
+	VBROADCASTSD 8(R9), Z8
+	VFMADD231PD  (R8)(R10*8), Z8, Z4
+	VFMADD231PD  64(R8)(R10*8), Z8, Z5
+	VFMADD231PD  128(R8)(R10*8), Z8, Z6
+	VFMADD231PD  192(R8)(R10*8), Z8, Z7
+	VBROADCASTSD 8(SI), Z8
+	VBROADCASTSD 16(SI), Z9
+	VMULPD       Z9, Z4, Z4
+	VADDPD       Z8, Z4, Z4
+	VMULPD       Z9, Z5, Z5
+	VADDPD       Z8, Z5, Z5
+	VMULPD       Z9, Z6, Z6
+	VADDPD       Z8, Z6, Z6
+	VMULPD       Z9, Z7, Z7
+	VADDPD       Z8, Z7, Z7
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R10
+	XORL         R12, R12
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R12, R9
+	MOVQ         72(AX), R12
+	LEAQ         (R12)(R9*8), R9
+	VXORPD       Z8, Z8, Z8
+	VMOVUPD      (R8)(R11*8), Z9
+	VBROADCASTSD (R9), Z10
+	VFMADD231PD  Z9, Z10, Z8
+	VMOVUPD      (R8)(R10*8), Z11
+	VBROADCASTSD 8(R9), Z12
+	VFMADD231PD  Z11, Z12, Z8
+	VSUBPD       Z8, Z4, Z4
+	VMULPD       Z4, Z0, Z0
+	VFMADD231PD  Z10, Z0, Z9
+	VMOVUPD      Z9, (R8)(R11*8)
+	VFMADD231PD  Z12, Z0, Z11
+	VMOVUPD      Z11, (R8)(R10*8)
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      64(R8)(R11*8), Z8
+	VFMADD231PD  Z8, Z10, Z4
+	VMOVUPD      64(R8)(R10*8), Z9
+	VFMADD231PD  Z9, Z12, Z4
+	VSUBPD       Z4, Z5, Z4
+	VMULPD       Z4, Z1, Z1
+	VFMADD231PD  Z10, Z1, Z8
+	VMOVUPD      Z8, 64(R8)(R11*8)
+	VFMADD231PD  Z12, Z1, Z9
+	VMOVUPD      Z9, 64(R8)(R10*8)
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      128(R8)(R11*8), Z5
+	VFMADD231PD  Z5, Z10, Z4
+	VMOVUPD      128(R8)(R10*8), Z8
+	VFMADD231PD  Z8, Z12, Z4
+	VSUBPD       Z4, Z6, Z4
+	VMULPD       Z4, Z2, Z2
+	VFMADD231PD  Z10, Z2, Z5
+	VMOVUPD      Z5, 128(R8)(R11*8)
+	VFMADD231PD  Z12, Z2, Z8
+	VMOVUPD      Z8, 128(R8)(R10*8)
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      192(R8)(R11*8), Z5
+	VFMADD231PD  Z5, Z10, Z4
+	VMOVUPD      192(R8)(R10*8), Z6
+	VFMADD231PD  Z6, Z12, Z4
+	VSUBPD       Z4, Z7, Z4
+	VMULPD       Z4, Z3, Z3
+	VFMADD231PD  Z10, Z3, Z5
+	VMOVUPD      Z5, 192(R8)(R11*8)
+	VFMADD231PD  Z12, Z3, Z6
+	VMOVUPD      Z6, 192(R8)(R10*8)
+	JMP          l730
+
+l733:
+	CMPQ         40(AX), $0x03
+	JNE          l734
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R10
+	XORL         R13, R13
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R13, R9
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*8), R9
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VBROADCASTSD (R9), Z8
+	VFMADD231PD  (R8)(R11*8), Z8, Z4
+	VFMADD231PD  64(R8)(R11*8), Z8, Z5
+	VFMADD231PD  128(R8)(R11*8), Z8, Z6
+	VFMADD231PD  192(R8)(R11*8), Z8, Z7
+	VBROADCASTSD 8(R9), Z8
+	VFMADD231PD  (R8)(R12*8), Z8, Z4
+	VFMADD231PD  64(R8)(R12*8), Z8, Z5
+	VFMADD231PD  128(R8)(R12*8), Z8, Z6
+	VFMADD231PD  192(R8)(R12*8), Z8, Z7
+	VBROADCASTSD 16(R9), Z8
+	VFMADD231PD  (R8)(R10*8), Z8, Z4
+	VFMADD231PD  64(R8)(R10*8), Z8, Z5
+	VFMADD231PD  128(R8)(R10*8), Z8, Z6
+	VFMADD231PD  192(R8)(R10*8), Z8, Z7
+	VBROADCASTSD 8(SI), Z8
+	VBROADCASTSD 16(SI), Z9
+	VMULPD       Z9, Z4, Z4
+	VADDPD       Z8, Z4, Z4
+	VMULPD       Z9, Z5, Z5
+	VADDPD       Z8, Z5, Z5
+	VMULPD       Z9, Z6, Z6
+	VADDPD       Z8, Z6, Z6
+	VMULPD       Z9, Z7, Z7
+	VADDPD       Z8, Z7, Z7
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R10
+	XORL         R13, R13
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R13, R9
+	MOVQ         72(AX), R13
+	LEAQ         (R13)(R9*8), R9
+	VXORPD       Z8, Z8, Z8
+	VMOVUPD      (R8)(R11*8), Z9
+	VBROADCASTSD (R9), Z10
+	VFMADD231PD  Z9, Z10, Z8
+	VMOVUPD      (R8)(R12*8), Z11
+	VBROADCASTSD 8(R9), Z12
+	VFMADD231PD  Z11, Z12, Z8
+	VMOVUPD      (R8)(R10*8), Z13
+	VBROADCASTSD 16(R9), Z14
+	VFMADD231PD  Z13, Z14, Z8
+	VSUBPD       Z8, Z4, Z4
+	VMULPD       Z4, Z0, Z0
+	VFMADD231PD  Z10, Z0, Z9
+	VMOVUPD      Z9, (R8)(R11*8)
+	VFMADD231PD  Z12, Z0, Z11
+	VMOVUPD      Z11, (R8)(R12*8)
+	VFMADD231PD  Z14, Z0, Z13
+	VMOVUPD      Z13, (R8)(R10*8)
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      64(R8)(R11*8), Z8
+	VFMADD231PD  Z8, Z10, Z4
+	VMOVUPD      64(R8)(R12*8), Z9
+	VFMADD231PD  Z9, Z12, Z4
+	VMOVUPD      64(R8)(R10*8), Z11
+	VFMADD231PD  Z11, Z14, Z4
+	VSUBPD       Z4, Z5, Z4
+	VMULPD       Z4, Z1, Z1
+	VFMADD231PD  Z10, Z1, Z8
+	VMOVUPD      Z8, 64(R8)(R11*8)
+	VFMADD231PD  Z12, Z1, Z9
+	VMOVUPD      Z9, 64(R8)(R12*8)
+	VFMADD231PD  Z14, Z1, Z11
+	VMOVUPD      Z11, 64(R8)(R10*8)
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      128(R8)(R11*8), Z5
+	VFMADD231PD  Z5, Z10, Z4
+	VMOVUPD      128(R8)(R12*8), Z8
+	VFMADD231PD  Z8, Z12, Z4
+	VMOVUPD      128(R8)(R10*8), Z9
+	VFMADD231PD  Z9, Z14, Z4
+	VSUBPD       Z4, Z6, Z4
+	VMULPD       Z4, Z2, Z2
+	VFMADD231PD  Z10, Z2, Z5
+	VMOVUPD      Z5, 128(R8)(R11*8)
+	VFMADD231PD  Z12, Z2, Z8
+	VMOVUPD      Z8, 128(R8)(R12*8)
+	VFMADD231PD  Z14, Z2, Z9
+	VMOVUPD      Z9, 128(R8)(R10*8)
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      192(R8)(R11*8), Z5
+	VFMADD231PD  Z5, Z10, Z4
+	VMOVUPD      192(R8)(R12*8), Z6
+	VFMADD231PD  Z6, Z12, Z4
+	VMOVUPD      192(R8)(R10*8), Z8
+	VFMADD231PD  Z8, Z14, Z4
+	VSUBPD       Z4, Z7, Z4
+	VMULPD       Z4, Z3, Z3
+	VFMADD231PD  Z10, Z3, Z5
+	VMOVUPD      Z5, 192(R8)(R11*8)
+	VFMADD231PD  Z12, Z3, Z6
+	VMOVUPD      Z6, 192(R8)(R12*8)
+	VFMADD231PD  Z14, Z3, Z8
+	VMOVUPD      Z8, 192(R8)(R10*8)
+	JMP          l730
+
+l734:
+	MOVL         4(DX), R8
+	LEAQ         (CX)(R8*8), R8
+	MOVL         4(SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R13
+	MOVL         12(R10)(R9*4), R10
+	XORL         R14, R14
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R14, R9
+	MOVQ         72(AX), R14
+	LEAQ         (R14)(R9*8), R9
+	VXORPD       Z4, Z4, Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VBROADCASTSD (R9), Z8
+	VFMADD231PD  (R8)(R11*8), Z8, Z4
+	VFMADD231PD  64(R8)(R11*8), Z8, Z5
+	VFMADD231PD  128(R8)(R11*8), Z8, Z6
+	VFMADD231PD  192(R8)(R11*8), Z8, Z7
+	VBROADCASTSD 8(R9), Z8
+	VFMADD231PD  (R8)(R12*8), Z8, Z4
+	VFMADD231PD  64(R8)(R12*8), Z8, Z5
+	VFMADD231PD  128(R8)(R12*8), Z8, Z6
+	VFMADD231PD  192(R8)(R12*8), Z8, Z7
+	VBROADCASTSD 16(R9), Z8
+	VFMADD231PD  (R8)(R13*8), Z8, Z4
+	VFMADD231PD  64(R8)(R13*8), Z8, Z5
+	VFMADD231PD  128(R8)(R13*8), Z8, Z6
+	VFMADD231PD  192(R8)(R13*8), Z8, Z7
+	VBROADCASTSD 24(R9), Z8
+	VFMADD231PD  (R8)(R10*8), Z8, Z4
+	VFMADD231PD  64(R8)(R10*8), Z8, Z5
+	VFMADD231PD  128(R8)(R10*8), Z8, Z6
+	VFMADD231PD  192(R8)(R10*8), Z8, Z7
+	VBROADCASTSD 8(SI), Z8
+	VBROADCASTSD 16(SI), Z9
+	VMULPD       Z9, Z4, Z4
+	VADDPD       Z8, Z4, Z4
+	VMULPD       Z9, Z5, Z5
+	VADDPD       Z8, Z5, Z5
+	VMULPD       Z9, Z6, Z6
+	VADDPD       Z8, Z6, Z6
+	VMULPD       Z9, Z7, Z7
+	VADDPD       Z8, Z7, Z7
+	MOVL         (SI), R9
+	MOVQ         48(AX), R10
+	MOVL         (R10)(R9*4), R11
+	MOVL         4(R10)(R9*4), R12
+	MOVL         8(R10)(R9*4), R13
+	MOVL         12(R10)(R9*4), R10
+	XORL         R14, R14
+	CMPQ         96(AX), $0x00
+	CMOVQNE      R14, R9
+	MOVQ         72(AX), R14
+	LEAQ         (R14)(R9*8), R9
+	VXORPD       Z8, Z8, Z8
+	VMOVUPD      (R8)(R11*8), Z9
+	VBROADCASTSD (R9), Z10
+	VFMADD231PD  Z9, Z10, Z8
+	VMOVUPD      (R8)(R12*8), Z11
+	VBROADCASTSD 8(R9), Z12
+	VFMADD231PD  Z11, Z12, Z8
+	VMOVUPD      (R8)(R13*8), Z13
+	VBROADCASTSD 16(R9), Z14
+	VFMADD231PD  Z13, Z14, Z8
+	VMOVUPD      (R8)(R10*8), Z15
+	VBROADCASTSD 24(R9), Z16
+	VFMADD231PD  Z15, Z16, Z8
+	VSUBPD       Z8, Z4, Z4
+	VMULPD       Z4, Z0, Z0
+	VFMADD231PD  Z10, Z0, Z9
+	VMOVUPD      Z9, (R8)(R11*8)
+	VFMADD231PD  Z12, Z0, Z11
+	VMOVUPD      Z11, (R8)(R12*8)
+	VFMADD231PD  Z14, Z0, Z13
+	VMOVUPD      Z13, (R8)(R13*8)
+	VFMADD231PD  Z16, Z0, Z15
+	VMOVUPD      Z15, (R8)(R10*8)
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      64(R8)(R11*8), Z8
+	VFMADD231PD  Z8, Z10, Z4
+	VMOVUPD      64(R8)(R12*8), Z9
+	VFMADD231PD  Z9, Z12, Z4
+	VMOVUPD      64(R8)(R13*8), Z11
+	VFMADD231PD  Z11, Z14, Z4
+	VMOVUPD      64(R8)(R10*8), Z13
+	VFMADD231PD  Z13, Z16, Z4
+	VSUBPD       Z4, Z5, Z4
+	VMULPD       Z4, Z1, Z1
+	VFMADD231PD  Z10, Z1, Z8
+	VMOVUPD      Z8, 64(R8)(R11*8)
+	VFMADD231PD  Z12, Z1, Z9
+	VMOVUPD      Z9, 64(R8)(R12*8)
+	VFMADD231PD  Z14, Z1, Z11
+	VMOVUPD      Z11, 64(R8)(R13*8)
+	VFMADD231PD  Z16, Z1, Z13
+	VMOVUPD      Z13, 64(R8)(R10*8)
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      128(R8)(R11*8), Z5
+	VFMADD231PD  Z5, Z10, Z4
+	VMOVUPD      128(R8)(R12*8), Z8
+	VFMADD231PD  Z8, Z12, Z4
+	VMOVUPD      128(R8)(R13*8), Z9
+	VFMADD231PD  Z9, Z14, Z4
+	VMOVUPD      128(R8)(R10*8), Z11
+	VFMADD231PD  Z11, Z16, Z4
+	VSUBPD       Z4, Z6, Z4
+	VMULPD       Z4, Z2, Z2
+	VFMADD231PD  Z10, Z2, Z5
+	VMOVUPD      Z5, 128(R8)(R11*8)
+	VFMADD231PD  Z12, Z2, Z8
+	VMOVUPD      Z8, 128(R8)(R12*8)
+	VFMADD231PD  Z14, Z2, Z9
+	VMOVUPD      Z9, 128(R8)(R13*8)
+	VFMADD231PD  Z16, Z2, Z11
+	VMOVUPD      Z11, 128(R8)(R10*8)
+	VXORPD       Z4, Z4, Z4
+	VMOVUPD      192(R8)(R11*8), Z5
+	VFMADD231PD  Z5, Z10, Z4
+	VMOVUPD      192(R8)(R12*8), Z6
+	VFMADD231PD  Z6, Z12, Z4
+	VMOVUPD      192(R8)(R13*8), Z8
+	VFMADD231PD  Z8, Z14, Z4
+	VMOVUPD      192(R8)(R10*8), Z9
+	VFMADD231PD  Z9, Z16, Z4
+	VSUBPD       Z4, Z7, Z4
+	VMULPD       Z4, Z3, Z3
+	VFMADD231PD  Z10, Z3, Z5
+	VMOVUPD      Z5, 192(R8)(R11*8)
+	VFMADD231PD  Z12, Z3, Z6
+	VMOVUPD      Z6, 192(R8)(R12*8)
+	VFMADD231PD  Z14, Z3, Z8
+	VMOVUPD      Z8, 192(R8)(R13*8)
+	VFMADD231PD  Z16, Z3, Z9
+	VMOVUPD      Z9, 192(R8)(R10*8)
+
+l730:
+	CMPL        12(DX), $0x00
+	JEQ         l736
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z4
+	VMOVUPD     (CX)(R8*8), Z5
+	VANDPD      Z4, Z0, Z6
+	VFMADD231PD (CX)(R9*8), Z6, Z5
+	VMOVUPD     Z5, (CX)(R8*8)
+	VMOVUPD     64(CX)(R8*8), Z5
+	VANDPD      Z4, Z1, Z6
+	VFMADD231PD 64(CX)(R9*8), Z6, Z5
+	VMOVUPD     Z5, 64(CX)(R8*8)
+	VMOVUPD     128(CX)(R8*8), Z5
+	VANDPD      Z4, Z2, Z6
+	VFMADD231PD 128(CX)(R9*8), Z6, Z5
+	VMOVUPD     Z5, 128(CX)(R8*8)
+	VMOVUPD     192(CX)(R8*8), Z5
+	VANDPD      Z4, Z3, Z4
+	VFMADD231PD 192(CX)(R9*8), Z4, Z5
+	VMOVUPD     Z5, 192(CX)(R8*8)
+
+l736:
+	MOVL   20(DX), R8
+	IMUL3Q $0x1c, R8, R8
+	ADDQ   R8, DX
+
+l731:
+	JMP l660
+
+l709:
+	CMPQ R8, $0x1e
+	JGE  l737
 	CMPQ R8, $0x1d
-	JGE  l602
-	CMPQ R8, $0x1c
-	JGE  l603
+	JGE  l738
 	MOVQ 128(AX), R8
 	MOVQ 152(AX), R9
 	MOVL 4(DX), R10
 	LEAQ (CX)(R10*8), R10
 
-l604:
+l739:
 	MOVL            (BX), R11
 	IMULQ           152(AX), R11
 	VBROADCASTF64X4 (R8)(R11*8), Z4
@@ -10644,10 +14504,10 @@ l604:
 	ADDQ            $0x20, R8
 	ADDQ            $0x00000400, R10
 	SUBQ            $0x04, R9
-	JGT             l604
-	JMP             l536
+	JGT             l739
+	JMP             l660
 
-l603:
+l738:
 	MOVL 8(DX), R8
 	LEAQ (CX)(R8*8), R8
 	MOVL 20(DX), R9
@@ -10657,7 +14517,7 @@ l603:
 	MOVL 4(DX), R11
 	LEAQ (CX)(R11*8), R11
 
-l605:
+l740:
 	MOVL            (R8), R12
 	VBROADCASTF64X4 (R9)(R12*8), Z4
 	MOVL            16(R8), R12
@@ -10773,12 +14633,12 @@ l605:
 	ADDQ            $0x20, R9
 	ADDQ            $0x00000400, R11
 	SUBQ            $0x04, R10
-	JGT             l605
-	JMP             l536
+	JGT             l740
+	JMP             l660
 
-l602:
-	CMPQ   R8, $0x1e
-	JGE    l606
+l737:
+	CMPQ   R8, $0x1f
+	JGE    l741
 	MOVL   4(DX), R8
 	LEAQ   (CX)(R8*8), R8
 	MOVL   8(DX), R9
@@ -10792,14 +14652,14 @@ l602:
 	MOVL   16(DX), R12
 	LEAQ   (R10)(R12*4), R10
 	MOVQ   32(AX), R13
-	MOVQ   R13, 8(SP)
+	MOVQ   R13, 16(SP)
 	CMPQ   96(AX), $0x00
-	JEQ    l607
+	JEQ    l742
 	VMOVSD 96(AX), X4
 	CMPQ   40(AX), $0x01
-	JNE    l609
+	JNE    l744
 
-l610:
+l745:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -10823,15 +14683,15 @@ l610:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l610
-	JMP         l608
+	SUBQ        $0x04, 16(SP)
+	JGT         l745
+	JMP         l743
 
-l609:
+l744:
 	CMPQ 40(AX), $0x02
-	JNE  l611
+	JNE  l746
 
-l612:
+l747:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -10863,15 +14723,15 @@ l612:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l612
-	JMP         l608
+	SUBQ        $0x04, 16(SP)
+	JGT         l747
+	JMP         l743
 
-l611:
+l746:
 	CMPQ 40(AX), $0x03
-	JNE  l613
+	JNE  l748
 
-l614:
+l749:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -10911,15 +14771,15 @@ l614:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l614
-	JMP         l608
+	SUBQ        $0x04, 16(SP)
+	JGT         l749
+	JMP         l743
 
-l613:
+l748:
 	CMPQ 40(AX), $0x04
-	JNE  l615
+	JNE  l750
 
-l616:
+l751:
 	VXORPD      X5, X5, X5
 	VXORPD      X6, X6, X6
 	VXORPD      X7, X7, X7
@@ -10967,28 +14827,28 @@ l616:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l616
-	JMP         l608
+	SUBQ        $0x04, 16(SP)
+	JGT         l751
+	JMP         l743
 
-l615:
-l607:
+l750:
+l742:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
-	MOVQ R10, 16(SP)
-	MOVQ R13, 24(SP)
+	MOVQ R10, 24(SP)
+	MOVQ R13, 32(SP)
 
-l617:
+l752:
 	VXORPD X4, X4, X4
 	VXORPD X5, X5, X5
 	VXORPD X6, X6, X6
 	VXORPD X7, X7, X7
-	MOVQ   16(SP), R10
-	MOVQ   24(SP), R13
+	MOVQ   24(SP), R10
+	MOVQ   32(SP), R13
 	MOVQ   40(AX), R12
-	MOVQ   R12, 32(SP)
+	MOVQ   R12, 40(SP)
 
-l618:
+l753:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X8
 	MOVL        (R10)(R12*4), R12
@@ -11007,8 +14867,8 @@ l618:
 	VFMADD231SD 24(R8)(R12*8), X8, X7
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
-	DECQ        32(SP)
-	JNZ         l618
+	DECQ        40(SP)
+	JNZ         l753
 	VMOVSD      X4, (R11)
 	VMOVSD      X5, 8(R11)
 	VMOVSD      X6, 16(R11)
@@ -11016,13 +14876,15 @@ l618:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 8(SP)
-	JGT         l617
+	SUBQ        $0x04, 16(SP)
+	JGT         l752
 
-l608:
-	JMP l536
+l743:
+	JMP l660
 
-l606:
+l741:
+	CMPQ        R8, $0x20
+	JGE         l754
 	MOVL        4(DX), R8
 	LEAQ        (CX)(R8*8), R8
 	MOVL        8(DX), R9
@@ -11032,7 +14894,7 @@ l606:
 	MOVQ        48(AX), R10
 	XORL        R12, R12
 	CMPL        12(DX), $0x00
-	JEQ         l619
+	JEQ         l755
 	MOVL        12(DX), R11
 	MOVL        16(DX), R13
 	VMOVUPD     x7fffffffffffffff<>+0(SB), Z4
@@ -11053,21 +14915,21 @@ l606:
 	VFMADD231PD 192(CX)(R13*8), Z4, Z5
 	VMOVUPD     Z5, 192(CX)(R11*8)
 
-l619:
+l755:
 	VMOVUPD Z0, 256(CX)
 	VMOVUPD Z1, 320(CX)
 	VMOVUPD Z2, 384(CX)
 	VMOVUPD Z3, 448(CX)
 	LEAQ    256(CX), R11
 	MOVQ    32(AX), R13
-	MOVQ    R13, 40(SP)
+	MOVQ    R13, 48(SP)
 	CMPQ    96(AX), $0x00
-	JEQ     l620
+	JEQ     l756
 	VMOVSD  96(AX), X4
 	CMPQ    40(AX), $0x01
-	JNE     l622
+	JNE     l758
 
-l623:
+l759:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -11095,15 +14957,15 @@ l623:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l623
-	JMP         l621
+	SUBQ        $0x04, 48(SP)
+	JGT         l759
+	JMP         l757
 
-l622:
+l758:
 	CMPQ 40(AX), $0x02
-	JNE  l624
+	JNE  l760
 
-l625:
+l761:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -11147,15 +15009,15 @@ l625:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l625
-	JMP         l621
+	SUBQ        $0x04, 48(SP)
+	JGT         l761
+	JMP         l757
 
-l624:
+l760:
 	CMPQ 40(AX), $0x03
-	JNE  l626
+	JNE  l762
 
-l627:
+l763:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -11215,15 +15077,15 @@ l627:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l627
-	JMP         l621
+	SUBQ        $0x04, 48(SP)
+	JGT         l763
+	JMP         l757
 
-l626:
+l762:
 	CMPQ 40(AX), $0x04
-	JNE  l628
+	JNE  l764
 
-l629:
+l765:
 	VMOVSD      (R11), X5
 	VMOVSD      8(R11), X6
 	VMOVSD      16(R11), X7
@@ -11299,28 +15161,28 @@ l629:
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l629
-	JMP         l621
+	SUBQ        $0x04, 48(SP)
+	JGT         l765
+	JMP         l757
 
-l628:
-l620:
+l764:
+l756:
 	MOVQ 72(AX), R13
 	LEAQ (R13)(R12*8), R13
-	MOVQ R10, 48(SP)
-	MOVQ R13, 56(SP)
+	MOVQ R10, 56(SP)
+	MOVQ R13, 64(SP)
 
-l630:
+l766:
 	VMOVSD (R11), X4
 	VMOVSD 8(R11), X5
 	VMOVSD 16(R11), X6
 	VMOVSD 24(R11), X7
-	MOVQ   48(SP), R10
-	MOVQ   56(SP), R13
+	MOVQ   56(SP), R10
+	MOVQ   64(SP), R13
 	MOVQ   40(AX), R12
-	MOVQ   R12, 64(SP)
+	MOVQ   R12, 72(SP)
 
-l631:
+l767:
 	MOVL        (R9), R12
 	VMOVSD      (R13)(R12*8), X8
 	MOVL        (R10)(R12*4), R12
@@ -11347,25 +15209,515 @@ l631:
 	VMOVSD      X9, 24(R8)(R12*8)
 	ADDQ        $0x04, R10
 	ADDQ        $0x08, R13
-	DECQ        64(SP)
-	JNZ         l631
+	DECQ        72(SP)
+	JNZ         l767
 	ADDQ        $0x20, R8
 	ADDQ        $0x20, R9
 	ADDQ        $0x20, R11
-	SUBQ        $0x04, 40(SP)
-	JGT         l630
+	SUBQ        $0x04, 48(SP)
+	JGT         l766
 
-l621:
-	JMP l536
+l757:
+	JMP l660
 
-l533:
+l754:
+	CMPB    (SP), $0x00
+	JEQ     l769
+	CMPQ    40(AX), $0x01
+	JNE     l770
+	VMOVUPD Z0, 256(CX)
+	VMOVUPD Z1, 320(CX)
+	VMOVUPD Z2, 384(CX)
+	VMOVUPD Z3, 448(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l771
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    256(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 80(SP)
+	VMOVSD  96(AX), X0
+
+l772:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      512(R9), X1, X1
+	VADDSD      256(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X3
+	VFMADD231SD X3, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        80(SP)
+	JNZ         l772
+	JMP         l768
+
+l771:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   256(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 88(SP)
+	VMOVSD 96(AX), X0
+
+l773:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X1, X0
+	VMULSD      512(R9), X0, X0
+	VADDSD      256(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVLQZX     (R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X3
+	VFMADD231SD X3, X2, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X3
+	VMOVSD      X3, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        88(SP)
+	JNZ         l773
+	JMP         l768
+
+l770:
+	CMPQ    40(AX), $0x02
+	JNE     l774
+	VMOVUPD Z0, 256(CX)
+	VMOVUPD Z1, 320(CX)
+	VMOVUPD Z2, 384(CX)
+	VMOVUPD Z3, 448(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l775
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    256(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 96(SP)
+	VMOVSD  96(AX), X0
+
+l776:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      512(R9), X1, X1
+	VADDSD      256(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X4
+	VFMADD231SD X4, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        96(SP)
+	JNZ         l776
+	JMP         l768
+
+l775:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   256(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 104(SP)
+	VMOVSD 96(AX), X0
+
+l777:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X1, X0
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X2, X0
+	VMULSD      512(R9), X0, X0
+	VADDSD      256(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X4
+	VFMADD231SD X4, X2, X1
+	MOVLQZX     4(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X5
+	VFMADD231SD X5, X3, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X4
+	VMOVSD      X4, (R8)(R13*8)
+	VFMADD231SD X3, X0, X5
+	VMOVSD      X5, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        104(SP)
+	JNZ         l777
+	JMP         l768
+
+l774:
+	CMPQ    40(AX), $0x03
+	JNE     l778
+	VMOVUPD Z0, 256(CX)
+	VMOVUPD Z1, 320(CX)
+	VMOVUPD Z2, 384(CX)
+	VMOVUPD Z3, 448(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l779
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    256(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 112(SP)
+	VMOVSD  96(AX), X0
+
+l780:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      512(R9), X1, X1
+	VADDSD      256(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X4
+	VFMADD231SD X4, X0, X2
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X5
+	VFMADD231SD X5, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R14*8)
+	VFMADD231SD X0, X1, X5
+	VMOVSD      X5, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        112(SP)
+	JNZ         l780
+	JMP         l768
+
+l779:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   256(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 120(SP)
+	VMOVSD 96(AX), X0
+
+l781:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X3
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X4
+	VFMADD231SD X4, X1, X0
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X2, X0
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X3, X0
+	VMULSD      512(R9), X0, X0
+	VADDSD      256(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X4
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X5
+	VFMADD231SD X5, X2, X1
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X6
+	VFMADD231SD X6, X3, X1
+	MOVLQZX     8(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X7
+	VFMADD231SD X7, X4, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X5
+	VMOVSD      X5, (R8)(R13*8)
+	VFMADD231SD X3, X0, X6
+	VMOVSD      X6, (R8)(R14*8)
+	VFMADD231SD X4, X0, X7
+	VMOVSD      X7, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        120(SP)
+	JNZ         l781
+	JMP         l768
+
+l778:
+	VMOVUPD Z0, 256(CX)
+	VMOVUPD Z1, 320(CX)
+	VMOVUPD Z2, 384(CX)
+	VMOVUPD Z3, 448(CX)
+	CMPQ    96(AX), $0x00
+	JEQ     l783
+	MOVL    4(DX), R8
+	LEAQ    (CX)(R8*8), R8
+	MOVL    8(DX), R9
+	LEAQ    (CX)(R9*8), R9
+	MOVQ    48(AX), R10
+	LEAQ    256(CX), R11
+	MOVQ    32(AX), R12
+	MOVQ    R12, 128(SP)
+	VMOVSD  96(AX), X0
+
+l784:
+	MOVL        4(R9), R12
+	VXORPD      X1, X1, X1
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X2
+	VFMADD231SD X2, X0, X1
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X2
+	VFMADD231SD X2, X0, X1
+	VMULSD      512(R9), X1, X1
+	VADDSD      256(R9), X1, X1
+	MOVL        (R9), R12
+	VXORPD      X2, X2, X2
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X3
+	VFMADD231SD X3, X0, X2
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X4
+	VFMADD231SD X4, X0, X2
+	MOVLQZX     8(R10)(R12*4), R15
+	VMOVSD      (R8)(R15*8), X5
+	VFMADD231SD X5, X0, X2
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X6
+	VFMADD231SD X6, X0, X2
+	VSUBSD      X2, X1, X1
+	VMULSD      (R11), X1, X1
+	VMOVSD      X1, (R11)
+	VFMADD231SD X0, X1, X3
+	VMOVSD      X3, (R8)(R13*8)
+	VFMADD231SD X0, X1, X4
+	VMOVSD      X4, (R8)(R14*8)
+	VFMADD231SD X0, X1, X5
+	VMOVSD      X5, (R8)(R15*8)
+	VFMADD231SD X0, X1, X6
+	VMOVSD      X6, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        128(SP)
+	JNZ         l784
+	JMP         l768
+
+l783:
+	MOVL   4(DX), R8
+	LEAQ   (CX)(R8*8), R8
+	MOVL   8(DX), R9
+	LEAQ   (CX)(R9*8), R9
+	MOVQ   48(AX), R10
+	LEAQ   256(CX), R11
+	MOVQ   32(AX), R12
+	MOVQ   R12, 136(SP)
+	VMOVSD 96(AX), X0
+
+l785:
+	MOVL        4(R9), R12
+	VXORPD      X0, X0, X0
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X1
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      24(R13)(R12*8), X4
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X5
+	VFMADD231SD X5, X1, X0
+	MOVLQZX     4(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X2, X0
+	MOVLQZX     8(R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X1
+	VFMADD231SD X1, X3, X0
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X1
+	VFMADD231SD X1, X4, X0
+	VMULSD      512(R9), X0, X0
+	VADDSD      256(R9), X0, X0
+	MOVL        (R9), R12
+	VXORPD      X1, X1, X1
+	MOVQ        72(AX), R13
+	VMOVSD      (R13)(R12*8), X2
+	MOVQ        72(AX), R13
+	VMOVSD      8(R13)(R12*8), X3
+	MOVQ        72(AX), R13
+	VMOVSD      16(R13)(R12*8), X4
+	MOVQ        72(AX), R13
+	VMOVSD      24(R13)(R12*8), X5
+	MOVLQZX     (R10)(R12*4), R13
+	VMOVSD      (R8)(R13*8), X6
+	VFMADD231SD X6, X2, X1
+	MOVLQZX     4(R10)(R12*4), R14
+	VMOVSD      (R8)(R14*8), X7
+	VFMADD231SD X7, X3, X1
+	MOVLQZX     8(R10)(R12*4), R15
+	VMOVSD      (R8)(R15*8), X8
+	VFMADD231SD X8, X4, X1
+	MOVLQZX     12(R10)(R12*4), R12
+	VMOVSD      (R8)(R12*8), X9
+	VFMADD231SD X9, X5, X1
+	VSUBSD      X1, X0, X0
+	VMULSD      (R11), X0, X0
+	VMOVSD      X0, (R11)
+	VFMADD231SD X2, X0, X6
+	VMOVSD      X6, (R8)(R13*8)
+	VFMADD231SD X3, X0, X7
+	VMOVSD      X7, (R8)(R14*8)
+	VFMADD231SD X4, X0, X8
+	VMOVSD      X8, (R8)(R15*8)
+	VFMADD231SD X5, X0, X9
+	VMOVSD      X9, (R8)(R12*8)
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R11
+	DECQ        136(SP)
+	JNZ         l785
+
+l768:
+	VMOVUPD     256(CX), Z0
+	VMOVUPD     320(CX), Z1
+	VMOVUPD     384(CX), Z2
+	VMOVUPD     448(CX), Z3
+	CMPL        12(DX), $0x00
+	JEQ         l786
+	MOVL        12(DX), R8
+	MOVL        16(DX), R9
+	VMOVUPD     x7fffffffffffffff<>+0(SB), Z4
+	VMOVUPD     (CX)(R8*8), Z5
+	VANDPD      Z4, Z0, Z6
+	VFMADD231PD (CX)(R9*8), Z6, Z5
+	VMOVUPD     Z5, (CX)(R8*8)
+	VMOVUPD     64(CX)(R8*8), Z5
+	VANDPD      Z4, Z1, Z6
+	VFMADD231PD 64(CX)(R9*8), Z6, Z5
+	VMOVUPD     Z5, 64(CX)(R8*8)
+	VMOVUPD     128(CX)(R8*8), Z5
+	VANDPD      Z4, Z2, Z6
+	VFMADD231PD 128(CX)(R9*8), Z6, Z5
+	VMOVUPD     Z5, 128(CX)(R8*8)
+	VMOVUPD     192(CX)(R8*8), Z5
+	VANDPD      Z4, Z3, Z4
+	VFMADD231PD 192(CX)(R9*8), Z4, Z5
+	VMOVUPD     Z5, 192(CX)(R8*8)
+
+l786:
+	MOVL   20(DX), R8
+	IMUL3Q $0x1c, R8, R8
+	ADDQ   R8, DX
+
+l769:
+	JMP l660
+
+l657:
 	MOVB $0x02, alarm+72(FP)
-	JMP  l534
+	JMP  l658
 
-l532:
+l656:
 	MOVB $0x01, alarm+72(FP)
 
-l534:
+l658:
 	VMOVUPD Z0, 256(CX)
 	VMOVUPD Z1, 320(CX)
 	VMOVUPD Z2, 384(CX)
@@ -11388,9 +15740,9 @@ TEXT ·dotAVX512(SB), NOSPLIT, $0-56
 	XORL   BX, BX
 	LEAQ   -256(DX), SI
 	CMPQ   BX, SI
-	JGT    l633
+	JGT    l788
 
-l632:
+l787:
 	VMOVUPD     (AX)(BX*1), Z4
 	VFMADD231PD (CX)(BX*1), Z4, Z0
 	VMOVUPD     64(AX)(BX*1), Z4
@@ -11401,23 +15753,23 @@ l632:
 	VFMADD231PD 192(CX)(BX*1), Z4, Z3
 	ADDQ        $0x00000100, BX
 	CMPQ        BX, SI
-	JLE         l632
+	JLE         l787
 
-l633:
+l788:
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l635
+	JGT  l790
 
-l634:
+l789:
 	VMOVUPD     (AX)(BX*1), Z4
 	VFMADD231PD (CX)(BX*1), Z4, Z0
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         l634
+	JLE         l789
 
-l635:
+l790:
 	SUBQ        BX, DX
-	JLE         l636
+	JLE         l791
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Z4
@@ -11426,7 +15778,7 @@ l635:
 	VMOVUPD.Z   (AX)(BX*1), K1, Z5
 	VFMADD231PD Z4, Z5, Z0
 
-l636:
+l791:
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -11455,9 +15807,9 @@ TEXT ·axpySquaresAVX512(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -256(DX), SI
 	CMPQ         BX, SI
-	JGT          l638
+	JGT          l793
 
-l637:
+l792:
 	VMOVUPD     (CX)(BX*1), Z5
 	VFMADD231PD (AX)(BX*1), Z0, Z5
 	VMOVUPD     Z5, (CX)(BX*1)
@@ -11476,25 +15828,25 @@ l637:
 	VFMADD231PD Z5, Z5, Z4
 	ADDQ        $0x00000100, BX
 	CMPQ        BX, SI
-	JLE         l637
+	JLE         l792
 
-l638:
+l793:
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l640
+	JGT  l795
 
-l639:
+l794:
 	VMOVUPD     (CX)(BX*1), Z5
 	VFMADD231PD (AX)(BX*1), Z0, Z5
 	VMOVUPD     Z5, (CX)(BX*1)
 	VFMADD231PD Z5, Z5, Z1
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         l639
+	JLE         l794
 
-l640:
+l795:
 	SUBQ        BX, DX
-	JLE         l641
+	JLE         l796
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Z5
@@ -11505,7 +15857,7 @@ l640:
 	VMOVUPD     Z5, K1, (CX)(BX*1)
 	VFMADD231PD Z5, Z5, Z1
 
-l641:
+l796:
 	VADDPD        Z2, Z1, Z0
 	VADDPD        Z4, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -11531,9 +15883,9 @@ TEXT ·axpbyAVX512(SB), NOSPLIT, $0-64
 	XORL         BX, BX
 	LEAQ         -256(DX), SI
 	CMPQ         BX, SI
-	JGT          l643
+	JGT          l798
 
-l642:
+l797:
 	VMULPD      (CX)(BX*1), Z1, Z2
 	VFMADD231PD (AX)(BX*1), Z0, Z2
 	VMOVUPD     Z2, (CX)(BX*1)
@@ -11548,24 +15900,24 @@ l642:
 	VMOVUPD     Z2, 192(CX)(BX*1)
 	ADDQ        $0x00000100, BX
 	CMPQ        BX, SI
-	JLE         l642
+	JLE         l797
 
-l643:
+l798:
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l645
+	JGT  l800
 
-l644:
+l799:
 	VMULPD      (CX)(BX*1), Z1, Z2
 	VFMADD231PD (AX)(BX*1), Z0, Z2
 	VMOVUPD     Z2, (CX)(BX*1)
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         l644
+	JLE         l799
 
-l645:
+l800:
 	SUBQ        BX, DX
-	JLE         l646
+	JLE         l801
 	LEAQ        window<>+64(SB), SI
 	SUBQ        DX, SI
 	VMOVUPD     (SI), Z2
@@ -11576,7 +15928,7 @@ l645:
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPD     Z1, K1, (CX)(BX*1)
 
-l646:
+l801:
 	VZEROUPPER
 	RET
 
@@ -11590,9 +15942,9 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-32
 	XORL         DX, DX
 	LEAQ         -256(CX), BX
 	CMPQ         DX, BX
-	JGT          l648
+	JGT          l803
 
-l647:
+l802:
 	VMULPD  (AX)(DX*1), Z0, Z1
 	VMOVUPD Z1, (AX)(DX*1)
 	VMULPD  64(AX)(DX*1), Z0, Z1
@@ -11603,23 +15955,23 @@ l647:
 	VMOVUPD Z1, 192(AX)(DX*1)
 	ADDQ    $0x00000100, DX
 	CMPQ    DX, BX
-	JLE     l647
+	JLE     l802
 
-l648:
+l803:
 	LEAQ -64(CX), BX
 	CMPQ DX, BX
-	JGT  l650
+	JGT  l805
 
-l649:
+l804:
 	VMULPD  (AX)(DX*1), Z0, Z1
 	VMOVUPD Z1, (AX)(DX*1)
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, BX
-	JLE     l649
+	JLE     l804
 
-l650:
+l805:
 	SUBQ      DX, CX
-	JLE       l651
+	JLE       l806
 	LEAQ      window<>+64(SB), BX
 	SUBQ      CX, BX
 	VMOVUPD   (BX), Z1
@@ -11628,7 +15980,7 @@ l650:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (AX)(DX*1)
 
-l651:
+l806:
 	VZEROUPPER
 	RET
 
@@ -11649,9 +16001,9 @@ TEXT ·maxAbsAVX512(SB), NOSPLIT, $0-32
 	XORL   DX, DX
 	LEAQ   -256(CX), BX
 	CMPQ   DX, BX
-	JGT    l653
+	JGT    l808
 
-l652:
+l807:
 	VMOVUPD (AX)(DX*1), Z8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z8, Z8
 	VMAXPD  Z8, Z0, Z0
@@ -11670,25 +16022,25 @@ l652:
 	VADDPD  Z8, Z7, Z7
 	ADDQ    $0x00000100, DX
 	CMPQ    DX, BX
-	JLE     l652
+	JLE     l807
 
-l653:
+l808:
 	LEAQ -64(CX), BX
 	CMPQ DX, BX
-	JGT  l655
+	JGT  l810
 
-l654:
+l809:
 	VMOVUPD (AX)(DX*1), Z8
 	VANDPD  x7fffffffffffffff<>+0(SB), Z8, Z8
 	VMAXPD  Z8, Z0, Z0
 	VADDPD  Z8, Z4, Z4
 	ADDQ    $0x00000040, DX
 	CMPQ    DX, BX
-	JLE     l654
+	JLE     l809
 
-l655:
+l810:
 	SUBQ      DX, CX
-	JLE       l656
+	JLE       l811
 	LEAQ      window<>+64(SB), BX
 	SUBQ      CX, BX
 	VMOVUPD   (BX), Z8
@@ -11698,7 +16050,7 @@ l655:
 	VMAXPD    Z8, Z0, Z0
 	VADDPD    Z8, Z4, Z4
 
-l656:
+l811:
 	VMAXPD        Z1, Z0, Z0
 	VMAXPD        Z3, Z2, Z1
 	VMAXPD        Z1, Z0, Z0
@@ -11733,9 +16085,9 @@ TEXT ·orderAVX512(SB), NOSPLIT, $0-48
 	XORL BX, BX
 	LEAQ -64(DX), SI
 	CMPQ BX, SI
-	JGT  l658
+	JGT  l813
 
-l657:
+l812:
 	VMOVUPD (AX)(BX*1), Z0
 	VMOVUPD (CX)(BX*1), Z1
 	VMINPD  Z0, Z1, Z2
@@ -11744,11 +16096,11 @@ l657:
 	VMOVUPD Z0, (CX)(BX*1)
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
-	JLE     l657
+	JLE     l812
 
-l658:
+l813:
 	SUBQ      BX, DX
-	JLE       l659
+	JLE       l814
 	LEAQ      window<>+64(SB), SI
 	SUBQ      DX, SI
 	VMOVUPD   (SI), Z0
@@ -11760,7 +16112,7 @@ l658:
 	VMAXPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(BX*1)
 
-l659:
+l814:
 	VZEROUPPER
 	RET
 
@@ -11784,9 +16136,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-136
 	XORL         DI, DI
 	LEAQ         -64(SI), R8
 	CMPQ         DI, R8
-	JGT          l661
+	JGT          l816
 
-l660:
+l815:
 	VMOVUPD     (DX)(DI*1), Z7
 	VMULPD      (AX)(DI*1), Z0, Z8
 	VFMADD231PD Z7, Z6, Z8
@@ -11803,11 +16155,11 @@ l660:
 	VMOVUPD     Z7, (BX)(DI*1)
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, R8
-	JLE         l660
+	JLE         l815
 
-l661:
+l816:
 	SUBQ        DI, SI
-	JLE         l662
+	JLE         l817
 	LEAQ        window<>+64(SB), R8
 	SUBQ        SI, R8
 	VMOVUPD     (R8), Z7
@@ -11829,7 +16181,7 @@ l661:
 	VDIVPD      Z1, Z0, Z0
 	VMOVUPD     Z0, K1, (BX)(DI*1)
 
-l662:
+l817:
 	VZEROUPPER
 	RET
 
@@ -11846,9 +16198,9 @@ TEXT ·sumRowsAVX512(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -256(DX), R9
 	CMPQ R8, R9
-	JGT  l664
+	JGT  l819
 
-l663:
+l818:
 	XORL    R10, R10
 	MOVQ    72(AX), R11
 	VMOVUPD (R11)(R8*1), Z0
@@ -11861,9 +16213,9 @@ l663:
 	VXORPD  Z7, Z7, Z7
 	LEAQ    -2(DI), R11
 	CMPQ    R10, R11
-	JGT     l666
+	JGT     l821
 
-l665:
+l820:
 	MOVLQSX      (SI)(R10*4), R12
 	IMULQ        DX, R12
 	ADDQ         CX, R12
@@ -11882,12 +16234,12 @@ l665:
 	VFMADD231PD  192(R12)(R8*1), Z8, Z7
 	ADDQ         $0x00000002, R10
 	CMPQ         R10, R11
-	JLE          l665
+	JLE          l820
 
-l666:
+l821:
 	MOVQ         DI, R11
 	SUBQ         R10, R11
-	JLE          l667
+	JLE          l822
 	MOVLQSX      (SI)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -11897,7 +16249,7 @@ l666:
 	VFMADD231PD  128(R11)(R8*1), Z8, Z2
 	VFMADD231PD  192(R11)(R8*1), Z8, Z3
 
-l667:
+l822:
 	MOVQ    (AX), R10
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD Z0, (R10)(R8*1)
@@ -11909,14 +16261,14 @@ l667:
 	VMOVUPD Z0, 192(R10)(R8*1)
 	ADDQ    $0x00000100, R8
 	CMPQ    R8, R9
-	JLE     l663
+	JLE     l818
 
-l664:
+l819:
 	MOVQ      DX, R9
 	SUBQ      R8, R9
-	JLE       l668
+	JLE       l823
 	CMPQ      R9, $0x00000040
-	JGT       l670
+	JGT       l825
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -11927,9 +16279,9 @@ l664:
 	VXORPD    Z1, Z1, Z1
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l672
+	JGT       l827
 
-l671:
+l826:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -11944,11 +16296,11 @@ l671:
 	VFMADD231PD  Z3, Z2, Z1
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l671
+	JLE          l826
 
-l672:
+l827:
 	SUBQ         R9, DI
-	JLE          l673
+	JLE          l828
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -11956,16 +16308,16 @@ l672:
 	VMOVUPD.Z    (SI)(R8*1), K1, Z3
 	VFMADD231PD  Z3, Z2, Z0
 
-l673:
+l828:
 	MOVQ    (AX), AX
 	VADDPD  Z1, Z0, Z0
 	VMOVUPD Z0, K1, (AX)(R8*1)
-	JMP     l669
+	JMP     l824
 
-l670:
+l825:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l674
+	JGT       l829
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -11978,9 +16330,9 @@ l670:
 	VXORPD    Z3, Z3, Z3
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l676
+	JGT       l831
 
-l675:
+l830:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -11997,11 +16349,11 @@ l675:
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l675
+	JLE          l830
 
-l676:
+l831:
 	SUBQ         R9, DI
-	JLE          l677
+	JLE          l832
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -12010,18 +16362,18 @@ l676:
 	VMOVUPD.Z    64(SI)(R8*1), K1, Z5
 	VFMADD231PD  Z5, Z4, Z1
 
-l677:
+l832:
 	MOVQ    (AX), AX
 	VADDPD  Z2, Z0, Z0
 	VMOVUPD Z0, (AX)(R8*1)
 	VADDPD  Z3, Z1, Z0
 	VMOVUPD Z0, K1, 64(AX)(R8*1)
-	JMP     l669
+	JMP     l824
 
-l674:
+l829:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l678
+	JGT       l833
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -12036,9 +16388,9 @@ l674:
 	VXORPD    Z5, Z5, Z5
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l680
+	JGT       l835
 
-l679:
+l834:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -12057,11 +16409,11 @@ l679:
 	VFMADD231PD  Z7, Z6, Z5
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l679
+	JLE          l834
 
-l680:
+l835:
 	SUBQ         R9, DI
-	JLE          l681
+	JLE          l836
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -12071,7 +16423,7 @@ l680:
 	VMOVUPD.Z    128(SI)(R8*1), K1, Z7
 	VFMADD231PD  Z7, Z6, Z2
 
-l681:
+l836:
 	MOVQ    (AX), AX
 	VADDPD  Z3, Z0, Z0
 	VMOVUPD Z0, (AX)(R8*1)
@@ -12079,12 +16431,12 @@ l681:
 	VMOVUPD Z0, 64(AX)(R8*1)
 	VADDPD  Z5, Z2, Z0
 	VMOVUPD Z0, K1, 128(AX)(R8*1)
-	JMP     l669
+	JMP     l824
 
-l678:
+l833:
 	SUBQ      $0x00000040, R9
 	CMPQ      R9, $0x00000040
-	JGT       l682
+	JGT       l837
 	LEAQ      window<>+64(SB), R10
 	SUBQ      R9, R10
 	VMOVUPD   (R10), Z0
@@ -12101,9 +16453,9 @@ l678:
 	VXORPD    Z7, Z7, Z7
 	LEAQ      -2(DI), R10
 	CMPQ      R9, R10
-	JGT       l684
+	JGT       l839
 
-l683:
+l838:
 	MOVLQSX      (SI)(R9*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -12124,11 +16476,11 @@ l683:
 	VFMADD231PD  Z9, Z8, Z7
 	ADDQ         $0x00000002, R9
 	CMPQ         R9, R10
-	JLE          l683
+	JLE          l838
 
-l684:
+l839:
 	SUBQ         R9, DI
-	JLE          l685
+	JLE          l840
 	MOVLQSX      (SI)(R9*4), SI
 	IMULQ        DX, SI
 	ADDQ         CX, SI
@@ -12139,7 +16491,7 @@ l684:
 	VMOVUPD.Z    192(SI)(R8*1), K1, Z9
 	VFMADD231PD  Z9, Z8, Z3
 
-l685:
+l840:
 	MOVQ    (AX), AX
 	VADDPD  Z4, Z0, Z0
 	VMOVUPD Z0, (AX)(R8*1)
@@ -12149,13 +16501,13 @@ l685:
 	VMOVUPD Z0, 128(AX)(R8*1)
 	VADDPD  Z7, Z3, Z0
 	VMOVUPD Z0, K1, 192(AX)(R8*1)
-	JMP     l669
+	JMP     l824
 
-l682:
+l837:
 	SUBQ $0x00000040, R9
 
-l669:
-l668:
+l824:
+l823:
 	VZEROUPPER
 	RET
 
@@ -12174,9 +16526,9 @@ TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-8
 	XORL R8, R8
 	LEAQ -64(AX), R9
 	CMPQ R8, R9
-	JGT  l687
+	JGT  l842
 
-l686:
+l841:
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -12188,9 +16540,9 @@ l686:
 	XORL   R10, R10
 	LEAQ   -64(BX), R11
 	CMPQ   R10, R11
-	JGT    l689
+	JGT    l844
 
-l688:
+l843:
 	VMOVUPD     (DX)(R10*1), Z8
 	MOVQ        CX, R12
 	VFMADD231PD (R12)(R10*1), Z8, Z0
@@ -12211,12 +16563,12 @@ l688:
 	ADDQ        BX, R12
 	ADDQ        $0x00000040, R10
 	CMPQ        R10, R11
-	JLE         l688
+	JLE         l843
 
-l689:
+l844:
 	MOVQ        BX, R11
 	SUBQ        R10, R11
-	JLE         l690
+	JLE         l845
 	LEAQ        window<>+64(SB), R12
 	SUBQ        R11, R12
 	VMOVUPD     (R12), Z8
@@ -12248,7 +16600,7 @@ l689:
 	VFMADD231PD Z9, Z8, Z7
 	ADDQ        BX, R11
 
-l690:
+l845:
 	LEAQ       (CX)(BX*8), CX
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
@@ -12275,33 +16627,33 @@ l690:
 	VMOVUPD    Z0, (SI)(R8*1)
 	ADDQ       $0x00000040, R8
 	CMPQ       R8, R9
-	JLE        l686
+	JLE        l841
 
-l687:
+l842:
 	LEAQ -8(AX), AX
 	CMPQ R8, AX
-	JGT  l692
+	JGT  l847
 
-l691:
+l846:
 	VXORPD Z0, Z0, Z0
 	XORL   R9, R9
 	LEAQ   -64(BX), R10
 	CMPQ   R9, R10
-	JGT    l694
+	JGT    l849
 
-l693:
+l848:
 	VMOVUPD     (DX)(R9*1), Z1
 	MOVQ        CX, R11
 	VFMADD231PD (R11)(R9*1), Z1, Z0
 	ADDQ        BX, R11
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R10
-	JLE         l693
+	JLE         l848
 
-l694:
+l849:
 	MOVQ        BX, R10
 	SUBQ        R9, R10
-	JLE         l695
+	JLE         l850
 	LEAQ        window<>+64(SB), R11
 	SUBQ        R10, R11
 	VMOVUPD     (R11), Z1
@@ -12312,7 +16664,7 @@ l694:
 	VFMADD231PD Z2, Z1, Z0
 	ADDQ        BX, R10
 
-l695:
+l850:
 	LEAQ          (CX)(BX*1), CX
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
@@ -12324,9 +16676,9 @@ l695:
 	VMOVSD        X0, (SI)(R8*1)
 	ADDQ          $0x00000008, R8
 	CMPQ          R8, AX
-	JLE           l691
+	JLE           l846
 
-l692:
+l847:
 	VZEROUPPER
 	RET
 
@@ -12339,22 +16691,22 @@ TEXT ·addOuterAVX512(SB), NOSPLIT, $0-16
 	VXORPD Z3, Z3, Z3
 	MOVQ   op+0(FP), AX
 
-l696:
+l851:
 	MOVQ 32(AX), CX
 	SHLQ $0x03, CX
 	MOVQ 104(AX), DX
 	XORL BX, BX
 	LEAQ -256(CX), SI
 	CMPQ BX, SI
-	JGT  l698
+	JGT  l853
 
-l697:
+l852:
 	XORL DI, DI
 	LEAQ -4(DX), R8
 	CMPQ DI, R8
-	JGT  l700
+	JGT  l855
 
-l699:
+l854:
 	MOVQ    (AX), R9
 	MOVQ    96(AX), R10
 	MOVLQSX (R10)(DI*4), R10
@@ -12393,7 +16745,7 @@ l699:
 	VMOVUPD 192(R10)(BX*1), Z19
 	MOVQ    AX, R9
 
-l701:
+l856:
 	MOVQ         24(R9), R10
 	MOVQ         48(R9), R11
 	VMOVUPD      (R10)(BX*1), Z20
@@ -12422,7 +16774,7 @@ l701:
 	VFMADD231PD  Z23, Z24, Z19
 	MOVQ         120(R9), R9
 	TESTQ        R9, R9
-	JNZ          l701
+	JNZ          l856
 	MOVQ         (AX), R9
 	MOVQ         96(AX), R10
 	MOVLQSX      (R10)(DI*4), R10
@@ -12477,14 +16829,14 @@ l701:
 	VFMADD231PD  Z19, Z19, Z3
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, R8
-	JLE          l699
+	JLE          l854
 
-l700:
+l855:
 	LEAQ -1(DX), R8
 	CMPQ DI, R8
-	JGT  l703
+	JGT  l858
 
-l702:
+l857:
 	MOVQ    (AX), R9
 	MOVQ    96(AX), R10
 	MOVLQSX (R10)(DI*4), R10
@@ -12496,7 +16848,7 @@ l702:
 	VMOVUPD 192(R10)(BX*1), Z7
 	MOVQ    AX, R9
 
-l704:
+l859:
 	MOVQ         24(R9), R10
 	MOVQ         48(R9), R11
 	VMOVUPD      (R10)(BX*1), Z8
@@ -12510,7 +16862,7 @@ l704:
 	VFMADD231PD  Z11, Z12, Z7
 	MOVQ         120(R9), R9
 	TESTQ        R9, R9
-	JNZ          l704
+	JNZ          l859
 	MOVQ         (AX), R9
 	MOVQ         96(AX), R10
 	MOVLQSX      (R10)(DI*4), R10
@@ -12526,19 +16878,19 @@ l704:
 	VFMADD231PD  Z7, Z7, Z3
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, R8
-	JLE          l702
+	JLE          l857
 
-l703:
+l858:
 	ADDQ $0x00000100, BX
 	CMPQ BX, SI
-	JLE  l697
+	JLE  l852
 
-l698:
+l853:
 	MOVQ     CX, SI
 	SUBQ     BX, SI
-	JLE      l705
+	JLE      l860
 	CMPQ     SI, $0x00000040
-	JGT      l707
+	JGT      l862
 	LEAQ     window<>+64(SB), DI
 	SUBQ     SI, DI
 	VMOVUPD  (DI), Z4
@@ -12546,9 +16898,9 @@ l698:
 	XORL     SI, SI
 	LEAQ     -4(DX), DI
 	CMPQ     SI, DI
-	JGT      l709
+	JGT      l864
 
-l708:
+l863:
 	MOVQ      (AX), R8
 	MOVQ      96(AX), R9
 	MOVLQSX   (R9)(SI*4), R9
@@ -12575,7 +16927,7 @@ l708:
 	VMOVUPD.Z (R9)(BX*1), K1, Z7
 	MOVQ      AX, R8
 
-l710:
+l865:
 	MOVQ         24(R8), R9
 	MOVQ         48(R8), R10
 	VMOVUPD.Z    (R9)(BX*1), K1, Z8
@@ -12589,7 +16941,7 @@ l710:
 	VFMADD231PD  Z8, Z9, Z7
 	MOVQ         120(R8), R8
 	TESTQ        R8, R8
-	JNZ          l710
+	JNZ          l865
 	MOVQ         (AX), R8
 	MOVQ         96(AX), R9
 	MOVLQSX      (R9)(SI*4), R9
@@ -12620,14 +16972,14 @@ l710:
 	VFMADD231PD  Z7, Z7, Z0
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, DI
-	JLE          l708
+	JLE          l863
 
-l709:
+l864:
 	LEAQ -1(DX), DX
 	CMPQ SI, DX
-	JGT  l712
+	JGT  l867
 
-l711:
+l866:
 	MOVQ      (AX), DI
 	MOVQ      96(AX), R8
 	MOVLQSX   (R8)(SI*4), R8
@@ -12636,7 +16988,7 @@ l711:
 	VMOVUPD.Z (R8)(BX*1), K1, Z4
 	MOVQ      AX, DI
 
-l713:
+l868:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD.Z    (R8)(BX*1), K1, Z5
@@ -12644,7 +16996,7 @@ l713:
 	VFMADD231PD  Z5, Z6, Z4
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l713
+	JNZ          l868
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -12654,15 +17006,15 @@ l713:
 	VFMADD231PD  Z4, Z4, Z0
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l711
+	JLE          l866
 
-l712:
-	JMP l706
+l867:
+	JMP l861
 
-l707:
+l862:
 	SUBQ     $0x00000040, SI
 	CMPQ     SI, $0x00000040
-	JGT      l714
+	JGT      l869
 	LEAQ     window<>+64(SB), DI
 	SUBQ     SI, DI
 	VMOVUPD  (DI), Z4
@@ -12670,9 +17022,9 @@ l707:
 	XORL     SI, SI
 	LEAQ     -4(DX), DI
 	CMPQ     SI, DI
-	JGT      l716
+	JGT      l871
 
-l715:
+l870:
 	MOVQ      (AX), R8
 	MOVQ      96(AX), R9
 	MOVLQSX   (R9)(SI*4), R9
@@ -12703,7 +17055,7 @@ l715:
 	VMOVUPD.Z 64(R9)(BX*1), K1, Z11
 	MOVQ      AX, R8
 
-l717:
+l872:
 	MOVQ         24(R8), R9
 	MOVQ         48(R8), R10
 	VMOVUPD      (R9)(BX*1), Z12
@@ -12722,7 +17074,7 @@ l717:
 	VFMADD231PD  Z13, Z14, Z11
 	MOVQ         120(R8), R8
 	TESTQ        R8, R8
-	JNZ          l717
+	JNZ          l872
 	MOVQ         (AX), R8
 	MOVQ         96(AX), R9
 	MOVLQSX      (R9)(SI*4), R9
@@ -12761,14 +17113,14 @@ l717:
 	VFMADD231PD  Z11, Z11, Z1
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, DI
-	JLE          l715
+	JLE          l870
 
-l716:
+l871:
 	LEAQ -1(DX), DX
 	CMPQ SI, DX
-	JGT  l719
+	JGT  l874
 
-l718:
+l873:
 	MOVQ      (AX), DI
 	MOVQ      96(AX), R8
 	MOVLQSX   (R8)(SI*4), R8
@@ -12778,7 +17130,7 @@ l718:
 	VMOVUPD.Z 64(R8)(BX*1), K1, Z5
 	MOVQ      AX, DI
 
-l720:
+l875:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD      (R8)(BX*1), Z6
@@ -12788,7 +17140,7 @@ l720:
 	VFMADD231PD  Z7, Z8, Z5
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l720
+	JNZ          l875
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -12800,15 +17152,15 @@ l720:
 	VFMADD231PD  Z5, Z5, Z1
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l718
+	JLE          l873
 
-l719:
-	JMP l706
+l874:
+	JMP l861
 
-l714:
+l869:
 	SUBQ     $0x00000040, SI
 	CMPQ     SI, $0x00000040
-	JGT      l721
+	JGT      l876
 	LEAQ     window<>+64(SB), DI
 	SUBQ     SI, DI
 	VMOVUPD  (DI), Z4
@@ -12816,9 +17168,9 @@ l714:
 	XORL     SI, SI
 	LEAQ     -4(DX), DI
 	CMPQ     SI, DI
-	JGT      l723
+	JGT      l878
 
-l722:
+l877:
 	MOVQ      (AX), R8
 	MOVQ      96(AX), R9
 	MOVLQSX   (R9)(SI*4), R9
@@ -12853,7 +17205,7 @@ l722:
 	VMOVUPD.Z 128(R9)(BX*1), K1, Z15
 	MOVQ      AX, R8
 
-l724:
+l879:
 	MOVQ         24(R8), R9
 	MOVQ         48(R8), R10
 	VMOVUPD      (R9)(BX*1), Z16
@@ -12877,7 +17229,7 @@ l724:
 	VFMADD231PD  Z18, Z19, Z15
 	MOVQ         120(R8), R8
 	TESTQ        R8, R8
-	JNZ          l724
+	JNZ          l879
 	MOVQ         (AX), R8
 	MOVQ         96(AX), R9
 	MOVLQSX      (R9)(SI*4), R9
@@ -12924,14 +17276,14 @@ l724:
 	VFMADD231PD  Z15, Z15, Z2
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, DI
-	JLE          l722
+	JLE          l877
 
-l723:
+l878:
 	LEAQ -1(DX), DX
 	CMPQ SI, DX
-	JGT  l726
+	JGT  l881
 
-l725:
+l880:
 	MOVQ      (AX), DI
 	MOVQ      96(AX), R8
 	MOVLQSX   (R8)(SI*4), R8
@@ -12942,7 +17294,7 @@ l725:
 	VMOVUPD.Z 128(R8)(BX*1), K1, Z6
 	MOVQ      AX, DI
 
-l727:
+l882:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD      (R8)(BX*1), Z7
@@ -12954,7 +17306,7 @@ l727:
 	VFMADD231PD  Z9, Z10, Z6
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l727
+	JNZ          l882
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -12968,15 +17320,15 @@ l727:
 	VFMADD231PD  Z6, Z6, Z2
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l725
+	JLE          l880
 
-l726:
-	JMP l706
+l881:
+	JMP l861
 
-l721:
+l876:
 	SUBQ     $0x00000040, SI
 	CMPQ     SI, $0x00000040
-	JGT      l728
+	JGT      l883
 	LEAQ     window<>+64(SB), DI
 	SUBQ     SI, DI
 	VMOVUPD  (DI), Z4
@@ -12984,9 +17336,9 @@ l721:
 	XORL     SI, SI
 	LEAQ     -4(DX), DI
 	CMPQ     SI, DI
-	JGT      l730
+	JGT      l885
 
-l729:
+l884:
 	MOVQ      (AX), R8
 	MOVQ      96(AX), R9
 	MOVLQSX   (R9)(SI*4), R9
@@ -13025,7 +17377,7 @@ l729:
 	VMOVUPD.Z 192(R9)(BX*1), K1, Z19
 	MOVQ      AX, R8
 
-l731:
+l886:
 	MOVQ         24(R8), R9
 	MOVQ         48(R8), R10
 	VMOVUPD      (R9)(BX*1), Z20
@@ -13054,7 +17406,7 @@ l731:
 	VFMADD231PD  Z23, Z24, Z19
 	MOVQ         120(R8), R8
 	TESTQ        R8, R8
-	JNZ          l731
+	JNZ          l886
 	MOVQ         (AX), R8
 	MOVQ         96(AX), R9
 	MOVLQSX      (R9)(SI*4), R9
@@ -13109,14 +17461,14 @@ l731:
 	VFMADD231PD  Z19, Z19, Z3
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, DI
-	JLE          l729
+	JLE          l884
 
-l730:
+l885:
 	LEAQ -1(DX), DX
 	CMPQ SI, DX
-	JGT  l733
+	JGT  l888
 
-l732:
+l887:
 	MOVQ      (AX), DI
 	MOVQ      96(AX), R8
 	MOVLQSX   (R8)(SI*4), R8
@@ -13128,7 +17480,7 @@ l732:
 	VMOVUPD.Z 192(R8)(BX*1), K1, Z7
 	MOVQ      AX, DI
 
-l734:
+l889:
 	MOVQ         24(DI), R8
 	MOVQ         48(DI), R9
 	VMOVUPD      (R8)(BX*1), Z8
@@ -13142,7 +17494,7 @@ l734:
 	VFMADD231PD  Z11, Z12, Z7
 	MOVQ         120(DI), DI
 	TESTQ        DI, DI
-	JNZ          l734
+	JNZ          l889
 	MOVQ         (AX), DI
 	MOVQ         96(AX), R8
 	MOVLQSX      (R8)(SI*4), R8
@@ -13158,19 +17510,19 @@ l734:
 	VFMADD231PD  Z7, Z7, Z3
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DX
-	JLE          l732
+	JLE          l887
 
-l733:
-	JMP l706
+l888:
+	JMP l861
 
-l728:
+l883:
 	SUBQ $0x00000040, SI
 
-l706:
-l705:
+l861:
+l860:
 	MOVQ          128(AX), AX
 	TESTQ         AX, AX
-	JNZ           l696
+	JNZ           l851
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z1
 	VADDPD        Z1, Z0, Z0
@@ -13196,9 +17548,9 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l736
+	JGT  l891
 
-l735:
+l890:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VADDPD  Z1, Z0, Z0
@@ -13217,25 +17569,25 @@ l735:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l735
+	JLE     l890
 
-l736:
+l891:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l738
+	JGT  l893
 
-l737:
+l892:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VADDPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l737
+	JLE     l892
 
-l738:
+l893:
 	SUBQ      SI, AX
-	JLE       l739
+	JLE       l894
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -13245,7 +17597,7 @@ l738:
 	VADDPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l739:
+l894:
 	VZEROUPPER
 	RET
 
@@ -13261,9 +17613,9 @@ TEXT ·subAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l741
+	JGT  l896
 
-l740:
+l895:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VSUBPD  Z1, Z0, Z0
@@ -13282,25 +17634,25 @@ l740:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l740
+	JLE     l895
 
-l741:
+l896:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l743
+	JGT  l898
 
-l742:
+l897:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VSUBPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l742
+	JLE     l897
 
-l743:
+l898:
 	SUBQ      SI, AX
-	JLE       l744
+	JLE       l899
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -13310,7 +17662,7 @@ l743:
 	VSUBPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l744:
+l899:
 	VZEROUPPER
 	RET
 
@@ -13326,9 +17678,9 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l746
+	JGT  l901
 
-l745:
+l900:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VMULPD  Z1, Z0, Z0
@@ -13347,25 +17699,25 @@ l745:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l745
+	JLE     l900
 
-l746:
+l901:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l748
+	JGT  l903
 
-l747:
+l902:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VMULPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l747
+	JLE     l902
 
-l748:
+l903:
 	SUBQ      SI, AX
-	JLE       l749
+	JLE       l904
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -13375,7 +17727,7 @@ l748:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l749:
+l904:
 	VZEROUPPER
 	RET
 
@@ -13391,9 +17743,9 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l751
+	JGT  l906
 
-l750:
+l905:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VDIVPD  Z1, Z0, Z0
@@ -13412,25 +17764,25 @@ l750:
 	VMOVUPD Z0, 192(CX)(SI*1)
 	ADDQ    $0x00000100, SI
 	CMPQ    SI, DI
-	JLE     l750
+	JLE     l905
 
-l751:
+l906:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l753
+	JGT  l908
 
-l752:
+l907:
 	VMOVUPD (DX)(SI*1), Z0
 	VMOVUPD (BX)(SI*1), Z1
 	VDIVPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, DI
-	JLE     l752
+	JLE     l907
 
-l753:
+l908:
 	SUBQ      SI, AX
-	JLE       l754
+	JLE       l909
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -13440,7 +17792,7 @@ l753:
 	VDIVPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l754:
+l909:
 	VZEROUPPER
 	RET
 
@@ -13456,9 +17808,9 @@ TEXT ·gateAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l756
+	JGT  l911
 
-l755:
+l910:
 	VMOVUPD   (DX)(SI*1), Z0
 	VMOVUPD   (BX)(SI*1), Z1
 	VCMPPD    $0x1d, x0000000000000000<>+0(SB), Z1, K1
@@ -13485,14 +17837,14 @@ l755:
 	VMOVUPD   Z0, 192(CX)(SI*1)
 	ADDQ      $0x00000100, SI
 	CMPQ      SI, DI
-	JLE       l755
+	JLE       l910
 
-l756:
+l911:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l758
+	JGT  l913
 
-l757:
+l912:
 	VMOVUPD   (DX)(SI*1), Z0
 	VMOVUPD   (BX)(SI*1), Z1
 	VCMPPD    $0x1d, x0000000000000000<>+0(SB), Z1, K1
@@ -13501,11 +17853,11 @@ l757:
 	VMOVUPD   Z0, (CX)(SI*1)
 	ADDQ      $0x00000040, SI
 	CMPQ      SI, DI
-	JLE       l757
+	JLE       l912
 
-l758:
+l913:
 	SUBQ      SI, AX
-	JLE       l759
+	JLE       l914
 	LEAQ      window<>+64(SB), DI
 	SUBQ      AX, DI
 	VMOVUPD   (DI), Z0
@@ -13517,7 +17869,7 @@ l758:
 	VMULPD    Z1, Z0, Z0
 	VMOVUPD   Z0, K1, (CX)(SI*1)
 
-l759:
+l914:
 	VZEROUPPER
 	RET
 
@@ -13533,9 +17885,9 @@ TEXT ·coSquareAVX512(SB), NOSPLIT, $0-8
 	XORL SI, SI
 	LEAQ -256(AX), DI
 	CMPQ SI, DI
-	JGT  l761
+	JGT  l916
 
-l760:
+l915:
 	VMOVUPD      (DX)(SI*1), Z0
 	VMOVUPD      (BX)(SI*1), Z1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Z1, Z1
@@ -13558,14 +17910,14 @@ l760:
 	VMOVUPD      Z0, 192(CX)(SI*1)
 	ADDQ         $0x00000100, SI
 	CMPQ         SI, DI
-	JLE          l760
+	JLE          l915
 
-l761:
+l916:
 	LEAQ -64(AX), DI
 	CMPQ SI, DI
-	JGT  l763
+	JGT  l918
 
-l762:
+l917:
 	VMOVUPD      (DX)(SI*1), Z0
 	VMOVUPD      (BX)(SI*1), Z1
 	VFNMADD213PD x3ff0000000000000<>+0(SB), Z1, Z1
@@ -13573,11 +17925,11 @@ l762:
 	VMOVUPD      Z0, (CX)(SI*1)
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, DI
-	JLE          l762
+	JLE          l917
 
-l763:
+l918:
 	SUBQ         SI, AX
-	JLE          l764
+	JLE          l919
 	LEAQ         window<>+64(SB), DI
 	SUBQ         AX, DI
 	VMOVUPD      (DI), Z0
@@ -13588,7 +17940,7 @@ l763:
 	VMULPD       Z1, Z0, Z0
 	VMOVUPD      Z0, K1, (CX)(SI*1)
 
-l764:
+l919:
 	VZEROUPPER
 	RET
 
@@ -13603,9 +17955,9 @@ TEXT ·tanhAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	LEAQ -256(AX), SI
 	CMPQ BX, SI
-	JGT  l766
+	JGT  l921
 
-l765:
+l920:
 	VMOVUPD      (DX)(BX*1), Z0
 	VMOVUPD      64(DX)(BX*1), Z1
 	VMOVUPD      128(DX)(BX*1), Z2
@@ -13734,13 +18086,13 @@ l765:
 	VMOVUPD      Z0, 192(CX)(BX*1)
 	ADDQ         $0x00000100, BX
 	CMPQ         BX, SI
-	JLE          l765
+	JLE          l920
 
-l766:
+l921:
 	SUBQ         BX, AX
-	JLE          l767
+	JLE          l922
 	CMPQ         AX, $0x00000040
-	JGT          l769
+	JGT          l924
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -13788,12 +18140,12 @@ l766:
 	VORPD        Z0, Z4, Z0
 	VDIVPD       Z3, Z0, Z0
 	VMOVUPD      Z0, K1, (CX)(BX*1)
-	JMP          l768
+	JMP          l923
 
-l769:
+l924:
 	SUBQ         $0x00000040, AX
 	CMPQ         AX, $0x00000040
-	JGT          l770
+	JGT          l925
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -13869,12 +18221,12 @@ l769:
 	VORPD        Z0, Z3, Z0
 	VDIVPD       Z4, Z0, Z0
 	VMOVUPD      Z0, K1, 64(CX)(BX*1)
-	JMP          l768
+	JMP          l923
 
-l770:
+l925:
 	SUBQ         $0x00000040, AX
 	CMPQ         AX, $0x00000040
-	JGT          l771
+	JGT          l926
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -13978,12 +18330,12 @@ l770:
 	VORPD        Z0, Z3, Z0
 	VDIVPD       Z4, Z0, Z0
 	VMOVUPD      Z0, K1, 128(CX)(BX*1)
-	JMP          l768
+	JMP          l923
 
-l771:
+l926:
 	SUBQ         $0x00000040, AX
 	CMPQ         AX, $0x00000040
-	JGT          l772
+	JGT          l927
 	LEAQ         window<>+64(SB), SI
 	SUBQ         AX, SI
 	VMOVUPD      (SI), Z0
@@ -14115,12 +18467,12 @@ l771:
 	VORPD        Z0, Z2, Z0
 	VDIVPD       Z4, Z0, Z0
 	VMOVUPD      Z0, K1, 192(CX)(BX*1)
-	JMP          l768
+	JMP          l923
 
-l772:
+l927:
 	SUBQ $0x00000040, AX
 
-l768:
-l767:
+l923:
+l922:
 	VZEROUPPER
 	RET

@@ -29,6 +29,9 @@ type Machine struct {
 	RecordSize int // a multiple of 4
 	Stride     int // the events of one step
 
+	// While the rows that Next looks at sum to less than Safe, no value can exceed a limit, so guards may be passed over.
+	Safe float64
+
 	Targets []Target // for SquaredError, by point
 }
 
@@ -111,11 +114,16 @@ const (
 	AddFull
 	TDError // a ← γ x′·A + r − x·A; an alarm if either value exceeds the limit
 
+	// Shortcut may do all of A ← A + (a δ) x, and pass over the next E instructions, which must do the
+	// same. It is for at most ShortcutTerms terms. The plain Machine never takes it.
+	Shortcut
+
 	// Where each lane takes its own, and the row B holds their positions:
 	GatherRecords  // the rows from A on ← the lanes' records
 	GatherFeatures // the D rows from A on ← x, from the Table
 	DotEach        // the row C ← x·A, with x taken D positions further on
 	AddEach        // A ← A + a x
+	ShortcutEach   // Shortcut
 	Opcodes        // their number
 )
 
@@ -128,6 +136,9 @@ const (
 	WithinStep       // of the step after those that were made
 	AfterStep        // raised by Next
 )
+
+// ShortcutTerms is the most Terms for a Shortcut.
+const ShortcutTerms = 4
 
 // Lookahead is how many steps ahead a record is fetched into the cache.
 const Lookahead = 3

@@ -41,6 +41,7 @@ func runGo(machine *Machine, memory []float64, events []Event, steps int) (made 
 				for l, next := range m.a {
 					m.a[l] = float64(next*record[2]) + record[1] - now[l] // the conversion keeps the product from being fused
 				}
+			case in.Op == Shortcut || in.Op == ShortcutEach:
 			case in.Op == Below:
 				zip(&Op{Dst: m.a, A: m.a, B: m.row(in.A)}, func(a, least float64) float64 { return Indicator(math.Abs(a) < least) })
 				i += int(in.E) * Count(maxAbsGo(m.a) == 0)

@@ -18,6 +18,7 @@ type machine struct {
 	fields gotypes.Component // of the kernel.Machine
 
 	memory, instruction, event, record, step integer
+	safe                                     operand.Mem // a byte: no guard can raise an alarm in this step
 	guarded, bounded, exit                   operand.LabelRef
 }
 
@@ -36,10 +37,11 @@ func (w width) machine(vectors int) {
 		m := &machine{
 			width: w, a: w.zeros(vectors), fields: build.Dereference(build.Param("m")),
 			memory: array("memory"), instruction: build.GP64(), event: array("events"), record: build.GP64(), step: zero(),
-			guarded: newLabel(), bounded: newLabel(), exit: newLabel(),
+			safe: build.AllocLocal(8), guarded: newLabel(), bounded: newLabel(), exit: newLabel(),
 		}
 		eachStep, dispatch := newLabel(), newLabel()
 		build.MOVB(operand.U8(kernel.NoAlarm), address(build.Return("alarm")))
+		build.MOVB(operand.U8(0), m.safe)
 		place(eachStep)
 		build.MOVQ(address(m.fields.Field("Code").Base()), m.instruction)
 		build.SUBQ(operand.U8(unsafe.Sizeof(kernel.Instruction{})), m.instruction)
@@ -92,8 +94,19 @@ func (m *machine) choose(opcode integer, first, last kernel.Opcode, emit func(ke
 
 func (m *machine) next(eachStep operand.LabelRef) {
 	build.INCQ(m.step)
-	m.load(m.row(operandA))
+	bounds, within := m.row(operandA), newLabel()
+	total := m.copyOf(bounds)
+	for i := range m.a[1:] {
+		build.VADDPD(m.part(bounds, i+1), total, total)
+	}
+	room := m.broadcast(m.field("Safe"))
+	build.VPSUBQ(m.abs(total), room, room)
+	m.testSigns(room)
+	build.SETEQ(m.safe)
+	build.JZ(within)
+	m.load(bounds)
 	m.jumpIfPastLimit(m.a, m.bounded)
+	place(within)
 	stride := build.GP64()
 	build.MOVQ(m.field("Stride"), stride)
 	build.LEAQ(entry(m.event, stride, 0), m.event)
@@ -119,8 +132,9 @@ func (m *machine) execute(op kernel.Opcode) {
 			build.VSQRTPD(a, a)
 		}
 	case kernel.Guard:
-		m.load(m.row(operandA))
-		m.jumpIfPastLimit(m.a, m.guarded)
+		m.guard(func() { m.load(m.row(operandA)) })
+	case kernel.Shortcut, kernel.ShortcutEach:
+		m.shortcut(op == kernel.ShortcutEach)
 	case kernel.Below:
 		m.below()
 	case kernel.Grow:
@@ -160,6 +174,16 @@ func (m *machine) execute(op kernel.Opcode) {
 	}
 }
 
+// guard raises an alarm if what load puts in the accumulator exceeds the limit, unless the step is safe.
+func (m *machine) guard(load func()) {
+	safe := newLabel()
+	build.CMPB(m.safe, operand.U8(0))
+	build.JNE(safe)
+	load()
+	m.jumpIfPastLimit(m.a, m.guarded)
+	place(safe)
+}
+
 func (m *machine) below() {
 	least, count, some := m.row(operandA), m.zeros(1)[0], newLabel()
 	for i, a := range m.a {
@@ -168,9 +192,7 @@ func (m *machine) below() {
 		build.VSUBPD(a, count, count)
 	}
 	m.jumpIfNegative(count, some)
-	skipped := m.operand(operandE)
-	build.IMUL3Q(operand.U8(unsafe.Sizeof(kernel.Instruction{})), skipped, skipped)
-	build.ADDQ(skipped, m.instruction)
+	m.skip()
 	place(some)
 }
 

@@ -211,10 +211,11 @@ func (m *machine) newSquad() squad { return m.a.together(func(int) vector { retu
 func (m *machine) tdError() {
 	record, now, next := operand.Mem{Base: m.record}, m.newSquad(), m.newSquad()
 	m.dot([]squad{now, next}, m.pointer(operandA), load32(record), load32(record.Offset(4)))
-	for i, a := range m.a {
-		m.largerMagnitude(now[i], next[i], a)
-	}
-	m.jumpIfPastLimit(m.a, m.guarded)
+	m.guard(func() {
+		for i, a := range m.a {
+			m.largerMagnitude(now[i], next[i], a)
+		}
+	})
 	reward, discount := m.broadcast(record.Offset(8)), m.broadcast(record.Offset(16))
 	for i, a := range m.a {
 		build.VMULPD(discount, next[i], a)

@@ -59,6 +59,12 @@ func (w width) put(x vector, to operand.Mem) { build.VMOVUPD(x, to) }
 
 // jumpIfNegative jumps if any lane of x has its sign bit set.
 func (w width) jumpIfNegative(x vector, to operand.LabelRef) {
+	w.testSigns(x)
+	build.JNZ(to)
+}
+
+// testSigns sets the zero flag if no lane of x has.
+func (w width) testSigns(x vector) {
 	if w.wide() {
 		signs := build.K()
 		build.VPMOVQ2M(x, signs)
@@ -66,7 +72,6 @@ func (w width) jumpIfNegative(x vector, to operand.LabelRef) {
 	} else {
 		build.VTESTPD(x, x)
 	}
-	build.JNZ(to)
 }
 
 func (w width) magnitudeMask() vector { return w.copyOf(bits(math.MaxInt64)) }

@@ -73,6 +73,7 @@ type Block struct {
 	block          int   // in control, the weights of each action, if states' features are fetched in full
 	canGather      bool  // as they would if they were seeds
 	full           bool  // every point lists every feature
+	plainTD        bool  // the step has a shortcut
 	decays         bool
 	rows           int // of a vector
 	pointSize      int // the distance between two points' positions

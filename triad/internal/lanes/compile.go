@@ -63,10 +63,14 @@ func (b *Block) compile() []kernel.Instruction {
 	c.zeros, c.largestFeature, c.sum, c.largest = c.constant(0), c.constant(b.largestFeature), c.allocate(1), c.allocate(1)
 	c.classify()
 	c.fetch()
-	c.readVectors()
-	if c.reveal != nil {
+	switch {
+	case c.plainTD:
+		c.stepWithShortcut()
+	case c.reveal != nil:
+		c.readVectors()
 		c.changeLazily()
-	} else {
+	default:
+		c.readVectors()
 		for i := equation.W; i < len(b.step.Vectors); i++ {
 			c.changeVector(i)
 		}
@@ -384,14 +388,20 @@ func (c *compiler) emit(in kernel.Instruction) { c.code, c.held = append(c.code,
 // emitKeeping emits an instruction that leaves the accumulator as it is.
 func (c *compiler) emitKeeping(in kernel.Instruction) { c.code = append(c.code, in) }
 
-// withoutIdleStores drops each store to a row that nothing reads. Those that Below may pass over are all read.
+// withoutIdleStores drops each store to a row that nothing reads.
 func (c *compiler) withoutIdleStores() []kernel.Instruction {
 	read := map[uint32]bool{}
+	idle := func(in kernel.Instruction) bool { return in.Op == kernel.Store && !read[in.A] }
 	for _, in := range c.code {
 		read[in.A] = read[in.A] || in.Op != kernel.Store
 		if in.Op == kernel.AddVector || in.Op == kernel.AddFull {
 			read[in.C], read[in.D] = true, true
 		}
 	}
-	return slices.DeleteFunc(c.code, func(in kernel.Instruction) bool { return in.Op == kernel.Store && !read[in.A] })
+	for i := range c.code {
+		if in := &c.code[i]; in.Op == kernel.Below || in.Op == kernel.Shortcut || in.Op == kernel.ShortcutEach {
+			in.E = uint32(len(slices.DeleteFunc(slices.Clone(c.code[i+1:][:in.E]), idle)))
+		}
+	}
+	return slices.DeleteFunc(c.code, idle)
 }

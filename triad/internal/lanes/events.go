@@ -26,11 +26,21 @@ type events struct {
 func (b *Block) SetOutcomes(outcomes []learn.Transition) {
 	b.keep = make([]uint8, len(outcomes))
 	b.machine.Records = kernel.Aligned((len(outcomes) + 1) * b.machine.RecordSize)
+	idle, kept, all := &learn.Transition{From: b.points, Behavior: 1}, 0.0, 0.0
 	for i := range outcomes {
-		b.setRecord(i, &outcomes[i])
-		b.keep[i] = uint8(kernel.Count(!b.ignores(&outcomes[i])))
+		t := &outcomes[i]
+		all += t.Behavior
+		if b.ignores(t) {
+			t = idle
+		} else {
+			b.keep[i], kept = 1, kept+t.Behavior
+		}
+		b.setRecord(i, t)
 	}
-	b.setRecord(len(outcomes), &learn.Transition{From: b.points, Behavior: 1})
+	b.setRecord(len(outcomes), idle)
+	if b.apart && kept > 0.6*all { // sorting out a few idle steps costs more than making them
+		b.keep = slices.Repeat([]uint8{1}, len(outcomes))
+	}
 	b.skips = slices.Contains(b.keep, 0)
 }
 

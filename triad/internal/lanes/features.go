@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/internal/kernel"
 	"example.com/triadlab.git/triad/internal/equation"
@@ -108,8 +110,15 @@ func (b *Block) setFeatures() {
 	if uniform && (!writesNext || !b.Ends) {
 		m.Uniform = m.Value[0]
 	}
+	longest := 1.0 // no value exceeds this times the largest weight
+	for values := range slices.Chunk(m.Value, m.Terms) {
+		longest = max(longest, floats.Norm(values, 1))
+	}
+	m.Safe = b.Limit / longest / 2
 	b.rows = (b.size + 3) &^ 3
-	few := m.Uniform != 0 && m.Terms <= 4 // those have the fastest kernels
+	_, b.plainTD = factorsBesideDelta(b.step)
+	b.plainTD = b.plainTD && b.First == nil && m.Terms <= kernel.ShortcutTerms
+	few := b.plainTD || m.Uniform != 0 && m.Terms <= 4 // those have the fastest kernels
 	b.full, b.canGather = b.features.NonZeros() == b.points*b.size, b.First == nil && !few && b.rows <= min(maxGathered, 4*m.Terms)
 	switch {
 	case b.First != nil && !few:

@@ -157,14 +157,14 @@ const steps = 150
 func newTrial(t *rapid.T, methods []*learn.Method) trial {
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	s := shape{
-		states: 2 + random.IntN(12), features: 1 + random.IntN(20) + 60*(random.IntN(3)/2), terms: 1 + random.IntN(9),
+		states: 2 + random.IntN(12), features: 1 + random.IntN(20) + 60*(random.IntN(3)/2), terms: 1 + random.IntN(4+5*random.IntN(2)),
 		ragged: random.IntN(4) == 0, ones: random.IntN(2) == 0, skipped: 0.6 * float64(random.IntN(2)),
 	}
 	if random.IntN(4) == 0 {
 		s.features, s.ragged = s.terms, false
 	}
 	r := trial{problem: newProblem(random, s), method: methods[random.IntN(len(methods))], walks: random.IntN(3) > 0}
-	r.job = lanes.Job{Features: r.model.Gradients(), Seeds: 1 + random.IntN(33), Limit: 12, Ends: true, Truth: r.truth, Visits: r.visits, Scale: 2}
+	r.job = lanes.Job{Features: r.model.Gradients(), Seeds: 1 + random.IntN(33), Limit: []float64{12, 1e4}[random.IntN(2)], Ends: true, Truth: r.truth, Visits: r.visits, Scale: 2}
 	traced, ridged, decays := float64(random.IntN(2)), float64(random.IntN(4)/3), float64(random.IntN(4)/3)
 	for range []int{1, 2, 7, 17}[random.IntN(4)] {
 		c := learn.Config{Lambda: traced * random.Float64(), Eta: 1 + random.Float64(), Ridge: ridged * random.Float64(), Own: map[string]any{}}

@@ -53,7 +53,7 @@ func (b *Block) review(r *run, step int) {
 	}
 }
 
-// stop sets a run's weights aside. Its lane goes on, but raises no alarm and is never read. Which
+// stop sets a run's weights aside. Its lane goes on from zeros, but raises no alarm and is never read. Which
 // weights an infinite step spoils depends on the layout, so unless they are finite they all become NaN.
 func (b *Block) stop(r *run, step int, finite bool) {
 	w := make([]float64, b.size)
@@ -68,10 +68,10 @@ func (b *Block) stop(r *run, step int, finite bool) {
 		sum, largest = sum+miss*miss, max(largest, math.Abs(v))
 	}
 	r.weights, r.err, r.largest, r.stoppedAt = w, b.Scale*math.Sqrt(sum), largest, max(1, step)
-	r.frame.memory[r.lane] = kernel.NoLimit
-	if b.reveal != nil {
-		r.frame.memory[int(b.least)+r.lane] = 0
+	for i := r.lane; i < len(r.frame.memory); i += b.machine.Width {
+		r.frame.memory[i] = 0
 	}
+	r.frame.memory[r.lane] = kernel.NoLimit
 	r.frame.running--
 	b.running--
 }

@@ -13,8 +13,9 @@ import (
 )
 
 var (
-	causeCells = flag.Int("causes.cells", 100, "random cells whose cause is tried by a rerun")
-	causeSeed  = flag.Uint64("causes.seed", 1, "the seed of the first of them")
+	causeCells   = flag.Int("causes.cells", 100, "random cells whose cause is tried by a rerun")
+	networkCells = flag.Int("causes.networks", 6, "random networks whose prediction is set beside small-step runs")
+	causeSeed    = flag.Uint64("causes.seed", 1, "the seed of the first of them")
 )
 
 // A trial is a random cell, with features and a step size that often blow it up.
@@ -162,5 +163,29 @@ func TestCausesAreBorneOutByReruns(t *testing.T) {
 	t.Logf("of %d cells, %d were not bounded: %v; borne out by a rerun: %v", *causeCells, unbounded, causes, borneOut)
 	if 10*causes[result.UnknownCause] > unbounded || borneOut[result.Structure] == 0 || borneOut[result.StepSize] == 0 {
 		t.Error("too few causes were given, or tried")
+	}
+}
+
+// Every cell is the full triad with 8 ReLUs and two seeds. Its step and its length do not depend on
+// the prediction, so a flow that runs away only after the runs have ended counts as a miss.
+func TestNetworksArePredicted(t *testing.T) {
+	t.Parallel()
+	counts, misses := map[string]int{}, 0
+	for seed := *causeSeed; seed < *causeSeed+uint64(*networkCells); seed++ {
+		c := drawTrial(t, seed)
+		c.settings = merged(fullTriad, settings{
+			"task": []string{"prediction", "control"}[seed%2], "approximator": "mlp", "hidden": "8",
+			"alpha": 0.01 / c.stiffness, "steps": 1_000_000, "seeds": 2,
+		})
+		row := c.run(t, nil)
+		counts[fmt.Sprint(row.Theory.Verdict, " and ", row.Verdict)]++
+		if row.Theory.Verdict == result.Unknown || (row.Theory.Verdict == result.Unstable) == (row.Verdict == result.Bounded) {
+			misses++
+			t.Logf("seed %d: %s, theory %s; %v", seed, row.Verdict, row.Theory.Verdict, row.Notes)
+		}
+	}
+	t.Logf("%d misses in %d cells: %v", misses, *networkCells, counts)
+	if misses > 1+*networkCells/12 {
+		t.Error("too many misses")
 	}
 }

@@ -127,8 +127,11 @@ func (j *job) finish(ctx context.Context) error {
 	for lane, c := range j.cells {
 		outcome, row := outcomes[lane], j.members[lane].newRow()
 		judge.Measure(&row, c, outcome, j.members[lane].points)
-		needsCause := predict.Effort(row.Verdict != result.Bounded)
-		judge.Compare(&row, c, outcome, j.forecasts.of(c, needsCause))
+		effort := predict.Brief
+		if row.Verdict != result.Bounded { // it needs a cause
+			effort = predict.Thorough
+		}
+		judge.Compare(&row, c, outcome, j.forecasts.of(c, effort))
 		if err := errors.Join(j.save(j.members[lane], row), ctx.Err()); err != nil {
 			return err
 		}

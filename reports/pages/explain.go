@@ -22,7 +22,7 @@ func Explain(e *explain.Explanation, style reports.Style) Page {
 	if style.Short {
 		page.Document = x.shortForm()
 	} else {
-		page.Document = slices.Concat(x.opening(), x.problem(), x.update(), x.spectrum(), x.fixedPoint(), x.edge(), x.methods())
+		page.Document = slices.Concat(x.opening(), x.problem(), x.update(), x.network(), x.spectrum(), x.fixedPoint(), x.edge(), x.methods())
 	}
 	return page
 }

@@ -57,15 +57,6 @@ func (x explanation) meanUpdate() reports.Document {
 	return d
 }
 
-// followedFlow reports on a mean update that has no matrix, and so was followed numerically.
-func (x explanation) followedFlow() reports.Document {
-	if x.Theory.FlowRuns == 0 {
-		return nil
-	}
-	return reports.Document{reports.Paragraph(fmt.Sprintf("The average of all such updates was followed in small steps from %s of initial weights. It runs away from %d of them.",
-		notation.Plural(x.Theory.FlowRuns, "set"), x.Theory.RunawayRuns))}
-}
-
 // growth gives the factor by which the mean update multiplies an error along its worst eigenvector.
 func (x explanation) growth(step string) string {
 	var worst complex128

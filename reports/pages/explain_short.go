@@ -20,7 +20,7 @@ func (x explanation) shortForm() reports.Document {
 		reports.Document{reports.Paragraph(x.introduction()), x.estimates()},
 		x.workedUpdate(),
 		x.meanUpdate(),
-		reports.Document{reports.Paragraph(notation.Sentences(x.changes(), x.stableMethods(), "--details gives everything."))},
+		reports.Document{reports.Paragraph(notation.Sentences(x.changes(), x.stableMethods(), x.shortCures(), "--details gives everything."))},
 	)
 }
 

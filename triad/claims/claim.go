@@ -50,7 +50,7 @@ type Check struct {
 
 // All returns every claim, by topic.
 func All() []Claim {
-	return slices.Concat(bellmanClaims(), divergenceClaims(), cureClaims(), accuracyClaims(), sloganClaims())
+	return slices.Concat(bellmanClaims(), divergenceClaims(), cureClaims(), accuracyClaims(), sloganClaims(), networkClaims())
 }
 
 // Run tests the claims. One that does not hold is a result, not an error.

@@ -59,6 +59,7 @@ type Explanation struct {
 	Thresholds map[string][]float64 `json:"thresholds"`
 	Edges      []Edge               `json:"edges"`
 	Methods    []Method             `json:"methods"`
+	Cures      []Cure               `json:"cures,omitempty"` // for a network that runs away
 }
 
 // A Study is one cell, whose parts of an Explanation can be asked for one at a time.
@@ -97,6 +98,9 @@ func Explain(ctx context.Context, e triad.Experiment) (*Explanation, error) {
 	if x.Methods, err = s.Methods(ctx); err != nil {
 		return nil, err
 	}
+	if x.Cures, err = s.Cures(ctx); err != nil {
+		return nil, err
+	}
 	if x.Edges, err = s.Edges(ctx); err != nil {
 		return nil, err
 	}
@@ -110,7 +114,7 @@ func Explain(ctx context.Context, e triad.Experiment) (*Explanation, error) {
 	return x, nil
 }
 
-// Summary returns the Explanation without its costly parts: Methods, Edges and Thresholds.
+// Summary returns the Explanation without its costly parts: Methods, Cures, Edges and Thresholds.
 func (s *Study) Summary() (x *Explanation, err error) {
 	c, f := s.cell, s.forecast
 	x = &Explanation{
@@ -136,6 +140,9 @@ func (s *Study) Summary() (x *Explanation, err error) {
 		if x.BestFit, err = s.bestFit(); err != nil {
 			return nil, err
 		}
+	}
+	for i, share := range f.Drivers() {
+		x.Points[i].Push = share
 	}
 	s.addValues(x)
 	return x, nil

@@ -39,6 +39,8 @@ type Point struct {
 	FixedPoint result.Number `json:"fixed_point"`
 	BestFit    result.Number `json:"best_fit"`
 	Runaway    result.Number `json:"runaway"` // the value of the runaway direction
+	// Push is the share of its updates in pushing the weights of a network outward, as they run away.
+	Push float64 `json:"push,omitempty"`
 }
 
 // A Feature is the factor on one weight, which counts from 0.

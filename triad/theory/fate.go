@@ -94,10 +94,11 @@ func newWindow(values []float64) window {
 func (w window) width() float64 { return distance(w.low, w.high) }
 
 // wentNowhere reports that in the present window the values all but stopped, or went to and fro
-// within the range of the window before.
+// within a narrow range, or within that of the window before.
 func (w *watch) wentNowhere(size float64) bool {
 	now, before := w.window, w.previous
-	if now.width() <= min(0.01*size, before.width()) {
+	net := distance(now.first, now.last)
+	if now.width() <= min(0.01*size, before.width()) || now.width() <= 0.05*size && net <= now.width()/2 {
 		return true
 	}
 	slack := 0.02*before.width() + min(now.jitter, 0.02*size)
@@ -106,7 +107,7 @@ func (w *watch) wentNowhere(size float64) bool {
 			return false
 		}
 	}
-	return distance(now.first, now.last) <= max(0.75*now.width(), min(2*now.jitter, 0.02*size))
+	return net <= max(0.75*now.width(), min(2*now.jitter, 0.02*size))
 }
 
 func distance(a, b []float64) float64 { return floats.Distance(a, b, math.Inf(1)) }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 )
@@ -28,7 +29,20 @@ func factorize(a *mat.Dense) (divide func(b *mat.Dense), positive bool) {
 			positive = !positive
 		}
 	}
-	return func(b *mat.Dense) { lapack64.Getrs(blas.NoTrans, a.RawMatrix(), b.RawMatrix(), pivots) }, positive
+	return func(b *mat.Dense) {
+		raw := b.RawMatrix()
+		if raw.Stride > 1 {
+			lapack64.Getrs(blas.NoTrans, a.RawMatrix(), raw, pivots)
+			return
+		}
+		// Getrs would make a call for each single product.
+		lu, x := a.RawMatrix(), blas64.Vector{N: raw.Rows, Inc: 1, Data: raw.Data}
+		for i, pivot := range pivots {
+			x.Data[i], x.Data[pivot] = x.Data[pivot], x.Data[i]
+		}
+		blas64.Trsv(blas.NoTrans, blas64.Triangular{Uplo: blas.Lower, Diag: blas.Unit, N: lu.Rows, Stride: lu.Stride, Data: lu.Data}, x)
+		blas64.Trsv(blas.NoTrans, blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: lu.Rows, Stride: lu.Stride, Data: lu.Data}, x)
+	}, positive
 }
 
 func times(a, b mat.Matrix) *mat.Dense {

@@ -64,6 +64,17 @@ func (s *Single) Under(methods ...string) ([]*Planned, error) {
 	return s.expand(choices)
 }
 
+// With returns the Fullest cell with one setting changed. It may be skipped.
+func (s *Single) With(name string, value any) (*Planned, error) {
+	choices := s.switches(true)
+	choices[name] = setting.Choice{Values: []any{value}}
+	cells, err := s.expand(choices)
+	if err != nil {
+		return nil, err
+	}
+	return cells[0], nil
+}
+
 // switches gives some values to each switch that the experiment leaves open.
 func (s *Single) switches(values ...any) setting.Choices {
 	choices := setting.Choices{}

@@ -38,14 +38,16 @@ func policyCost(c *cell.Cell, features int) float64 {
 }
 
 // An Effort says how much following a mean flow may cost.
-type Effort bool
+type Effort int
 
 // The efforts.
 const (
 	// Brief adds little to the cost of a cell's runs. It serves where no cause is asked for.
-	Brief Effort = false
+	Brief Effort = iota
+	// Quick takes about a second, however long the runs would be.
+	Quick
 	// Thorough may cost as much as the runs, and a few seconds in any case.
-	Thorough Effort = true
+	Thorough
 )
 
 // typicalSteps is about how many steps the integrator takes for one path.
@@ -61,6 +63,8 @@ func (f *Forecast) budget(mean field) float64 {
 	const moment, seconds, most = 0.5, 3, 60
 	runs := runsCost(f.cell)
 	switch {
+	case f.effort == Quick:
+		return 1
 	case f.effort == Thorough:
 		return min(max(seconds, runs), most)
 	case float64(f.starts()*typicalSteps)*mean.stepCost() <= moment:

@@ -32,6 +32,8 @@ type networkField struct {
 	decay []float64
 
 	points, size int
+	jacobian     []float64 // J by rows, as of the latest tangentKernel
+	errors       []float64 // g − T v, at the latest y
 	terms        []approx.Term
 	cost         float64
 }
@@ -142,11 +144,13 @@ func (n *networkField) at(y []float64) (theory.Local, error) {
 		return theory.Local{}, err
 	}
 	drift := make([]float64, len(y))
+	n.errors = n.errors[:0]
 	for k, decay := range n.decay {
 		n.terms = n.terms[:0]
 		for point := range n.points {
 			i := k*n.points + point
-			n.terms = append(n.terms, approx.Term{Point: point, Scale: mean.g[i] - mean.t.Row(i).Dot(v)})
+			n.errors = append(n.errors, mean.g[i]-mean.t.Row(i).Dot(v))
+			n.terms = append(n.terms, approx.Term{Point: point, Scale: n.errors[i]})
 		}
 		part := drift[k*n.size:][:n.size]
 		n.values.SumGradients(part, n.terms)
@@ -159,8 +163,9 @@ func (n *networkField) at(y []float64) (theory.Local, error) {
 func (n *networkField) tangentKernel() (gradients [][]float64, tangent *mat.Dense) {
 	rows := len(n.decay) * n.points
 	gradients, tangent = make([][]float64, n.points), mat.NewDense(rows, rows, nil)
+	n.jacobian = append(n.jacobian[:0], make([]float64, n.points*n.size)...)
 	for i := range gradients {
-		gradients[i] = make([]float64, n.size)
+		gradients[i] = n.jacobian[i*n.size:][:n.size]
 		n.values.Gradient(i).AddTo(gradients[i], 1)
 		for j := range i + 1 {
 			product := kernel.Dot(gradients[i], gradients[j])

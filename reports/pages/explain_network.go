@@ -1,0 +1,84 @@
+package pages
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/triadlab.git/internal/notation"
+	"example.com/triadlab.git/reports"
+	"example.com/triadlab.git/triad/explain"
+)
+
+// followedFlow reports on a mean update that has no matrix, and so was followed numerically.
+func (x explanation) followedFlow() reports.Document {
+	t := x.Theory
+	if t.FlowRuns == 0 {
+		return nil
+	}
+	text := "The average of all such updates was followed in small steps from " + notation.Plural(t.FlowRuns, "set") + " of initial weights."
+	if t.RunawayRuns == 0 {
+		return reports.Document{reports.Paragraph(text + " It runs away from none of them.")}
+	}
+	text += fmt.Sprintf(" It runs away from %d of them, typically once α × steps reaches %s.", t.RunawayRuns, notation.Number(float64(t.RunawayTime)))
+	return reports.Document{reports.Paragraph(notation.Sentences(text, x.drivers()))}
+}
+
+// drivers names the few values whose updates do most to push the weights outward.
+func (x explanation) drivers() string {
+	points := slices.SortedStableFunc(slices.Values(x.Points), func(a, b explain.Point) int { return cmp.Compare(b.Push, a.Push) })
+	var names []string
+	for _, p := range points[:min(3, len(points))] {
+		if p.Push >= 0.005 {
+			names = append(names, fmt.Sprintf("%s (%.0f%%)", pointName(p), 100*p.Push))
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return "The largest shares of the push outward come from the updates of " + notation.List(names) + "."
+}
+
+const untriedCures = "Replay, a target network and double estimates leave this average as it is, but may still help at a real step size: only a run can tell."
+
+func cureName(c explain.Cure) string { return fmt.Sprintf("%s=%v", c.Setting, c.Value) }
+
+// shortCures lists the changes that stop the flow from running away, and those that do not.
+func (x explanation) shortCures() string {
+	var stop, fail []string
+	for _, c := range x.Cures {
+		if c.Stops() {
+			stop = append(stop, cureName(c))
+		} else if c.RunawayRuns > 0 {
+			fail = append(fail, cureName(c))
+		}
+	}
+	text := ""
+	if stop != nil {
+		text = "It settles from every start that was tried with any one of " + notation.List(stop) + "."
+	}
+	if fail != nil {
+		text = notation.Sentences(text, "It still runs away with "+notation.List(fail)+".")
+	}
+	if x.Cures == nil {
+		return ""
+	}
+	return notation.Sentences(text, untriedCures)
+}
+
+// network is the section on a mean flow that was followed, with the cures that were tried on it.
+func (x explanation) network() reports.Document {
+	if x.hasMatrix() || x.Theory.FlowRuns == 0 {
+		return nil
+	}
+	d := append(reports.Document{reports.Heading("The mean flow")}, x.followedFlow()...)
+	if x.Cures == nil {
+		return d
+	}
+	t := reports.Table{Caption: "One setting changes at a time", Header: []string{"change", "starts", "run away", "settle", "value error at the end, first start"}}
+	for _, c := range x.Cures {
+		t.Rows = append(t.Rows, append(texts(cureName(c)),
+			reports.Num(float64(c.FlowRuns)), reports.Num(float64(c.RunawayRuns)), reports.Num(float64(c.SettledRuns)), x.value(c.FinalError)))
+	}
+	return append(d, t, reports.Paragraph(untriedCures))
+}

@@ -20,8 +20,8 @@ type forecastKey struct {
 }
 
 type sharedForecast struct {
-	brief, thorough lazyForecast
-	waiting         int // cells that have yet to ask for it
+	byEffort [predict.Thorough + 1]lazyForecast
+	waiting  int // cells that have yet to ask for it
 }
 
 type lazyForecast struct {
@@ -59,10 +59,7 @@ func (f *forecasts) of(c *cell.Cell, effort predict.Effort) *predict.Forecast {
 	}
 	f.mu.Unlock()
 
-	lazy, own := &s.brief, false
-	if effort == predict.Thorough {
-		lazy = &s.thorough
-	}
+	lazy, own := &s.byEffort[effort], false
 	lazy.once.Do(func() { lazy.Forecast, own = predict.New(c, effort), true })
 	if own || lazy.Forecast != nil && !lazy.DependsOnAlpha() {
 		return lazy.Forecast

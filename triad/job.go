@@ -127,11 +127,7 @@ func (j *job) finish(ctx context.Context) error {
 	for lane, c := range j.cells {
 		outcome, row := outcomes[lane], j.members[lane].newRow()
 		judge.Measure(&row, c, outcome, j.members[lane].points)
-		effort := predict.Brief
-		if row.Verdict != result.Bounded { // it needs a cause
-			effort = predict.Thorough
-		}
-		judge.Compare(&row, c, outcome, j.forecasts.of(c, effort))
+		judge.Compare(&row, c, outcome, j.forecasts.of(c, predict.EffortFor(c, row.Verdict != result.Bounded)))
 		if err := errors.Join(j.save(j.members[lane], row), ctx.Err()); err != nil {
 			return err
 		}

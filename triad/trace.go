@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/triadlab.git/envs"
 	"example.com/triadlab.git/internal/input"
 	"example.com/triadlab.git/triad/internal/setting"
 )
@@ -56,6 +57,9 @@ func (p *Plan) Trace(n int) (*Trace, error) {
 	}
 	row := chosen.newRow()
 	trace, m := &Trace{Env: row.Env, Rule: row.Rule, Settings: row.Settings}, run.Task.MDP
+	if !row.Approximation {
+		trace.Entries = entries(m, run.Task.Control)
+	}
 	for run.Steps() < n && run.Running() {
 		u, err := run.Next()
 		if err != nil {
@@ -74,4 +78,15 @@ func (p *Plan) Trace(n int) (*Trace, error) {
 		trace.Steps = append(trace.Steps, step)
 	}
 	return trace, nil
+}
+
+func entries(m *envs.MDP, byAction bool) (entries []Entry) {
+	for _, pair := range m.Pairs {
+		entry := Entry{State: m.States[pair.State]}
+		if byAction {
+			entry.Action = m.Actions[pair.Action]
+		}
+		entries = append(entries, entry)
+	}
+	return slices.Compact(entries)
 }

@@ -42,13 +42,26 @@ type Effort int
 
 // The efforts.
 const (
-	// Brief adds little to the cost of a cell's runs. It serves where no cause is asked for.
+	// Brief adds little to the cost of a cell's runs.
 	Brief Effort = iota
-	// Quick takes about a second, however long the runs would be.
+	// Quick takes about a second, however long the runs are.
 	Quick
 	// Thorough may cost as much as the runs, and a few seconds in any case.
 	Thorough
 )
+
+// EffortFor returns the Effort that suits a cell's runs. A network has no spectrum to fall back on,
+// so it gets more once its runs are long enough to say something of its flow.
+func EffortFor(c *cell.Cell, needsCause bool) Effort {
+	const long = 10 // α × steps
+	switch {
+	case needsCause:
+		return Thorough
+	case c.Approximator.Gradients() == nil && c.Settings.Alpha*float64(c.Settings.Steps) >= long:
+		return Quick
+	}
+	return Brief
+}
 
 // typicalSteps is about how many steps the integrator takes for one path.
 const typicalSteps = 400

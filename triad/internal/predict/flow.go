@@ -75,6 +75,9 @@ func (f *Forecast) follow(mean field, run int, limit float64, visit func(time fl
 	if fewestSteps*mean.stepCost() > budget {
 		return theory.Path{Fate: theory.Undecided}, errTooCostly
 	}
+	if f.starts() > 1 { // one hard path must leave work for others
+		budget = min(budget, mean.spent()+budget/3)
+	}
 	course := theory.Course{Scale: f.scale, Limit: limit, Visit: visit, Spend: func() bool {
 		steps++
 		return steps <= maxSteps && mean.spent() < budget

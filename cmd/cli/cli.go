@@ -26,6 +26,7 @@ import (
 // commands makes the subcommands, in the order that help lists them.
 var commands = []func() *cobra.Command{
 	runCommand,
+	labCommand,
 	explainCommand,
 	solveCommand,
 	claimsCommand,
@@ -87,6 +88,7 @@ Without a command it does "run". ENV is a built-in environment's name or a file'
 Exit status: 0 done, 1 failure or a claim that does not hold, 2 bad input.`
 	root.Example = `  triad                                  the standard experiments
   triad --env baird --set gamma=0.8      the eight cells on one environment
+  triad lab                              the live page, in your browser
   triad explain baird                    why it diverges, and where the edge is
   triad init && triad                    start from files of your own
   triad help run                         more on running, sweeping and storing`

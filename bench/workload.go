@@ -36,7 +36,7 @@ func classics(times int) (all []workload) {
 	}
 	for _, activation := range []string{"relu", "tanh"} {
 		name := "deep-q-" + activation
-		network := []string{"approximator=mlp", "hidden=32x32", "activation=" + activation, "alpha=1e-4"}
+		network := []string{"params.features=copied", "approximator=mlp", "hidden=32x32", "activation=" + activation, "alpha=1e-4"}
 		add(name+"-batch1", "baird-q", network, 1, size{64, 2000 * times})
 		add(name+"-batch32", "baird-q", slices.Concat(network, []string{"replay=1000", "batch=32"}), 1, size{64, 200 * times})
 	}

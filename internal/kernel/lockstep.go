@@ -4,14 +4,14 @@ package kernel
 const (
 	// LockstepWalkers is how many walkers step together. Fewer than half as many are faster in turns.
 	LockstepWalkers = 16
-	// lockstepColumns bounds the columns, and with them the rows, and the outcomes.
-	lockstepColumns = 64
+	// LockstepColumns bounds the columns, and with them the rows, and the outcomes.
+	LockstepColumns = 64
 )
 
 // A lockstepTable is a small Chain, laid out to be looked up by vector permutations.
 type lockstepTable struct {
-	Thresholds [lockstepColumns]uint64
-	Hops       [lockstepColumns][2]lockstepHop
+	Thresholds [LockstepColumns]uint64
+	Hops       [LockstepColumns][2]lockstepHop
 }
 
 // A lockstepHop is a Hop together with the Span of its Next.
@@ -32,7 +32,7 @@ func (c *Chain) lockstepHop(h Hop) lockstepHop {
 
 // tabulate leaves the table nil if the Chain is too large for one, or restarts.
 func (c *Chain) tabulate() {
-	if len(c.Columns) > lockstepColumns || len(c.Rows) > lockstepColumns {
+	if len(c.Columns) > LockstepColumns || len(c.Rows) > LockstepColumns {
 		return
 	}
 	t := new(lockstepTable)
@@ -50,7 +50,7 @@ func (c *Chain) tabulate() {
 
 // suitsLockstep reports whether walkInLockstep can make a walk, and is the faster.
 func (c *Chain) suitsLockstep(events, walkers, steps, outcomes int) bool {
-	if Level < AVX512 || walkers < LockstepWalkers/2 || walkers > LockstepWalkers || events < LockstepWalkers*steps || outcomes > lockstepColumns {
+	if Level < AVX512 || walkers < LockstepWalkers/2 || walkers > LockstepWalkers || events < LockstepWalkers*steps || outcomes > LockstepColumns {
 		return false
 	}
 	c.tabulated.Do(c.tabulate)
@@ -62,7 +62,7 @@ func (c *Chain) walkInLockstep(events []Event, walkers []Walker, steps int, keep
 	var all lockstep
 	var keepBits uint64
 	for outcome, bit := range keep {
-		keepBits |= uint64(bit) << (outcome % lockstepColumns)
+		keepBits |= uint64(bit) << (outcome % LockstepColumns)
 	}
 	for i, w := range walkers {
 		all.Counters[i], all.Hops[i][0], all.Events[i].Walker, all.Keep[i] = w.Counter, c.lockstepHop(Hop{Next: w.Row}), uint16(i), keepBits

@@ -7,7 +7,7 @@ import (
 )
 
 func TestEverySetWalksAlike(t *testing.T) {
-	const rows, outcomes = 7, lockstepColumns
+	const rows, outcomes = 7, LockstepColumns
 	random, locksteps := rand.New(rand.NewPCG(1, 1)), 0
 	for trial := range 400 {
 		c, keep := &Chain{Start: rows}, make([]uint8, outcomes)

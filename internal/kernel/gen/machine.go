@@ -95,7 +95,7 @@ func (m *machine) choose(opcode integer, first, last kernel.Opcode, emit func(ke
 func (m *machine) next(eachStep operand.LabelRef) {
 	build.INCQ(m.step)
 	bounds, within := m.row(operandA), newLabel()
-	total := m.copyOf(bounds)
+	total := m.copyOf(bounds) // a sum keeps a NaN, which a maximum would drop
 	for i := range m.a[1:] {
 		build.VADDPD(m.part(bounds, i+1), total, total)
 	}

@@ -38,6 +38,7 @@ type Job struct {
 	Cells     []Cell
 	Seeds     int     // in all, which decides the layout
 	Limit     float64 // a run stops when a weight or value passes ±Limit
+	Outcomes  int     // of the sampler, if there is one
 	Ends      bool    // some transitions have a discount of 0
 
 	// The value error is Scale √Σ Visits ((v − Truth) / Scale)².
@@ -120,6 +121,9 @@ func New(job Job) *Block {
 		lanes = b.Seeds
 	}
 	lanes = min(lanes, MaxLanes)
+	if b.apart && b.First == nil && b.Outcomes <= kernel.LockstepColumns { // so few are sampled fastest 16 at a time
+		lanes = min(lanes, sampledSeeds)
+	}
 	if lanes*numbers > cachedNumbers && fewestLanes*numbers <= cachedNumbers {
 		lanes = min(lanes, fewestLanes)
 	}

@@ -163,8 +163,11 @@ func newTrial(t *rapid.T, methods []*learn.Method) trial {
 	if random.IntN(4) == 0 {
 		s.features, s.ragged = s.terms, false
 	}
+	if random.IntN(5) == 0 { // it has instructions of its own
+		methods = []*learn.Method{learn.Lookup("td")}
+	}
 	r := trial{problem: newProblem(random, s), method: methods[random.IntN(len(methods))], walks: random.IntN(3) > 0}
-	r.job = lanes.Job{Features: r.model.Gradients(), Seeds: 1 + random.IntN(33), Limit: []float64{12, 1e4}[random.IntN(2)], Ends: true, Truth: r.truth, Visits: r.visits, Scale: 2}
+	r.job = lanes.Job{Features: r.model.Gradients(), Seeds: 1 + random.IntN(33), Limit: []float64{12, 1e4}[random.IntN(2)], Ends: true, Outcomes: len(r.outcomes), Truth: r.truth, Visits: r.visits, Scale: 2}
 	traced, ridged, decays := float64(random.IntN(2)), float64(random.IntN(4)/3), float64(random.IntN(4)/3)
 	for range []int{1, 2, 7, 17}[random.IntN(4)] {
 		c := learn.Config{Lambda: traced * random.Float64(), Eta: 1 + random.Float64(), Ridge: ridged * random.Float64(), Own: map[string]any{}}

@@ -71,11 +71,17 @@ func (a *Actors) Prepare() (needsGreedy bool) {
 
 // Step takes a step in each lane, and writes its outcome to events.
 func (a *Actors) Step(greedy []float64, events []envs.Event) {
-	first, lanes := a.task.MDP.First, a.Lanes
+	first, lanes, quick := a.task.MDP.First, a.Lanes, a.explore < 1 && !a.probabilities
 	walkers, greedy := a.walkers[:len(lanes)], greedy[:len(lanes)]
 	for i := range lanes {
 		l, w := &lanes[i], &walkers[i]
-		if !l.HasChosen {
+		// Mostly a lane takes its one best action, which is quickly seen on a copy of its random numbers.
+		random, tied := l.actions, uint64(int64(greedy[i]))
+		switch {
+		case l.HasChosen:
+		case quick && tied != 0 && tied&(tied-1) == 0 && random.Float64() >= a.explore:
+			l.actions, l.Next = random, bits.TrailingZeros64(tied)
+		default:
 			a.choose(l, int(w.Row), greedy[i])
 		}
 		w.Row, l.HasChosen = int32(first[w.Row]+l.Next), false // the sampler has a row for each pair

@@ -66,7 +66,7 @@ func (w *worker) trainLanes(ctx context.Context, first, last int) error {
 	sampled := w.Control || w.source.Plain() // by the block itself
 	job := lanes.Job{
 		Features: a.Gradients(), First: a.First, OffPolicy: w.OffPolicy, Seeds: last - first, Limit: w.limit, Truth: w.Truth, Visits: w.Visits, Scale: w.scale,
-		Ends: !sampled || slices.ContainsFunc(w.source.Outcomes, func(t learn.Transition) bool { return t.Discount == 0 }),
+		Outcomes: len(w.source.Outcomes), Ends: !sampled || slices.ContainsFunc(w.source.Outcomes, func(t learn.Transition) bool { return t.Discount == 0 }),
 	}
 	for _, c := range w.cells {
 		lane := lanes.Cell{Alpha: c.Settings.Alpha, Decay: c.Settings.AlphaDecay}

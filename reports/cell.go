@@ -14,10 +14,12 @@ import (
 type Cell struct {
 	text     string
 	tone     tone
-	numeric  bool    // set flush right
-	capitals bool    // written in capitals only to stand out
-	unbroken bool    // never wrapped
-	fields   []field // what CSV holds in place of the text; the first is what a column sorts by
+	numeric  bool      // set flush right
+	capitals bool      // written in capitals only to stand out
+	unbroken bool      // never wrapped
+	strong   bool      // in bold type
+	order    []float64 // what a column sorts by, if not the first field
+	fields   []field   // what CSV holds in place of the text; the first is what a column sorts by
 }
 
 // A field is one CSV column of a cell, headed by the table's header and the suffix.
@@ -90,6 +92,8 @@ func Interval(k, n int) (lo, hi float64) {
 	}
 	return lo, hi
 }
+
+func (c Cell) bold() bool { return c.strong || c.tone == toneBad }
 
 // fraction shows k out of n where they are no random sample, and so have no interval.
 func fraction(k, n int) Cell {

@@ -25,10 +25,10 @@ func comparisonBlocks(c *study.Comparison, caption string) Document {
 	for _, e := range c.Entries {
 		t.Rows = append(t.Rows, cellsOf(e.Rows[0], keys, entryCells(c, e)...))
 		if e.Best != nil {
-			if scored == nil || e.Scored > scored.Scored {
+			if scored == nil || e.Score.Runs > scored.Score.Runs {
 				scored = &e
 			}
-			if c.AtLimit(e.Best) {
+			if c.AtLimit(e) {
 				atLimit = append(atLimit, study.ListLabel(e.Best, c.Keys))
 			}
 		}
@@ -53,10 +53,10 @@ func entryCells(c *study.Comparison, e study.Entry) []Cell {
 		return []Cell{Text("none"), worstVerdict(e.Rows), {}, {}, share}
 	}
 	interval := Cell{}
-	if notation.Finite(e.High) {
-		interval = span(notation.Number(e.Low), notation.Number(e.High), e.Low, e.High)
+	if s := e.Score; c.HasRuns && notation.Finite(s.High) {
+		interval = span(notation.Number(s.Low), notation.Number(s.High), s.Low, s.High)
 	}
-	return []Cell{Text(study.Label(e.Best, c.Tuned)), bareVerdict(e.Best.Verdict), Num(e.Score), interval, share}
+	return []Cell{chosenCell(c.Tuning, e), bareVerdict(e.Best.Verdict), Num(e.Score.Mid), interval, share}
 }
 
 func howChosen(c *study.Comparison, e *study.Entry) string {
@@ -67,8 +67,8 @@ func howChosen(c *study.Comparison, e *study.Entry) string {
 		return "The score is the value error averaged over training. One run both chooses the setting and scores it."
 	}
 	text := fmt.Sprintf("The score is the value error averaged over training. The best setting is chosen on the first %s and scored on the other %s",
-		notation.Plural(len(e.Best.Record.Runs)-e.Scored, "seed"), notation.Count(e.Scored))
-	if e.Scored > 1 {
+		notation.Plural(len(e.Best.Record.Runs)-e.Score.Runs, "seed"), notation.Count(e.Score.Runs))
+	if e.Score.Runs > 1 {
 		text += ", with a Student interval"
 	}
 	return text + "."

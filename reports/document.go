@@ -69,6 +69,9 @@ type Table struct {
 	Caption string
 
 	name   string // what kind of table it is, which ends the name of its files
+	file   string // their name, once it is in a report
+	matrix bool   // each column after the keys holds the same kind of entry
+	asked  bool   // the experiment file asks for it by that name
 	keys   int    // how many leading columns name a row, if more than one
 	fold   int    // the column at which it continues below if it is too wide, if any is preferred
 	legend string // how to read the columns, for where the table stands alone

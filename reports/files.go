@@ -10,7 +10,8 @@ import (
 )
 
 // Files returns the report by relative slash-separated path: report.html, report.md, the results as
-// CSV, and every table and figure in three forms under tables/ and figures/.
+// CSV, every table and figure in three forms under tables/ and figures/, and under reproduce/ the
+// files that run the experiments again.
 //
 // The same results give the same bytes. Paths hold only lower-case ASCII letters, digits, hyphens
 // and an extension, whatever the names in the results.
@@ -26,9 +27,15 @@ func (r *Report) Files() (map[string][]byte, error) {
 		out.write(t.name+".csv", t.write)
 	}
 	for _, t := range e.tables {
-		out.write("tables/"+t.name+".md", t.writer(Markdown))
-		out.write("tables/"+t.name+".csv", t.writer(CSV))
-		out.write("tables/"+t.name+".tex", t.writer(LaTeX))
+		for _, form := range tableForms {
+			out.write("tables/"+t.file+form.extension, t.writer(form.format))
+		}
+	}
+	for _, file := range e.recipe.files {
+		out.write(reproduceFolder+file.name, func(w io.Writer) error {
+			_, err := io.WriteString(w, file.text)
+			return err
+		})
 	}
 	for _, f := range e.figures {
 		out.write(f.path+".svg", f.WriteSVG)
@@ -40,6 +47,12 @@ func (r *Report) Files() (map[string][]byte, error) {
 	}
 	return out.files, nil
 }
+
+// tableForms lists the forms in which a table is saved, and copied from the page.
+var tableForms = []struct {
+	format           Format
+	title, extension string
+}{{Markdown, "Markdown", ".md"}, {LaTeX, "LaTeX", ".tex"}, {CSV, "CSV", ".csv"}}
 
 // A folder collects files that are made side by side.
 type folder struct {

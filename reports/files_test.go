@@ -20,7 +20,7 @@ import (
 
 var (
 	infinity  = result.Number(math.Inf(1))
-	safePath  = regexp.MustCompile(`^((tables|figures)/)?[a-z0-9][a-z0-9-]{0,200}\.[a-z]+$`)
+	safePath  = regexp.MustCompile(`^((tables|figures|reproduce)/)?[a-z0-9][a-z0-9-]{0,200}\.[a-z]+$`)
 	notNumber = regexp.MustCompile(`NaN|[+-]Inf|%!`)
 )
 
@@ -96,14 +96,14 @@ func TestFilesAreCompleteAndRepeatable(t *testing.T) {
 			t.Errorf("report.md links to %s", link[1])
 		}
 	}
-	if len(links) != len(figureKinds) {
+	if len(links) != len(figureKinds)+1 { // and the experiment file
 		t.Errorf("report.md shows %d figures", len(links))
 	}
 	if !bytes.Contains(all["figures/trial-loop-curves.pdf"], []byte("/CreationDate (D:19700101000000)")) {
 		t.Error("a PDF holds the time of day")
 	}
 	says(t, string(all["report.md"]), "## Reproduce", "triad run --only trial")
-	says(t, string(all["figures/trial-loop-curves.svg"]), ">predicted slope<", ">diverges, 4/4 seeds<")
+	says(t, string(all["figures/trial-loop-curves.svg"]), ">mean update<", ">diverges, 4/4 seeds<")
 	says(t, string(all["figures/sweep-loop-phase.svg"]), ">predicted edge<")
 }
 
@@ -131,7 +131,7 @@ func fill(set *result.Set, next func() result.Number) {
 	for i := range set.Results {
 		row := &set.Results[i]
 		c := &row.Record.Curve
-		for _, series := range append(c.Weights, c.ValueError.Q05, c.ValueError.Median, c.ValueError.Q95) {
+		for _, series := range append(c.Weights, c.Predicted, c.ValueError.Q05, c.ValueError.Median, c.ValueError.Q95) {
 			for j := range series {
 				series[j] = next()
 			}

@@ -49,6 +49,7 @@ func curve(start, end float64, points int) result.Curve {
 		e := result.Number(start * math.Pow(end/start, share) * (1 + 0.1*math.Sin(float64(i*i))))
 		c.Steps = append(c.Steps, int(1000*share))
 		c.ValueError.Q05, c.ValueError.Median, c.ValueError.Q95 = append(c.ValueError.Q05, e/2), append(c.ValueError.Median, e), append(c.ValueError.Q95, e*2)
+		c.Predicted = append(c.Predicted, result.Number(start*math.Pow(end/start, share)))
 		c.Weights[0], c.Weights[1] = append(c.Weights[0], e), append(c.Weights[1], -e/3)
 	}
 	return c

@@ -102,7 +102,7 @@ func latexEntry(cell Cell, lines []string, anchor, alignment string) string {
 		if cell.fields != nil { // the text is ours
 			escaped[i] = latexNumbers(escaped[i])
 		}
-		if cell.tone == toneBad {
+		if cell.bold() {
 			escaped[i] = `\textbf{` + escaped[i] + "}"
 		}
 	}

@@ -39,7 +39,7 @@ func (t Table) markdown() (string, error) {
 		header[j], alignment[j] = escape.Markdown(c.header), c.alignment()
 		for i, cell := range c.cells {
 			text := escape.Markdown(cell.text)
-			if cell.tone == toneBad && text != "" {
+			if cell.bold() && text != "" {
 				text = "**" + strings.TrimSpace(text) + "**"
 			}
 			rows[i] = append(rows[i], text)

@@ -13,7 +13,7 @@ import (
 // cellMatrix tabulates the verdicts of the eight cells, a column for each group.
 func cellMatrix(groups []*study.Group) Table {
 	t := Table{
-		Caption: "Measured verdicts, by cell and environment", keys: 3, name: "summary",
+		Caption: "Measured verdicts, by cell and environment", keys: 3, name: "summary", matrix: true,
 		Header: append([]string{"approx.", "bootstrap", "off-policy"}, study.GroupNames(groups)...),
 	}
 	if slices.ContainsFunc(groups, func(g *study.Group) bool { return !g.OnlySwitches() }) {
@@ -53,6 +53,7 @@ func methodMatrix(e *study.Experiment, variants []study.Rows) Document {
 	keys := keyColumns(variants, e.Factors)
 	common := e.Rows.Conditions(e.Stated)
 	t := newTable("methods", study.Caption("Verdict and final value error", e.Rows, common), keys, study.GroupNames(e.Groups)...)
+	t.matrix = true
 	place := map[string]int{}
 	for j, g := range e.Groups {
 		place[g.Env] = len(keys) + j
@@ -64,8 +65,10 @@ func methodMatrix(e *study.Experiment, variants []study.Rows) Document {
 			cell := bareVerdict(row.Verdict)
 			if study.Ran(row) {
 				figure := study.Error(row, row.ValueError.Median)
+				cell.order = []float64{float64(row.ValueError.Median)}
 				if count := cmp.Or(row.DivergedRuns, row.CollapsedRuns); 0 < count && count < row.Runs {
 					figure, partly = fraction(count, row.Runs).text, "A fraction counts the seeds that did what the verdict says, where not all did."
+					cell.order = nil
 				}
 				cell.text, cell.unbroken = cell.text+" "+figure, true
 				cell.fields = []field{

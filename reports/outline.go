@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports/internal/study"
@@ -21,6 +22,7 @@ type outline struct {
 type chapter struct {
 	*study.Experiment
 	sections []section
+	pivots   []*study.Pivot
 }
 
 // A section is about one group, or about its whole experiment if group is nil.
@@ -32,7 +34,8 @@ type section struct {
 func outlineOf(set *result.Set) outline {
 	var o outline
 	for _, e := range study.Of(set) {
-		o.chapters = append(o.chapters, chapter{e, sectionsOf(e)})
+		pivots := e.Pivots()
+		o.chapters = append(o.chapters, chapter{e, sectionsOf(e, pivots), pivots})
 		o.rows = append(o.rows, e.Rows...)
 		inMatrix := e.Variants() != nil
 		for _, g := range e.Groups {
@@ -94,7 +97,7 @@ func (o outline) finding() string {
 	return notation.Sentences(lead, o.rows.Agreement())
 }
 
-func sectionsOf(e *study.Experiment) []section {
+func sectionsOf(e *study.Experiment, pivots []*study.Pivot) []section {
 	var sections []section
 	var closing Document
 	if pooled := e.Pooled(); pooled != nil {
@@ -111,6 +114,7 @@ func sectionsOf(e *study.Experiment) []section {
 		}
 		closing = notesBlock(shared)
 	}
+	closing = slices.Concat(closing, pivotTables(pivots, false), pivotTables(pivots, true))
 	if len(e.Rows) < e.Cells {
 		closing = append(closing, Paragraph(fmt.Sprintf("These results hold %s of the experiment's %s.",
 			notation.Count(len(e.Rows)), notation.Plural(e.Cells, "cell"))))

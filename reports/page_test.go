@@ -80,15 +80,49 @@ func (b tab) shows(selector, want string) {
 	}
 }
 
+// open saves a page and goes to it. It returns the address.
+func (b tab) open(content []byte) string {
+	b.Helper()
+	address := save(b, content)
+	b.do(chromedp.Navigate(address))
+	return address
+}
+
+func save(b tab, content []byte) (address string) {
+	page := filepath.Join(b.TempDir(), "report.html")
+	b.must(os.WriteFile(page, content, 0o644))
+	return "file:///" + strings.TrimPrefix(filepath.ToSlash(page), "/")
+}
+
+// holds checks a JavaScript condition, in which $ finds the elements of a selector.
+func (b tab) holds(claim, condition string) {
+	b.Helper()
+	if b.eval("($ => "+condition+")(selector => [...document.querySelectorAll(selector)])") != "true" {
+		b.Error("untrue: " + claim)
+	}
+}
+
+// One browser serves all, since starting it takes longer than any of them.
 func TestPageInBrowser(t *testing.T) {
-	b := openBrowser(t)
+	browser := openBrowser(t)
+	for _, part := range []struct {
+		name string
+		test func(tab)
+	}{
+		{"sorting and copying", sortsAndCopies}, {"contents and a phone", fitsAndLinks}, {"downloads", downloads},
+		{"switches, print and no scripts", works},
+	} {
+		t.Run(part.name, func(t *testing.T) { part.test(tab{t, browser.ctx}) })
+	}
+}
+
+func works(b tab) {
+	t := b.T
 	const markup = "</script><img src=x onerror=console.error(1)>"
 	rows := slices.Concat(eightCells("loop"), eightCells(markup)[4:])
 	rows[0].WeightNorm.Median, rows[1].WeightNorm.Median = 100, 9e-7
 	all := files(t, setOf(rows))
-	page := filepath.Join(t.TempDir(), "report.html")
-	b.must(os.WriteFile(page, all["report.html"], 0o644))
-	address := "file:///" + strings.TrimPrefix(filepath.ToSlash(page), "/")
+	address := save(b, all["report.html"])
 
 	var lock sync.Mutex
 	var faults []any
@@ -123,7 +157,9 @@ func TestPageInBrowser(t *testing.T) {
 	b.press("#approximation", " ")
 	b.shows("article h3", "table, Monte Carlo, on-policy: bounded")
 	b.press("select", "<")
-	b.shows("article h3, .absent", "This cell is not among the results.")
+	// That cell was not run on the second environment, so the nearest that was takes its place.
+	b.shows("article h3", "linear, Monte Carlo, on-policy: bounded")
+	b.holds("the switch that would lead to no cell is on, and fixed", `$("#approximation:checked:disabled").length == 1 && $(":disabled").length == 1`)
 	b.shows("#experiment-0 > h3", "loop|"+markup)
 
 	// Sorting is by value: as text, 9e-7 would come last and 100 first.
@@ -135,7 +171,7 @@ func TestPageInBrowser(t *testing.T) {
 
 	// A copy is the table's file.
 	b.eval("navigator.clipboard.writeText = async text => { window.copied = text }")
-	for button, name := range map[string]string{"first": "tables/trial-loop-cells.md", "last": "tables/trial-loop-cells.tex"} {
+	for button, name := range map[string]string{"first": "tables/trial-loop-cells.md", "last": "tables/trial-loop-cells.csv"} {
 		b.press(table+".copy button:"+button+"-of-type", " ")
 		if got := b.eval("window.copied"); got != string(all[name]) {
 			t.Errorf("copied %q, want %s", got, name)

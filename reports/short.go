@@ -14,7 +14,9 @@ import (
 // A summary of anything else would hide what its author came to see.
 func (o outline) hasShortForm() bool {
 	incomplete := func(g *study.Group) bool { return len(g.Rows) != 8 || !g.OnlySwitches() }
-	return len(o.switched) > 1 && len(o.rows) == 8*len(o.switched) && !slices.ContainsFunc(o.switched, incomplete)
+	asksForTable := func(c chapter) bool { return slices.ContainsFunc(c.Views, func(v result.View) bool { return v.Table }) }
+	return !slices.ContainsFunc(o.chapters, asksForTable) &&
+		len(o.switched) > 1 && len(o.rows) == 8*len(o.switched) && !slices.ContainsFunc(o.switched, incomplete)
 }
 
 // shortForm introduces the triad on the first environment, and gives the others a line each.

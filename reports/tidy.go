@@ -59,6 +59,9 @@ func curveLines(r *result.Record, line func(...string)) {
 			line(strconv.Itoa(step), m.Name, entry(band.Median, i), entry(band.Q05, i), entry(band.Q95, i))
 		}
 	}
+	for i, step := range r.Curve.Steps[:min(len(r.Curve.Steps), len(r.Curve.Predicted))] {
+		line(strconv.Itoa(step), "predicted_error", entry(r.Curve.Predicted, i), "", "")
+	}
 }
 
 func weightLines(r *result.Record, line func(...string)) {

@@ -60,7 +60,9 @@ func NewPlan(experiments ...Experiment) (*Plan, error) {
 			faults.Add(err)
 			cells = append(cells, more...)
 		}
-		p.add(o, cells)
+		views, err := o.Views(cells, curvePoints(len(cells)) == 0)
+		faults.Add(err)
+		p.add(o, cells, views)
 	}
 	if faults.Any() {
 		return nil, faults.Err()
@@ -69,7 +71,7 @@ func NewPlan(experiments ...Experiment) (*Plan, error) {
 	return p, p.checkRunnable()
 }
 
-func (p *Plan) add(o *experiment.Opened, cells []*experiment.Planned) {
+func (p *Plan) add(o *experiment.Opened, cells []*experiment.Planned, views []result.View) {
 	used, seen := map[string]bool{}, map[*cell.Approximator]bool{nil: true}
 	for _, c := range cells {
 		p.cells = append(p.cells, planned{c, len(p.cells), o.Name, curvePoints(len(cells))})
@@ -99,7 +101,8 @@ func (p *Plan) add(o *experiment.Opened, cells []*experiment.Planned) {
 		}
 	}
 	p.outline.Experiments = append(p.outline.Experiments, result.Experiment{
-		Name: o.Name, Description: o.Description, Swept: o.InOrder(maps.Keys(swept)), Cells: len(cells), Source: o.Source(),
+		Name: o.Name, Description: o.Description, Swept: o.InOrder(maps.Keys(swept)), Cells: len(cells), Source: o.Source(), Views: views,
+		ByEnv: experiment.CellsByEnv(cells), Inputs: o.Inputs(),
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"example.com/triadlab.git/internal/interrupt"
 	"example.com/triadlab.git/reports"
+	"example.com/triadlab.git/triad"
 	"example.com/triadlab.git/triad/store"
 )
 
@@ -23,17 +24,28 @@ A DIR may also be a results.json, from any version of the program.`,
 		Example: `  triad report results --format latex
   triad report results --out results           merge the shards in one folder, and write the report
   triad report node1 node2 --out merged
+  triad report results --figures paper.toml --out results      draw what the file now asks for
   triad report results --partial               look at a run that is still going`,
 		Args: arguments(1, math.MaxInt),
 	}
-	var out string
+	var out, figures string
 	output := addFormat(cmd)
 	cmd.Flags().Var(word{&out}, "out", "also write results.json and the report in `DIR`")
+	cmd.Flags().Var(word{&figures}, "figures", "draw the figures and tables that the experiment `FILE` asks for, in place of the stored requests")
 	partial := cmd.Flags().Bool("partial", false, "render the cells that are stored, even if some are missing")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		results, err := store.Read(paths, *partial, noter(cmd))
 		if err != nil {
 			return err
+		}
+		if figures != "" {
+			experiments, err := triad.ReadFile(figures)
+			if err != nil {
+				return err
+			}
+			if err := triad.SetViews(results.Set, experiments...); err != nil {
+				return err
+			}
 		}
 		defer spareMemory(len(results.Results))()
 		report := reports.New(results.Set)

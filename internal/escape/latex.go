@@ -55,7 +55,7 @@ var latexCommands = sync.OnceValue(func() map[rune]string {
 		ξ\xi π\pi ρ\rho σ\sigma τ\tau υ\upsilon φ\phi χ\chi ψ\psi ω\omega
 		Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Φ\Phi Ψ\Psi Ω\Omega
 		→\rightarrow ←\leftarrow ↑\uparrow ↓\downarrow ↔\leftrightarrow ⇒\Rightarrow ×\times ·\cdot •\bullet ±\pm −- ≤\leq ≥\geq ≠\neq
-		≈\approx ∞\infty ∇\nabla ∂\partial ∑\sum ∏\prod √\surd ∈\in ∝\propto ‖\| ′{}' ½\frac12 ⊤\top ✓\surd
+		≈\approx ∞\infty ∇\nabla ∂\partial ∑\sum ∏\prod √\surd ∈\in ∝\propto ‖\| ′{}' ½\frac12 ⊤\top ✓\surd †\dagger ‡\ddagger
 		⁰^0 ¹^1 ²^2 ³^3 ⁴^4 ⁵^5 ⁶^6 ⁷^7 ⁸^8 ⁹^9 ⁻^- ⁺^+ ⁿ^n ᵏ^k ⁱ^i ᵀ^\top
 		₀_0 ₁_1 ₂_2 ₃_3 ₄_4 ₅_5 ₆_6 ₇_7 ₈_8 ₉_9 ₊_+ ₋_- ₐ_a ᵢ_i ₖ_k ₙ_n ₜ_t`)
 	for _, entry := range symbols {

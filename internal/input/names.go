@@ -69,7 +69,7 @@ func (p Place) Unknown(kind, name string, known []string) error {
 	if len(known) == 0 {
 		return p.Errorf("%s: there are none", message)
 	}
-	const mostListed, longestList = 64, 800
+	const mostListed, longestList = 96, 1200
 	nearest, alike := search(name, known)
 	if !alike && len(known) <= mostListed {
 		if list := strings.Join(known, ", "); len(list) <= longestList {

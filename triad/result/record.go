@@ -6,7 +6,9 @@ type Record struct {
 	Environment string `json:"environment"` // the Key of its Environment
 	Equation    string `json:"equation"`    // the update rule in plain text, an equation a line
 	Runs        []Run  `json:"runs"`
-	Curve       Curve  `json:"curve"`
+	// Ends holds, by run, each measure that has a column of its own.
+	Ends  map[string][]Number `json:"ends,omitempty"`
+	Curve Curve               `json:"curve"`
 	// Closeup is nil unless the cell has a network, or some run diverged and the first did not.
 	Closeup *Closeup `json:"closeup,omitempty"`
 
@@ -46,6 +48,8 @@ type Curve struct {
 	Overestimation *Band      `json:"overestimation,omitempty"`  // in control
 	ProjectedError []Number   `json:"projected_error,omitempty"` // of the first seed
 	Weights        [][]Number `json:"weights,omitempty"`         // the first seed's first 16 weights, a series each
+	// Predicted is the value error of the mean update, from the first seed's weights, where theory has it.
+	Predicted []Number `json:"predicted_error,omitempty"`
 	// Others holds the curve of any other measure, by its name.
 	Others map[string]Band `json:"others,omitempty"`
 	// StartActions is for control under the setting episodes.

@@ -11,15 +11,33 @@ type Set struct {
 	Experiments  []Experiment  `json:"experiments,omitempty"`
 	Environments []Environment `json:"environments,omitempty"`
 	Results      []Row         `json:"results"` // by experiment, then environment, switches and settings
+	// Gaps says why stored results lack cells, as "shard 2/4 is missing" does. It is found on reading them.
+	Gaps []string `json:"-"`
 }
 
 // An Experiment describes a group of rows.
 type Experiment struct {
-	Name        string   `json:"name"`
-	Description string   `json:"description,omitempty"`
-	Swept       []string `json:"swept,omitempty"` // settings with several values, but for env and the switches
-	Cells       int      `json:"cells"`           // how many were planned; a shard holds fewer
-	Source      string   `json:"source"`          // the experiment as an experiment file
+	Name        string     `json:"name"`
+	Description string     `json:"description,omitempty"`
+	Swept       []string   `json:"swept,omitempty"` // settings with several values, but for env and the switches
+	Cells       int        `json:"cells"`           // how many were planned; a shard holds fewer
+	Source      string     `json:"source"`          // the experiment as an experiment file
+	Views       []View     `json:"views,omitempty"` // the figures and tables that it asks for
+	ByEnv       []EnvCells `json:"cells_by_env,omitempty"`
+	Inputs      []Input    `json:"inputs,omitempty"`
+}
+
+// EnvCells is how many cells were planned on one environment.
+type EnvCells struct {
+	Env   string `json:"env"`
+	Cells int    `json:"cells"`
+}
+
+// An Input is a file that an experiment names. Results hold it only if it is an environment.
+type Input struct {
+	Path        string `json:"path"`                  // as the experiment has it
+	Environment string `json:"environment,omitempty"` // the Key of the Environment that can stand for it
+	Text        string `json:"text,omitempty"`        // or else the file itself
 }
 
 // An Environment is an MDP as it was run.

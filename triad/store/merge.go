@@ -42,6 +42,7 @@ func Read(paths []string, partial bool, note Note) (Stored, error) {
 	if faults.Any() || len(runs) == 0 {
 		return Stored{}, cmp.Or(faults.Err(), input.Errorf("no folder was named"))
 	}
+	var gaps []string
 	merged := make([]Stored, len(runs))
 	for i, r := range runs {
 		merged[i] = r.merge(note)
@@ -51,6 +52,7 @@ func Read(paths []string, partial bool, note Note) (Stored, error) {
 		for _, gap := range r.gaps() {
 			if partial {
 				note.printf("%v", gap)
+				gaps = append(gaps, gap.Error())
 			} else {
 				faults.Add(gap)
 			}
@@ -60,7 +62,9 @@ func Read(paths []string, partial bool, note Note) (Stored, error) {
 				len(merged[i].Results), merged[i].planned()))
 		}
 	}
-	return concatenate(merged), faults.Err()
+	all := concatenate(merged)
+	all.Gaps = gaps
+	return all, faults.Err()
 }
 
 // A run is parts with the same Run.

@@ -39,6 +39,9 @@ func open(ctx context.Context, dir string, job Job, build string) (*Journal, err
 	plan := []string{digest(job.IDs...)}
 	for _, e := range job.Outline.Experiments {
 		plan = append(plan, e.Source)
+		for _, v := range e.Views {
+			plan = append(plan, v.Source)
+		}
 	}
 	j.run = build[:8] + "-" + digest(plan...)[:12]
 	head := header{Stored{j.run, job.Outline}, max(job.Shard, 1), max(job.Shards, 1)}

@@ -77,7 +77,7 @@ func TestEveryStoredKeyIsDocumented(t *testing.T) {
 		case reflect.Struct:
 			for field := range typ.Fields() {
 				key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-				if key != "" && !regexp.MustCompile("[`{ ]"+key+"(`|[,}][^`\n]*`)").MatchString(manual) {
+				if key != "" && key != "-" && !regexp.MustCompile("[`{ ]"+key+"(`|[,}][^`\n]*`)").MatchString(manual) {
 					t.Errorf("docs/results.md does not describe the key %q of %v", key, typ)
 				}
 				visit(field.Type)

@@ -99,3 +99,20 @@ func (s *sheet) draw(c draw.Canvas) {
 		s.drawPanel(p, plots[i/s.columns][i%s.columns], canvases[i/s.columns][i%s.columns])
 	}
 }
+
+// Fit sizes the panels so that the whole chart has a width and a height. Without a height they take
+// a pleasing shape, and without a width they keep theirs.
+func (c *Chart) Fit(width, height vg.Length) {
+	const leastHeight = 70
+	if width > 0 {
+		c.Size.X = (width - 2*margin) / vg.Length(max(min(c.Columns, len(c.Panels)), 1))
+		c.Size.Y = min(0.55*c.Size.X+40, 260)
+		if len(c.Panels) > c.Columns {
+			c.Size.Y = min(0.3*c.Size.X+60, c.Size.Y)
+		}
+	}
+	if height > 0 {
+		s := c.measure(newTypesetter(false))
+		c.Size.Y = max(c.Size.Y+(height-s.size.Y)/vg.Length(s.rows), leastHeight)
+	}
+}

@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"math"
 	"slices"
 
 	"example.com/triadlab.git/internal/notation"
@@ -12,7 +11,12 @@ import (
 
 var (
 	predictedStyle = chart.Stroke(chart.Ink, 0.9, 4, 2.5)
-	blowUpStyle    = chart.Cross.Style(chart.Ink, 3)
+	blowUpStyle    = chart.Cross.Style(chart.Ink, 2)
+)
+
+const (
+	blownUpLabel  = "a run blew up"
+	stoppedRemark = "A run that blows up is stopped, and counts from then on as beyond the axis: a band is then open on that side, and a median ends once half have."
 )
 
 func hasCurve(row *result.Row) bool {
@@ -38,11 +42,14 @@ func curves(g *study.Group) *Figure {
 		return p
 	})
 	caption := "Root-mean-square value error during training, on a shared logarithmic axis; an error beyond the axis is drawn along its end."
-	if drawn.Any(hasPredictedLine) {
-		caption += " The predicted slope is that of the mean update's least stable mode, and knows nothing of sampling noise."
+	if drawn.Any(hasMeanUpdate) {
+		caption += " The dashed line is the error of the exact mean update, from the first seed's weights."
+	}
+	if drawn.Any(func(row *result.Row) bool { return hasMeanUpdate(row) && !study.Expected(row) }) {
+		caption += " It has no noise, so sampled runs may lie above it, or below it where rare updates carry the mean."
 	}
 	if len(drawn.With(result.Diverges)) > 0 {
-		caption += " A run that blew up counts where it stopped, and a panel ends when all its runs have."
+		caption += " " + stoppedRemark
 	}
 	if first := drawn[0]; first.Record.Curve.Runs < first.Runs {
 		caption += " The curves cover the first " + notation.Plural(first.Record.Curve.Runs, "seed") + "."
@@ -72,27 +79,22 @@ func errorAxis(rows study.Rows) chart.Axis {
 }
 
 func curvePanel(row *result.Row, y chart.Axis) *chart.Panel {
-	curve, color := row.Record.Curve, verdictColor(row.Verdict)
-	steps, median := curveSteps(row), floats(curve.ValueError.Median)
 	p := rowPanel(row)
-	p.X, p.Y = timeAxis(row, steps), y
-	p.Add(
-		chart.Band{X: steps, Low: floats(curve.ValueError.Q05), High: floats(curve.ValueError.Q95), Color: tint(color)},
-		chart.Line{X: steps, Y: median, Style: chart.Stroke(color, 1.6)},
-	)
-	if line, exists := predictedLine(row); exists {
-		p.Add(line)
+	p.Y = y
+	for _, c := range coursesOf(row, "value_error", false) {
+		c.draw(p, row, pen{color: verdictColor(row.Verdict)}, 0)
 	}
-	if at := float64(row.DivergedAt); row.DivergedRuns > 0 && at > 0 && !curve.InEpisodes {
-		// The mark is as high as runs stopped: at the final median if most did, and else on top.
-		height := y.Max
-		if 2*row.DivergedRuns > row.Runs && row.ValueError.Median.Finite() {
-			height = float64(row.ValueError.Median)
+	if curve := row.Record.Curve; hasMeanUpdate(row) {
+		errors := floats(curve.Predicted)
+		for i := range errors {
+			errors[i] = max(errors[i], y.Min)
 		}
-		p.Add(chart.Points{X: []float64{at}, Y: []float64{height}, Style: blowUpStyle})
+		p.Add(chart.Line{X: floats(curve.Steps), Y: errors, Style: predictedStyle, Guide: true})
 	}
 	return p
 }
+
+func hasMeanUpdate(row *result.Row) bool { return len(row.Record.Curve.Predicted) > 0 }
 
 // liveSteps returns the checkpoints until the runs had all stopped. The last is moved to that step,
 // since it holds what they were there.
@@ -112,55 +114,9 @@ func liveSteps(curve result.Curve, runs []result.Run) []float64 {
 	return steps
 }
 
-// curveSteps returns the live steps of the seeds that a row's curve covers.
-func curveSteps(row *result.Row) []float64 {
-	return liveSteps(row.Record.Curve, head(row.Record.Runs, row.Record.Curve.Runs))
-}
-
 func checkpointsTo(steps []int, step int) int {
 	i, _ := slices.BinarySearch(steps, step)
 	return min(i+1, len(steps))
-}
-
-// predictedLine returns e(t) = e₀ exp(rate (t − t₀)). Theory gives only the rate, which holds once
-// one mode leads, so growth is laid through the median halfway to the blow-up. Decay starts with the
-// curve, and ends at the error of the fixed point.
-func predictedLine(row *result.Row) (chart.Line, bool) {
-	curve, rate := row.Record.Curve, float64(row.Theory.GrowthRate)
-	last, anchor := int(slices.Max(curveSteps(row))), 0
-	if rate > 0 {
-		end := last
-		if row.DivergedRuns > 0 && row.DivergedAt.Finite() {
-			end = int(row.DivergedAt)
-		}
-		anchor = checkpointsTo(curve.Steps, end/2) - 1
-	}
-	if !study.Predicted(row) || curve.InEpisodes || !notation.Finite(rate) || anchor >= len(curve.ValueError.Median) {
-		return chart.Line{}, false
-	}
-	from, e0 := float64(curve.Steps[anchor]), float64(curve.ValueError.Median[anchor])
-	if !(e0 > 0 && notation.Finite(e0)) {
-		return chart.Line{}, false
-	}
-	const widestPower = 100.0 // of e, which is more than an axis shows
-	xs := []float64{0, float64(last)}
-	switch floor := float64(row.Theory.FixedPointError); {
-	case rate > 0:
-		xs = []float64{max(0, from-widestPower/rate), min(xs[1], from+widestPower/rate)}
-	case floor >= e0 && notation.Finite(floor):
-		return chart.Line{}, false
-	case rate < 0 && floor > 0 && notation.Finite(floor):
-		xs[1] = min(xs[1], min(widestPower, math.Log(e0/floor))/-rate)
-	case rate < 0:
-		xs[1] = min(xs[1], widestPower/-rate)
-	}
-	ys := []float64{e0 * math.Exp(rate*(xs[0]-from)), e0 * math.Exp(rate*(xs[1]-from))}
-	return chart.Line{X: xs, Y: ys, Style: predictedStyle, Guide: true}, true
-}
-
-func hasPredictedLine(row *result.Row) bool {
-	_, exists := predictedLine(row)
-	return exists
 }
 
 func curveLegend(rows study.Rows) []chart.Key {
@@ -172,11 +128,11 @@ func curveLegend(rows study.Rows) []chart.Key {
 	if slices.ContainsFunc(rows, func(row *result.Row) bool { return row.Record.Curve.Runs > 1 }) {
 		legend[0].Label, legend[0].Fill = "median and 5–95% of seeds", tint(color)
 	}
-	if rows.Any(hasPredictedLine) {
-		legend = append(legend, chart.Key{Label: "predicted slope", Line: predictedStyle})
+	if rows.Any(hasMeanUpdate) {
+		legend = append(legend, chart.Key{Label: "mean update", Line: predictedStyle})
 	}
 	if len(rows.With(result.Diverges)) > 0 {
-		legend = append(legend, chart.Key{Label: "median step of blow-up", Glyph: blowUpStyle})
+		legend = append(legend, chart.Key{Label: blownUpLabel, Glyph: blowUpStyle})
 	}
 	return legend
 }

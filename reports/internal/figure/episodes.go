@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 
 	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports/internal/chart"
@@ -22,7 +23,7 @@ func timeAxis(row *result.Row, steps []float64) chart.Axis {
 }
 
 // episodeReturns draws the return per episode of runs that are counted in episodes.
-func episodeReturns(g *study.Group) *Figure {
+func episodeReturns(g *study.Group, methods Pens) *Figure {
 	of := func(row *result.Row) []result.Number { return row.Record.Curve.Of("episode_return").Mean }
 	rows := g.Rows.Where(func(row *result.Row) bool { return hasCurve(row) && row.Record.Curve.InEpisodes && len(of(row)) > 0 })
 	if len(rows) == 0 {
@@ -43,16 +44,16 @@ func episodeReturns(g *study.Group) *Figure {
 		caption += " A return below the axis is drawn along its foot."
 	}
 	y := chart.Linear("return per episode", []float64{floor, highest}).Padded()
-	panels, legend := overlay(g, rows, func(p *chart.Panel, row *result.Row, pen pen) []chart.Key {
+	panels, legend := overlay(g, rows, len(pens), methods, func(p *chart.Panel, row *result.Row, pen pen) chart.Key {
 		steps := floats(row.Record.Curve.Steps)
 		p.X, p.Y = timeAxis(row, steps), y
-		return []chart.Key{series(p, rowName(g, row), steps, of(row), pen)}
+		return series(p, "", steps, of(row), pen)
 	})
 	return grid("returns", caption, panels, legend)
 }
 
 // startActions draws how often each action is taken in the start state. Of two, it draws the first.
-func startActions(g *study.Group) *Figure {
+func startActions(g *study.Group, methods Pens) *Figure {
 	rows := g.Rows.Where(func(row *result.Row) bool { return hasCurve(row) && len(row.Record.Curve.StartActions) > 1 })
 	if len(rows) == 0 {
 		return nil
@@ -64,9 +65,9 @@ func startActions(g *study.Group) *Figure {
 		return steps
 	}
 	if actions := rows[0].Record.Curve.StartActions; len(actions) == 2 {
-		panels, legend := overlay(g, rows, func(p *chart.Panel, row *result.Row, pen pen) []chart.Key {
+		panels, legend := overlay(g, rows, len(pens), methods, func(p *chart.Panel, row *result.Row, pen pen) chart.Key {
 			first := row.Record.Curve.StartActions[0]
-			return []chart.Key{series(p, rowName(g, row), axes(p, row, "share of “"+first.Action+"”"), first.Share, pen)}
+			return series(p, "", axes(p, row, "share of “"+first.Action+"”"), first.Share, pen)
 		})
 		return grid("actions", caption, panels, legend)
 	}
@@ -83,18 +84,21 @@ func startActions(g *study.Group) *Figure {
 	return grid("actions", caption, panels, legend)
 }
 
-// overlay draws a few rows on one panel, each with its own pen, and more on a panel each.
-func overlay(g *study.Group, rows study.Rows, draw func(*chart.Panel, *result.Row, pen) []chart.Key) (panels []*chart.Panel, legend []chart.Key) {
-	if len(rows) == 1 || len(rows) > len(pens) {
+// overlay draws up to so many rows on one panel, each with its own pen, and more on a panel each.
+func overlay(g *study.Group, rows study.Rows, most int, pens Pens, draw func(*chart.Panel, *result.Row, pen) chart.Key) (panels []*chart.Panel, legend []chart.Key) {
+	if len(rows) == 1 || len(rows) > most {
 		return rowPanels(g, rows, func(row *result.Row) *chart.Panel {
 			p := rowPanel(row)
 			draw(p, row, pen{color: verdictColor(row.Verdict)})
 			return p
 		}), nil
 	}
-	p := &chart.Panel{}
-	for i, row := range rows {
-		legend = append(legend, draw(p, row, pens[i])...)
+	p, lines := &chart.Panel{}, slices.Collect(slices.Chunk(rows, 1))
+	names := study.PartNames(lines, g.Factors)
+	for i, pen := range pens.of(lines, g.Factors) {
+		key := draw(p, rows[i], pen)
+		key.Label = names[i]
+		legend = append(legend, key)
 	}
 	return []*chart.Panel{p}, legend
 }

@@ -21,19 +21,20 @@ type Figure struct {
 	*chart.Chart
 	Kind    string // one word, which ends its file name
 	Caption string
+	Asked   bool // the experiment file asks for it, and has named it
 }
 
 // mostPanels is the most that one figure holds.
 const mostPanels = 32
 
 // Of returns the figures of g, leaving out any for which the results hold nothing to draw.
-func Of(g *study.Group) []*Figure {
+func Of(g *study.Group, pens Pens) []*Figure {
 	var figures []*Figure
 	if g.Listed() {
-		figures = append(figures, curves(g), weights(g), overestimation(g), episodeReturns(g), startActions(g), spectra(g), flowOf(g))
+		figures = append(figures, curves(g), weights(g), overestimation(g, pens), episodeReturns(g, pens), startActions(g, pens), spectra(g), flowOf(g))
 		figures = append(figures, closeups(g)...)
 	}
-	figures = append(figures, phaseMaps(g), sensitivity(g), datasetSizes(g))
+	figures = append(figures, phaseMaps(g), OfPivot(g.Sensitivity(), pens), datasetSizes(g))
 	figures = slices.DeleteFunc(figures, func(f *Figure) bool { return f == nil })
 	title := g.Caption()
 	for _, f := range figures {
@@ -51,7 +52,7 @@ func OfRow(row *result.Row) []*Figure {
 	var figures []*Figure
 	add := func(kind, caption string, p *chart.Panel, legend []chart.Key) {
 		p.Title, p.Note = "", ""
-		figures = append(figures, &Figure{&chart.Chart{Panels: []*chart.Panel{p}, Size: mediumPanel, Legend: legend}, kind, caption})
+		figures = append(figures, &Figure{Chart: &chart.Chart{Panels: []*chart.Panel{p}, Size: mediumPanel, Legend: legend}, Kind: kind, Caption: caption})
 	}
 	if rows := (study.Rows{row}); hasCurve(row) {
 		add("curves", "Value error", curvePanel(row, errorAxis(rows)), curveLegend(rows))
@@ -88,7 +89,7 @@ func grid(kind, caption string, panels []*chart.Panel, legend []chart.Key) *Figu
 	if len(panels) > mostPanels {
 		caption += " These are the first " + notation.Count(mostPanels) + " of " + notation.Plural(len(panels), "panel") + "."
 	}
-	return &Figure{c, kind, caption}
+	return &Figure{Chart: c, Kind: kind, Caption: caption}
 }
 
 // The colours are Okabe and Ito's, darkened where they must carry text or a thin line.

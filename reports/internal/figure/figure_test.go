@@ -14,26 +14,6 @@ func near(got, want []float64) bool {
 	return slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-9 })
 }
 
-func TestPredictedLine(t *testing.T) {
-	row := &result.Row{
-		Verdict: result.Growing, Theory: result.Theory{Verdict: result.Unstable, GrowthRate: math.Ln2 / 10},
-		Record: &result.Record{Curve: result.Curve{Steps: []int{0, 20, 40}, ValueError: result.Band{Median: []result.Number{8, 12, 50}}}},
-	}
-	// Doubling every 10 steps, through 12 at step 20, runs from 3 to 48.
-	if line, _ := predictedLine(row); !near(line.X, []float64{0, 40}) || !near(line.Y, []float64{3, 48}) {
-		t.Errorf("growth: %v, %v", line.X, line.Y)
-	}
-	// Halving every 10 steps from 8 reaches the fixed point's error of 1 at step 30.
-	row.Theory = result.Theory{Verdict: result.Stable, GrowthRate: -math.Ln2 / 10, FixedPointError: 1}
-	if line, _ := predictedLine(row); !near(line.X, []float64{0, 30}) || !near(line.Y, []float64{8, 1}) {
-		t.Errorf("decay: %v, %v", line.X, line.Y)
-	}
-	row.Theory = result.NoTheory("a network")
-	if _, exists := predictedLine(row); exists {
-		t.Error("a slope without a theory")
-	}
-}
-
 func TestSeriesEndWhereTheLastRunStopped(t *testing.T) {
 	curve := result.Curve{Steps: []int{0, 10, 20, 30}}
 	if got := liveSteps(curve, []result.Run{{DivergedAt: 14}, {DivergedAt: 3}}); !near(got, []float64{0, 10, 14}) {

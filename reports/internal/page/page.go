@@ -22,6 +22,7 @@ var (
 // A Page is the whole report, in the order of reading.
 type Page struct {
 	Title        string
+	Unfinished   []Block // what the results lack, if anything
 	Opening      []Block
 	Explorer     []Deck
 	Chapters     []Chapter
@@ -52,26 +53,39 @@ type Block struct {
 
 // A Table carries the text that its copy buttons give.
 type Table struct {
-	Caption         string
-	Header          []Cell
-	Rows            [][]Cell
-	Markdown, LaTeX string
+	ID, Kind string // its anchor, and its name in the contents
+	Caption  string
+	Header   []Cell
+	Rows     [][]Cell
+	Copies   []Copy
+	// Matrix marks a table whose rows may wrap on a narrow screen, each entry under its column's name.
+	Matrix bool
+}
+
+// A Copy is a Table in one format.
+type Copy struct {
+	Format, Text string
+	Rows         string // the numbers of the lines that hold the rows, in their first order
 }
 
 // A Cell is one entry of a Table.
 type Cell struct {
-	Text    string
-	Tone    string // good, warning, bad or empty
-	Order   string // the number by which it sorts, if any
-	Numeric bool
+	Text            string
+	Tone            string // good, warning, bad or empty
+	Order           string // the numbers by which it sorts, if any
+	Numeric, Strong bool
+
+	// In a matrix: its column's name, and whether that column names the rows.
+	Column string
+	Key    bool
 }
 
 // A Figure is panels that flow into as many columns as there is room for.
 type Figure struct {
-	Kind, Caption  string
-	Path           string // of its files, without an extension; empty if it has none
-	Columns        int
-	Panels, Legend []Drawing
+	Kind, Title, Caption string
+	ID, Path             string // its anchor, and its files without an extension; both empty on a Card
+	Columns              int
+	Panels, Legend       []Drawing
 }
 
 // A Drawing is SVG and what it shows.
@@ -103,8 +117,36 @@ type Card struct {
 // A Fact is one line of a Card.
 type Fact struct{ Name, Text string }
 
-// A Source is a file that the page quotes.
-type Source struct{ Name, Text string }
+// A Source is a file that the page offers for download.
+type Source struct {
+	Name    string
+	Address template.URL
+	Text    string // empty if it is too long to show
+}
+
+// Holding returns an address that holds a file's text.
+func Holding(text string) template.URL {
+	return template.URL("data:application/toml;base64," + base64.StdEncoding.EncodeToString([]byte(text)))
+}
+
+// Beside returns the address of one of the report's own files.
+func Beside(path string) template.URL { return template.URL("./" + path) }
+
+// A Link leads to a table or a figure.
+type Link struct{ ID, Text string }
+
+// Links lists the tables and figures of s.
+func (s Section) Links() (links []Link) {
+	for _, b := range s.Blocks {
+		if b.Table != nil {
+			links = append(links, Link{b.Table.ID, b.Table.Kind + " table"})
+		}
+	}
+	for _, f := range s.Figures {
+		links = append(links, Link{f.ID, f.Kind})
+	}
+	return links
+}
 
 // Write writes p. Its content security policy admits its own script and nothing from outside.
 func (p Page) Write(w io.Writer) error {

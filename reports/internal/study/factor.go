@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/triadlab.git/internal/notation"
+	"example.com/triadlab.git/triad/learn"
 	"example.com/triadlab.git/triad/result"
 )
 
@@ -16,7 +17,8 @@ type Factor struct {
 	Numeric bool
 
 	index  map[any]int
-	digits int // enough to tell the levels apart
+	titles map[any]string // of the methods that an experiment file defines
+	digits int            // enough to tell the levels apart
 }
 
 // factors returns those of the names that vary among rows.
@@ -41,6 +43,9 @@ func NewFactor(rows Rows, name string) Factor {
 			f.index[value], f.Levels = len(f.Levels), append(f.Levels, value)
 		}
 	}
+	if name == Method {
+		f.titles = ownTitles(rows)
+	}
 	if !f.Numeric {
 		return f
 	}
@@ -52,6 +57,21 @@ func NewFactor(rows Rows, name string) Factor {
 		}
 	}
 	return f
+}
+
+// ownTitles returns the title of each method that is not registered, if it has one that no other has.
+func ownTitles(rows Rows) map[any]string {
+	titles := map[any]string{}
+	for _, alike := range rows.By(Rule) {
+		if method, sole := alike.Common(Method).(string); sole && learn.Lookup(method) == nil {
+			_, several := titles[method]
+			titles[method] = alike[0].Rule
+			if several {
+				titles[method] = method
+			}
+		}
+	}
+	return titles
 }
 
 // Names returns the names of factors.
@@ -102,7 +122,7 @@ func (f Factor) Numbers() []float64 {
 func (f Factor) Text(value any) string {
 	switch v := value.(type) {
 	case string:
-		return v
+		return cmp.Or(f.titles[v], v)
 	case float64:
 		return notation.Setting(v, max(f.digits, 3))
 	case bool:

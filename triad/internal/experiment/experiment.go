@@ -26,8 +26,9 @@ type Experiment struct {
 	// Methods are rules that the setting method may name, beside the registered ones.
 	Methods []Method
 
-	place   input.Place
-	written map[string]reading // by the names of Settings
+	place    input.Place
+	requests []request          // its figures and tables
+	written  map[string]reading // by the names of Settings
 }
 
 // A reading is a setting as it was written, with its lines, and the values that it stands for.
@@ -37,6 +38,7 @@ type reading struct {
 }
 
 // Set overrides one setting, given as KEY=VALUE. The value is TOML, in which words need no quotes.
+// The keys figure and table add one, as in "figure={x=alpha, lines=method}".
 func (e *Experiment) Set(assignment string) error {
 	at := input.Place{File: "--set"}
 	key, text, ok := strings.Cut(assignment, "=")
@@ -92,8 +94,8 @@ func (e *Experiment) read(specs setting.Specs, table *input.Table, override bool
 		e.written = map[string]reading{}
 	}
 	var faults input.Faults
-	for key, value := range setting.Flatten(table) {
-		name, err := specs.Name(key, value.Place, "name", "description", "optional")
+	for key, value := range setting.Flatten(e.takeRequests(table, &faults)) {
+		name, err := specs.Name(key, value.Place, "name", "description", "optional", "figure", "table")
 		switch _, repeated := e.Settings[name]; {
 		case err != nil:
 		case name == "name":

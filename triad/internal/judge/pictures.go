@@ -13,6 +13,11 @@ func addPictures(row *result.Row, c *cell.Cell, f *predict.Forecast) {
 	if len(row.Record.Curve.Weights) == 0 {
 		return
 	}
+	if curve := &row.Record.Curve; !curve.InEpisodes && c.Task.Dataset == nil { // each seed's data has its own mean
+		for _, x := range f.MeanErrors(c.Settings.Alpha, curve.Steps) {
+			curve.Predicted = append(curve.Predicted, number(x))
+		}
+	}
 	if f.Unknown == nil && f.Update != nil && len(f.Update.G) == 2 && !c.Settings.Method.Batch && !c.Task.Control {
 		row.Record.Matrix, row.Record.Vector = result.Rows(f.Update.M), result.Numbers(f.Update.G)
 	}

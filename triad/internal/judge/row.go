@@ -13,9 +13,13 @@ import (
 // with 0 keeps them all.
 func Measure(row *result.Row, c *cell.Cell, o *train.Outcome, points int) {
 	row.Runs, row.Scale, row.Weights = len(o.Runs), number(o.Scale), result.Numbers(o.Weights)
+	ends := map[string][]result.Number{}
 	for _, values := range o.Measures {
 		measure, _ := result.MeasureNamed(values.Name)
 		measure.Set(row, summarise(values))
+		if measure.Column {
+			ends[measure.Name], row.Record.Ends = result.Numbers(values.End), ends
+		}
 	}
 
 	var stops []float64

@@ -15,7 +15,7 @@ import (
 // ticks returns the most round numbers, by place, whose labels keep clear of each other on an axis
 // of the given length. A label takes so much room along it.
 func (a Axis) ticks(length vg.Length, room func(label string) vg.Length) []plot.Tick {
-	for most := min(8, int(length/15)); ; most-- {
+	for most := min(max(8, min(len(a.names), 12)), int(length/15)); ; most-- {
 		var ticks []plot.Tick
 		crowded := false
 		for _, t := range a.roundNumbers(max(most, 1)) {

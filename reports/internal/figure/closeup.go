@@ -187,8 +187,9 @@ func kernels(g *study.Group, rows study.Rows) *Figure {
 	}
 	f := grid("kernel", "The tangent kernel, among the most visited values: how far an update of one value (column) moves another (row), "+
 		"as a multiple of how far it moves itself. Above 1, the other moves further than the value that is being corrected.", panels, legend)
-	if f != nil && len(panels) > 1 {
-		f.Columns, f.Size = 2, vg.Point{X: 240, Y: 210}
+	if f != nil { // with room to name every row
+		height := vg.Length(max(210, 50+17*len(rows[0].Record.Closeup.KernelPoints)))
+		f.Columns, f.Size = min(len(panels), 2), vg.Point{X: height + 40, Y: height}
 	}
 	return f
 }

@@ -32,7 +32,8 @@ var (
 
 func main() {
 	log.SetFlags(0)
-	if flag.Parse(); *rounds == 0 {
+	flag.Parse()
+	if *rounds == 0 {
 		log.Fatal("bench: -rounds must be at least 1")
 	}
 	if err := run(); err != nil {

@@ -26,7 +26,8 @@ func (s *Sampler) addRow(choices []choice) {
 	short, tall := stacks[:0], stacks[len(choices):len(choices)]
 	for i, c := range choices {
 		a.Columns = append(a.Columns, kernel.Column{Threshold: math.MaxUint64, Hops: [2]kernel.Hop{c.Hop, c.Hop}})
-		if height[i] = c.probability / total * float64(len(choices)); height[i] < 1 {
+		height[i] = c.probability / total * float64(len(choices))
+		if height[i] < 1 {
 			short = append(short, int32(i))
 		} else {
 			tall = append(tall, int32(i))
@@ -37,7 +38,8 @@ func (s *Sampler) addRow(choices []choice) {
 		short = short[:len(short)-1]
 		a.Columns[first+int(i)].Threshold = uint64(height[i] * 0x1p64)
 		a.Columns[first+int(i)].Hops[1] = choices[donor].Hop
-		if height[donor] -= 1 - height[i]; height[donor] < 1 {
+		height[donor] -= 1 - height[i]
+		if height[donor] < 1 {
 			tall, short = tall[:len(tall)-1], append(short, donor)
 		}
 	}

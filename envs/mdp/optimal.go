@@ -120,7 +120,8 @@ func (p *policyIteration) improve(v []float64) bool {
 			best, bestQ, heldQ, sum := 0, math.Inf(-1), 0.0, 0.0
 			for i := p.First[s]; i < p.First[s+1]; i++ {
 				q := p.backup(i, v)
-				if sum += q; q > bestQ {
+				sum += q
+				if q > bestQ {
 					best, bestQ = i, q
 				}
 				if i == p.greedy[s] {

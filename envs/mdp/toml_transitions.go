@@ -30,7 +30,8 @@ func (m *MDP) printTransitions(b *bytes.Buffer) {
 func countAlike(outcomes []Outcome) int {
 	first, count := outcomes[0], 0
 	for _, o := range outcomes {
-		if o.Next, o.Probability = first.Next, first.Probability; o != first {
+		o.Next, o.Probability = first.Next, first.Probability
+		if o != first {
 			break
 		}
 		count++

@@ -43,7 +43,8 @@ func newExits(m *MDP) *exitFinder {
 func (e *exitFinder) loop(allowed func(pair int) bool) []int {
 	alive, count := make([]bool, len(e.Pairs)), make([]int, len(e.States))
 	for i, pair := range e.Pairs {
-		if alive[i] = e.undiscounted(pair) && allowed(i); alive[i] {
+		alive[i] = e.undiscounted(pair) && allowed(i)
+		if alive[i] {
 			count[pair.State]++
 		}
 	}
@@ -57,7 +58,8 @@ func (e *exitFinder) loop(allowed func(pair int) bool) []int {
 		for _, i := range e.into[struck[k]] {
 			if s := e.Pairs[i].State; alive[i] {
 				alive[i] = false
-				if count[s]--; count[s] == 0 {
+				count[s]--
+				if count[s] == 0 {
 					struck = append(struck, s)
 				}
 			}

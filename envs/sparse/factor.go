@@ -59,7 +59,8 @@ func (c Chain) factor(complete bool) (*factors, error) {
 		}
 		f.lower.endRow()
 		f.upper.endRow()
-		if f.pivot[i] = 1 - row.take(i); complete && leak != nil {
+		f.pivot[i] = 1 - row.take(i)
+		if complete && leak != nil {
 			f.pivot[i] = leak[i] + leaving
 		}
 		if !(f.pivot[i] > 0) {

@@ -120,7 +120,8 @@ func (c Chain) within(states, local []int) Chain {
 		return entries
 	})
 	for k, i := range states {
-		if local[i] = 0; c.Leak != nil {
+		local[i] = 0
+		if c.Leak != nil {
 			leak[k] += c.Leak[i]
 		}
 	}
@@ -146,14 +147,16 @@ func (c Chain) solveComponent(states, local []int, columns [][]float64, transpos
 	n, entries := len(states), block.Moves.NonZeros()
 	dense := entries > longRow*n && n > longRow*len(columns) // such a graph has no small cuts to look for
 	if dense {
-		if columns = block.iterate(states, columns, transposed); len(columns) == 0 {
+		columns = block.iterate(states, columns, transposed)
+		if len(columns) == 0 {
 			return nil
 		}
 	}
 	if n > small {
 		order, cost := dissect(block.Moves)
 		if !dense && cost > iterations*float64(entries*len(columns)) {
-			if columns = block.iterate(states, columns, transposed); len(columns) == 0 {
+			columns = block.iterate(states, columns, transposed)
+			if len(columns) == 0 {
 				return nil
 			}
 		}

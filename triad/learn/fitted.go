@@ -106,7 +106,8 @@ func (r *fitted) regress() []float64 {
 	for point, miss := range r.miss {
 		x := r.Values.Gradient(point)
 		x.AddTo(residual, miss)
-		if diagonal = diagonal && len(x.Value()) <= 1; diagonal && len(x.Value()) == 1 {
+		diagonal = diagonal && len(x.Value()) <= 1
+		if diagonal && len(x.Value()) == 1 {
 			x.AddTo(image, r.weight[point]*x.Value()[0])
 		}
 	}
@@ -132,7 +133,8 @@ func (r *fitted) regress() []float64 {
 			x.AddTo(image, weight*x.Dot(direction))
 		}
 		curvature, length := floats.Dot(direction, image), floats.Dot(direction, direction)
-		if steepest = max(steepest, curvature/length); curvature <= 1e-13*steepest*length {
+		steepest = max(steepest, curvature/length)
+		if curvature <= 1e-13*steepest*length {
 			break // only rounding is left, in a direction that no feature sees
 		}
 		floats.AddScaled(u, unit*square/curvature, direction)

@@ -81,7 +81,8 @@ func (r *leastSquares) queue(z, x []float64, discount float64, next []float64) {
 	copy(term.A, z)
 	copy(term.B, x)
 	kernel.Axpy(-discount, next, term.B)
-	if r.pending++; r.pending == len(r.terms) {
+	r.pending++
+	if r.pending == len(r.terms) {
 		r.flush()
 	}
 }

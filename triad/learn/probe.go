@@ -161,7 +161,8 @@ func (p *Probe) systems(alpha float64) iter.Seq2[Move, theory.System] {
 		y, entries := make([]float64, n), make([]float64, n*n)
 		s := theory.System{M: mat.NewDense(n, n, entries), G: make([]float64, n)}
 		for _, m := range p.problem.Moves {
-			if m.Probability *= p.problem.Visits[m.From]; m.Probability == 0 {
+			m.Probability *= p.problem.Visits[m.From]
+			if m.Probability == 0 {
 				continue
 			}
 			copy(s.G, p.change(p.rule, y, m.Transition, alpha))

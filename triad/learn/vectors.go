@@ -44,7 +44,8 @@ func (h *Secondary) Shrink(rate float64) {
 	case h.deferred:
 		h.Add(-rate, sparse.Dense(h.read))
 	default:
-		if h.unit *= 1 - rate; math.Abs(h.unit) < 0x1p-32 || math.Abs(h.unit) > 0x1p32 {
+		h.unit *= 1 - rate
+		if math.Abs(h.unit) < 0x1p-32 || math.Abs(h.unit) > 0x1p32 {
 			kernel.Scale(h.unit, h.read)
 			h.unit = 1
 		}

@@ -78,7 +78,8 @@ func Analyze(s System, start []float64) (*Analysis, error) {
 	}
 	a.Eigenvalues = append(make([]complex128, n-len(a.moving), n), a.moving...)
 	slices.SortFunc(a.Eigenvalues, byRealPart)
-	if a.Drifts = outside > drifting; outside <= atRest && finite(y) {
+	a.Drifts = outside > drifting
+	if outside <= atRest && finite(y) {
 		a.FixedPoint = y
 	}
 	return a, nil

@@ -96,7 +96,8 @@ func restrict(m, terms *mat.Dense) restriction {
 func rowSizes(m *mat.Dense) []float64 {
 	sizes := make([]float64, m.RawMatrix().Rows)
 	for i := range sizes {
-		if sizes[i] = floats.Norm(m.RawRowView(i), math.Inf(1)); sizes[i] == 0 {
+		sizes[i] = floats.Norm(m.RawRowView(i), math.Inf(1))
+		if sizes[i] == 0 {
 			sizes[i] = 1
 		}
 	}

@@ -116,17 +116,23 @@ func bracket(at func(float64) point, a, b point) (left, right point) {
 			break
 		}
 		x := a.x + width*fa/(fa+fb)
-		if widths = append(widths, width); math.IsNaN(x) || len(widths) > 3 && width > widths[len(widths)-4]/2 {
+		widths = append(widths, width)
+		if math.IsNaN(x) || len(widths) > 3 && width > widths[len(widths)-4]/2 {
 			x = a.x + width/2
 		}
 		p := at(min(max(x, a.x+precision/2), b.x-precision/2))
 		again := len(widths) > 1 && movedLeft == (p.Stability == a.Stability)
-		if movedLeft = p.Stability == a.Stability; movedLeft {
-			if a, fa = p, p.distance(); again {
+		movedLeft = p.Stability == a.Stability
+		if movedLeft {
+			a, fa = p, p.distance()
+			if again {
 				fb /= 2
 			}
-		} else if b, fb = p, p.distance(); again {
-			fa /= 2
+		} else {
+			b, fb = p, p.distance()
+			if again {
+				fa /= 2
+			}
 		}
 	}
 	return a, b

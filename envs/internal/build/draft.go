@@ -103,7 +103,8 @@ func (d *Draft) Find(kind string, names *input.Names, name Name) int {
 	if i, ok := names.Find(name.Text); ok {
 		return i
 	}
-	if d.misses++; d.misses <= input.MaxFaults+1 { // each search for the nearest reads every name
+	d.misses++
+	if d.misses <= input.MaxFaults+1 { // each search for the nearest reads every name
 		d.Faults.Add(name.At.Unknown(kind, name.Text, names.List))
 	}
 	return -1

@@ -111,7 +111,8 @@ func (d *Draft) matrix(rows []*FeatureRow, count int, owner func(int) (int, stri
 				if row.Index() != nil {
 					k = int(row.Index()[k])
 				}
-				if width = max(width, k+1); x != 0 {
+				width = max(width, k+1)
+				if x != 0 {
 					entries = append(entries, sparse.Entry{Row: i, Col: k, Value: x})
 				}
 			}

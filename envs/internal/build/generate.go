@@ -59,7 +59,8 @@ func (d *Draft) withDefaults(g Generator) Generator {
 // positions returns each state's row and column, and how many of each there are.
 // Without a grid the states form one row, in order.
 func (d *Draft) positions() (cells [][2]int, extent [2]int) {
-	if cells = d.Cells; cells == nil {
+	cells = d.Cells
+	if cells == nil {
 		for s := range d.States {
 			cells = append(cells, [2]int{0, s})
 		}

@@ -78,11 +78,13 @@ func (d *Draft) layOut(g Grid) (sound bool) {
 	sound = true
 	size := 0
 	for i, row := range g.Rows {
-		if size += len(row.Text); !d.fits(row.At, size, 40*MaxStates, "characters in the grid", "make it smaller") {
+		size += len(row.Text)
+		if !d.fits(row.At, size, 40*MaxStates, "characters in the grid", "make it smaller") {
 			return false
 		}
 		cells, ok := d.gridRow(row)
-		if d.Grid = append(d.Grid, cells); ok && d.Grid[0] != nil && len(cells) != len(d.Grid[0]) {
+		d.Grid = append(d.Grid, cells)
+		if ok && d.Grid[0] != nil && len(cells) != len(d.Grid[0]) {
 			d.Fail(row.At, "grid: row %d has %d cells, but the first has %d: make them equal, with . for floor (spaces are ignored)", i+1, len(cells), len(d.Grid[0]))
 			ok = false
 		}

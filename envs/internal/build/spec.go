@@ -110,7 +110,8 @@ func (d *Draft) sharesOf(given Shares) *Distribution {
 	}
 	sh := &Distribution{Names: Names(slices.Sorted(maps.Keys(given))), Values: make([]float64, len(given))}
 	for k, name := range sh.Names {
-		if sh.Values[k] = given[name.Text]; math.IsNaN(sh.Values[k]) {
+		sh.Values[k] = given[name.Text]
+		if math.IsNaN(sh.Values[k]) {
 			d.Fail(d.File, "%s = NaN: a probability must be from 0 to 1", input.Key(name.Text))
 		}
 	}

@@ -54,7 +54,8 @@ func ReadJSON(path string, text []byte, kind func(name string) (known, bulky boo
 		if !known {
 			continue
 		}
-		if listed += bytes.Count(m, []byte(",")) + bytes.Count(m, []byte("[")); listed > input.MaxValues {
+		listed += bytes.Count(m, []byte(",")) + bytes.Count(m, []byte("["))
+		if listed > input.MaxValues {
 			return nil, v.Errorf("%s: is no block of up to %d numbers, and lists more than %d values, which is the limit", input.Key(name), MaxNumbers, input.MaxValues)
 		}
 		decoder := json.NewDecoder(bytes.NewReader(m))
@@ -86,7 +87,8 @@ func jsonValue(decoder *json.Decoder, place func() input.Place) *input.Value {
 			table.Values = append(table.Values, jsonValue(decoder, place))
 		}
 		_, _ = decoder.Token()
-		if v.Data = table; token == '[' {
+		v.Data = table
+		if token == '[' {
 			v.Data = table.Values
 		}
 	}
@@ -108,7 +110,8 @@ func scanArray(text []byte, at input.Place) *Array {
 			at.Line++
 		case ' ', '\t', '\r', ',':
 		case '[':
-			if lengths = append(lengths, 0); len(a.Numbers) == 0 {
+			lengths = append(lengths, 0)
+			if len(a.Numbers) == 0 {
 				a.Shape = append(a.Shape, 0)
 			}
 		case ']':
@@ -116,7 +119,8 @@ func scanArray(text []byte, at input.Place) *Array {
 			if lengths[depth] == 0 || a.Shape[depth] != 0 && a.Shape[depth] != lengths[depth] {
 				return nil
 			}
-			if a.Shape[depth], lengths = lengths[depth], lengths[:depth]; depth > 0 {
+			a.Shape[depth], lengths = lengths[depth], lengths[:depth]
+			if depth > 0 {
 				lengths[depth-1]++
 			}
 		default:
@@ -130,7 +134,8 @@ func scanArray(text []byte, at input.Place) *Array {
 			if len(lengths) != len(a.Shape) {
 				return nil
 			}
-			if lengths[len(lengths)-1]++; lengths[len(lengths)-1] == 1 {
+			lengths[len(lengths)-1]++
+			if lengths[len(lengths)-1] == 1 {
 				a.lines = append(a.lines, at.Line)
 			}
 			a.Numbers, i = append(a.Numbers, x), i+len(word)-1

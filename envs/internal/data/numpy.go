@@ -114,7 +114,8 @@ func (r *numpyReader) read(source io.Reader, size int, bulky bool) (v *input.Val
 	if kind == 'U' {
 		width, bulky = 4*width, false
 	}
-	if r.numbers += count; !bulky {
+	r.numbers += count
+	if !bulky {
 		r.listed += count
 	}
 	if r.numbers > MaxNumbers || r.listed > maxListed {

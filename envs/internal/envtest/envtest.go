@@ -122,11 +122,13 @@ func WellFormed(t Failer, m *mdp.MDP) {
 	for i, pair := range m.Pairs {
 		var p []float64
 		for _, o := range pair.Outcomes {
-			if p = append(p, o.Probability); o.Probability <= 0 || o.Next >= len(m.States) || !input.Finite(o.Reward) || o.RewardSD < 0 {
+			p = append(p, o.Probability)
+			if o.Probability <= 0 || o.Next >= len(m.States) || !input.Finite(o.Reward) || o.RewardSD < 0 {
 				t.Fatalf("pair %d has the outcome %+v", i, o)
 			}
 		}
-		if distribution("outcomes", p); i < m.First[pair.State] || i >= m.First[pair.State+1] {
+		distribution("outcomes", p)
+		if i < m.First[pair.State] || i >= m.First[pair.State+1] {
 			t.Fatalf("pair %d is not among those of state %d", i, pair.State)
 		}
 	}
@@ -154,7 +156,8 @@ func DenseChain(m *mdp.MDP, p mdp.Policy) (*mat.Dense, *mat.VecDense) {
 
 // MeanTD returns A = ΦᵀD(I − γP)Φ and c = ΦᵀDr of off-policy TD(0), and the weighting d.
 func MeanTD(m *mdp.MDP) (a *mat.Dense, c *mat.VecDense, d []float64) {
-	if d = m.Weighting; d == nil {
+	d = m.Weighting
+	if d == nil {
 		d = Must(m.Visits(m.Behavior))
 	}
 	moves, r := DenseChain(m, Must(m.TargetPolicy()))

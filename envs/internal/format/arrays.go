@@ -82,7 +82,8 @@ func (r reader) array(key string, v *input.Value) *data.Array {
 	if !namesArray(v) {
 		err = input.Named(key, err)
 	}
-	if r.Faults.Add(err) {
+	if err != nil {
+		r.Faults.Add(err)
 		return nil
 	}
 	return a

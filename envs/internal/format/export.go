@@ -181,7 +181,8 @@ func addTransitionArrays(members map[string]any, m *mdp.MDP) (notes []note.Note,
 			p[a][end][end], members["end_states"] = 1, int64(ends)
 		}
 	}
-	if members["P"], members["R"] = p, reward; size > data.MaxNumbers {
+	members["P"], members["R"] = p, reward
+	if size > data.MaxNumbers {
 		return nil, tooLarge
 	}
 	return notes, nil

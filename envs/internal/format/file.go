@@ -214,7 +214,8 @@ func (r reader) paramKeys(params map[string]any, known []string) *input.Value {
 		case []*input.Value, *input.Table:
 			r.Params[key] = v.TOML()
 		case string:
-			if r.Params[key] = data; strings.HasPrefix(data, "[") || strings.HasPrefix(data, "{") {
+			r.Params[key] = data
+			if strings.HasPrefix(data, "[") || strings.HasPrefix(data, "{") {
 				v = r.inline(key, data, v.Place)
 			}
 		default:

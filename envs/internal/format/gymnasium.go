@@ -23,14 +23,16 @@ func (r reader) addGymnasium(path string, text []byte) bool {
 		return false
 	}
 	t := table{Decoder: json.NewDecoder(bytes.NewReader(text)), lines: input.Lines{File: path, Text: text}}
-	if r.Faults.Add(t.read()) {
+	if err := t.read(); err != nil {
+		r.Faults.Add(err)
 		return false
 	}
 	byNumber := func(a, b build.Name) int { return cmp.Or(len(a.Text)-len(b.Text), cmp.Compare(a.Text, b.Text)) }
 	slices.SortStableFunc(t.states, func(a, b tableState) int { return byNumber(a.name, b.name) })
 	var actions []build.Name
 	for _, state := range t.states {
-		if r.AddState(state.name); r.Stopped() {
+		r.AddState(state.name)
+		if r.Stopped() {
 			return false
 		}
 		for _, action := range state.actions {

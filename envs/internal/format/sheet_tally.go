@@ -85,7 +85,8 @@ func (r reader) readSheet(file record, states []stateRecord, s *sheet) bool {
 		states: vocabulary{number: map[string]int{}}, actions: vocabulary{number: map[string]int{}},
 		pairAt: map[[2]int]int{}, starts: map[int]float64{},
 	}
-	if r.Faults.Add(s.each(func(row *sheetRow) error { return t.add(row, s.isLog()) })) {
+	if err := s.each(func(row *sheetRow) error { return t.add(row, s.isLog()) }); err != nil {
+		r.Faults.Add(err)
 		return false
 	}
 	if s.ignored != nil {
@@ -174,7 +175,8 @@ func (r reader) findTerminal(pairs []pairTally, state []int, at input.Place) {
 		}
 		r.Details[s].Terminal = true
 		r.Assume(mdp.DeadEnd, at, note.Values{"state": name})
-		if checks--; checks < 0 || strings.ContainsAny(name, "0123456789") || len(name) < 4 {
+		checks--
+		if checks < 0 || strings.ContainsAny(name, "0123456789") || len(name) < 4 {
 			continue
 		}
 		for other, known := range r.StateNames.List {

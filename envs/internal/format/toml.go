@@ -131,7 +131,8 @@ func (r reader) readGymnasium(file record) bool {
 	}
 	if v, count := file.get("actions"), len(r.ActionNames.List); v != nil {
 		r.ActionNames = input.Names{}
-		if r.ListActions(r.readActions(v)); len(r.ActionNames.List) != count {
+		r.ListActions(r.readActions(v))
+		if len(r.ActionNames.List) != count {
 			r.Fail(v.Place, "actions names %d, but the table has %d: name each, in the table's order", len(r.ActionNames.List), count)
 			return false
 		}

@@ -21,7 +21,8 @@ func (r reader) readGrid(file record) build.Grid {
 	}
 	if v := file.get("exit_pays"); v != nil {
 		when, ok := input.Match(file.word("exit_pays").Text, []string{"on-entry", "next-step"})
-		if g.PaysNextStep = when == "next-step"; !ok {
+		g.PaysNextStep = when == "next-step"
+		if !ok {
 			r.Fail(v.Place, `exit_pays = %s: must be "on-entry" or "next-step"`, v)
 		}
 	}

@@ -105,7 +105,8 @@ func (rec record) whole(key string, least, most int) int {
 	if err == nil && (n < least || n > most) {
 		err = v.Errorf("%s: must be from %d to %d", v, least, most)
 	}
-	if rec.r.Faults.Add(input.Named(key, err)) {
+	if err != nil {
+		rec.r.Faults.Add(input.Named(key, err))
 		return least
 	}
 	return n
@@ -124,7 +125,8 @@ func (rec record) flag(key string) bool {
 // number returns NaN after recording a fault.
 func (r reader) number(key string, v *input.Value) float64 {
 	x, err := v.Number()
-	if r.Faults.Add(input.Named(key, err)) {
+	if err != nil {
+		r.Faults.Add(input.Named(key, err))
 		return math.NaN()
 	}
 	return x
@@ -151,7 +153,8 @@ func (r reader) words(key string, v *input.Value) []build.Name {
 	names := make([]build.Name, 0, len(v.List()))
 	for _, item := range v.List() {
 		text, err := item.Text()
-		if r.Faults.Add(input.Named(key, err)) {
+		if err != nil {
+			r.Faults.Add(input.Named(key, err))
 			break
 		}
 		names = append(names, build.Name{Text: text, At: item.Place})

@@ -47,7 +47,9 @@ func (r reader) stateRecords(v *input.Value) []stateRecord {
 		for k, item := range data[:min(len(data), build.MaxStates+1)] {
 			if _, ok := item.Data.(*input.Table); ok {
 				add(build.Name{Text: strconv.Itoa(k), At: item.Place}, item)
-			} else if text, err := item.Text(); !r.Faults.Add(input.Named("state", err)) {
+			} else if text, err := item.Text(); err != nil {
+				r.Faults.Add(input.Named("state", err))
+			} else {
 				states = append(states, stateRecord{build.Name{Text: text, At: item.Place}, blank})
 			}
 		}

@@ -53,7 +53,8 @@ type Line struct {
 
 func (l Line) draw(f frame) {
 	for _, points := range f.stretches(l.X, l.Y, !l.Guide) {
-		switch points = simplify(points); {
+		points = simplify(points)
+		switch {
 		case l.Guide:
 			f.StrokeLines(l.Style, f.ClipLinesXY(points)...)
 		case len(points) == 1 || len(points) == 2 && distance(points[0], points[1]) < l.Style.Width:

@@ -68,7 +68,8 @@ func diagram(e *result.Environment, values *result.Estimates, described string) 
 	}
 	f := grid("diagram", caption, panels, legend)
 	f.Title = title
-	switch f.Columns = 2; {
+	f.Columns = 2
+	switch {
 	case len(nodes) <= 2:
 		f.Size = vg.Point{X: 240, Y: 84}
 	case len(e.Diagram.Edges) > 6*len(actions) && slices.ContainsFunc(panels, hasLongLabels):

@@ -103,7 +103,8 @@ func cellAxis(f study.Factor) (chart.Axis, []float64) {
 	}
 	names := make([]string, n)
 	for i := range borders {
-		if borders[i] = float64(i) - 0.5; i < n {
+		borders[i] = float64(i) - 0.5
+		if i < n {
 			names[i] = f.Text(levels[i])
 		}
 	}

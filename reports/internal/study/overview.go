@@ -14,7 +14,8 @@ func GroupNames(groups []*Group) []string {
 	used := map[string]bool{}
 	names := make([]string, len(groups))
 	for i, g := range groups {
-		if names[i] = g.Env; used[g.Env] {
+		names[i] = g.Env
+		if used[g.Env] {
 			names[i] += " (" + g.Experiment + ")"
 		}
 		used[g.Env] = true

@@ -52,7 +52,8 @@ func (t *Task) Within(d *Data, class []int) *Data {
 
 // spread fills in Visits from StateVisits.
 func (t *Task) spread(d *Data) {
-	if d.Visits = d.StateVisits; !t.Control {
+	d.Visits = d.StateVisits
+	if !t.Control {
 		return
 	}
 	d.Visits = make([]float64, len(t.MDP.Pairs))

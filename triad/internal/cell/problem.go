@@ -46,14 +46,16 @@ func (t *Task) Problem(d *Data, features *sparse.Matrix) *learn.Problem {
 			move := learn.Move{Transition: t.Transition(d, i, o), Probability: o.Probability, Ends: o.Done || !t.HasTrajectories()}
 			switch {
 			case !t.Control:
-				if move.Probability *= d.Acting[i]; move.Probability > 0 {
+				move.Probability *= d.Acting[i]
+				if move.Probability > 0 {
 					p.Moves = append(p.Moves, move)
 				}
 			case move.Discount == 0:
 				p.Moves = append(p.Moves, move)
 			default:
 				for next := m.First[o.Next]; next < m.First[o.Next+1]; next++ {
-					if move.To, move.Probability = next, o.Probability*d.Target[next]; move.Probability > 0 {
+					move.To, move.Probability = next, o.Probability*d.Target[next]
+					if move.Probability > 0 {
 						p.Moves = append(p.Moves, move)
 					}
 				}

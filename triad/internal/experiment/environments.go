@@ -50,7 +50,8 @@ func (o *Opened) openEnvironments() error {
 	for _, value := range refs.Values {
 		ref, _ := input.Of(value).Text() // a name may be written as a number
 		source, err := envs.Find(ref, folder(refs.Place))
-		if faults.Add(o.locate(err)) {
+		if err != nil {
+			faults.Add(o.locate(err))
 			continue
 		}
 		known = append(known, source.ParamNames()...)
@@ -58,7 +59,8 @@ func (o *Opened) openEnvironments() error {
 		faults.Add(err)
 		for _, params := range variants {
 			m, err := source.Open(params)
-			if faults.Add(o.locate(err)) {
+			if err != nil {
+				faults.Add(o.locate(err))
 				break
 			}
 			add(m, ref)

@@ -178,7 +178,8 @@ func Specs(own []Method) (setting.Specs, error) {
 		switch {
 		case earlier < 0:
 			compiled, err := m.Compile()
-			if !faults.Add(err) {
+			faults.Add(err)
+			if err == nil {
 				methods = append(methods, compiled)
 			}
 		case own[earlier].TOML() != m.TOML(): // the experiments of stored results each repeat theirs

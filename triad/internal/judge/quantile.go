@@ -59,7 +59,8 @@ func settle(values []float64, k int) float64 {
 			if pivot > math.MaxFloat64 {
 				return pivot
 			}
-			if below = partition(values, math.Nextafter(pivot, math.Inf(1))); k < below {
+			below = partition(values, math.Nextafter(pivot, math.Inf(1)))
+			if k < below {
 				return pivot
 			}
 		}

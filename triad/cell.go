@@ -22,7 +22,7 @@ func (p *Plan) Cells() []Cell {
 	return cells
 }
 
-// Key is equal for cells whose rows are, as a Store's key is.
+// Key is equal for cells that give equal rows. It is the key that a Store is given.
 func (c Cell) Key() string { return c.planned.key() }
 
 // Row returns the cell's names and settings, without results.
@@ -59,7 +59,7 @@ func (c Cell) Follow(run int) (*Follower, error) {
 	return f, asInput(err)
 }
 
-// asInput counts it a fault of the input that a rule proves unable to run.
+// asInput reports a rule that cannot run its cell as a fault in the input.
 func asInput(err error) error {
 	if unable, ok := errors.AsType[train.Unable](err); ok {
 		return input.Errorf("%v", unable)

@@ -90,7 +90,7 @@ func (p *Plan) Run(ctx context.Context, o Options) (*result.Set, error) {
 	set := p.Outline()
 	set.Results = slices.DeleteFunc(s.rows, func(row result.Row) bool { return row.ID == "" })
 	if len(set.Results) == len(p.cells) && !slices.ContainsFunc(set.Results, func(row result.Row) bool { return row.Verdict != result.Skipped }) {
-		return nil, p.noneCanRun(set.Results[0].Notes[0].Text) // as some prove only once started
+		return nil, p.noneCanRun(set.Results[0].Notes[0].Text) // some cells are found unable to run only once they have started
 	}
 	return set, nil
 }

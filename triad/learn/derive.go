@@ -148,7 +148,7 @@ func (d *derivation) layOut() {
 }
 
 func (d *derivation) evaluateAtZero(t *Transition) {
-	d.show(t, d.alpha)
+	d.setInputs(t, d.alpha)
 	d.set(equation.Delta, t.Reward)
 	d.vectors[equation.X].Vector, d.vectors[equation.XNext].Vector = d.problem.Features.Row(t.From), zeroVector
 	if t.Discount != 0 {

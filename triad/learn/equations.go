@@ -11,7 +11,7 @@ import (
 	"example.com/triadlab.git/triad/internal/equation"
 )
 
-// An EquationError is a slip in the text of a rule. Its Line counts from 1 within that text, and is
+// An EquationError is a mistake in the text of a rule. Its Line counts from 1 within that text, and is
 // 0 for a fault in the settings.
 type EquationError = equation.Error
 
@@ -30,7 +30,7 @@ func Define(name, title string, settings map[string]float64, update string) (Met
 	if _, err := equation.Parse(update, slices.Sorted(maps.Keys(settings))); err != nil {
 		return Method{}, err
 	}
-	m.derive()
+	m.complete()
 	return m, nil
 }
 
@@ -83,7 +83,7 @@ func (m *Method) Step(c Config) (step *equation.Step, settings []float64) {
 	return rule.For(settings, c.Control), settings
 }
 
-// parsed reads each text once. It panics on a slip, which Define has ruled out for what users type.
+// parsed reads each text once. It panics on a mistake, which Define has ruled out for what users type.
 func (m *Method) parsed(text string) *equation.Rule {
 	if rule, ok := m.rules.Load(text); ok {
 		return rule.(*equation.Rule)
@@ -102,8 +102,8 @@ func (m *Method) parsed(text string) *equation.Rule {
 	return first.(*equation.Rule)
 }
 
-// derive fills in all that follows from Update. A New, Mean or Check that is already there is kept.
-func (m *Method) derive() {
+// complete fills in all that follows from Update. A New, Mean or Check that is already there is kept.
+func (m *Method) complete() {
 	m.rules = new(sync.Map)
 	rule, check := m.parsed(m.Update), m.Check
 	m.Equation = rule.Typeset(!m.Serves(Prediction))

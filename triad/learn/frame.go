@@ -16,7 +16,7 @@ type frame struct {
 	scratch   []float64 // zeros, as long as the weights
 }
 
-// An operand is a vector as a step reads it: unit times its entries.
+// An operand is a vector that a step reads. Its value is unit × Vector, so that scaling it takes one product.
 type operand struct {
 	sparse.Vector
 	all  []float64 // every entry; nil for a gradient
@@ -60,8 +60,8 @@ func (f *frame) reads(in equation.Input) bool { return f.inputs[in] < len(f.Node
 
 func (f *frame) set(in equation.Input, value float64) { f.nodes[f.inputs[in]] = value }
 
-// show sets the inputs that do not depend on the weights.
-func (f *frame) show(t *Transition, alpha float64) {
+// setInputs sets the inputs that do not depend on the weights.
+func (f *frame) setInputs(t *Transition, alpha float64) {
 	f.set(equation.R, t.Reward)
 	f.set(equation.Gamma, t.Discount)
 	f.set(equation.Rho, t.Ratio)

@@ -16,7 +16,7 @@ type frozen struct {
 	values    *deferred
 	secondary []*Secondary
 
-	shown  Transition // to the rule, by a probe
+	shown  Transition // the one that a Probe passes to the rule
 	change []float64
 }
 
@@ -25,7 +25,7 @@ func freeze(m *Method, s *Setup) *frozen {
 	s.Values = values
 	f := &frozen{Rule: m.New(s), values: values, secondary: s.secondary}
 	for _, h := range f.secondary {
-		h.holdStill()
+		h.deferChanges()
 	}
 	return f
 }

@@ -9,9 +9,9 @@ import (
 type interpreter struct {
 	*learner
 	frame
-	kept    []kept       // by vector
+	stored  []storage    // by vector
 	numbers []*Secondary // by number: of length 1 if it is learned, and nil if it is memory
-	next    []float64    // by number
+	next    []float64    // by number: its value after the step
 
 	readsNextGradient bool
 	// explicit reports that the gradients are needed as vectors. If they only move the weights,
@@ -20,8 +20,8 @@ type interpreter struct {
 	means    *memoryMeans // in expected updates, stand in for the memory
 }
 
-// kept is where one of the rule's own vectors lives from step to step.
-type kept struct {
+// A storage is where one of the rule's own vectors lives from step to step.
+type storage struct {
 	learned *Secondary
 	memory  *Trace
 	copy    []float64 // if the old value is needed after the change
@@ -32,7 +32,7 @@ var unitVector = sparse.Dense([]float64{1})
 func newInterpreter(s *Setup, l *learner, step *equation.Step, settings []float64) *interpreter {
 	size := len(l.values.Weights())
 	r := &interpreter{
-		learner: l, frame: newFrame(step, settings, size), kept: make([]kept, len(step.Vectors)),
+		learner: l, frame: newFrame(step, settings, size), stored: make([]storage, len(step.Vectors)),
 		numbers: make([]*Secondary, len(step.Numbers)), next: make([]float64, len(step.Numbers)),
 		readsNextGradient: step.Uses(equation.XNext, -1),
 		explicit:          step.Uses(equation.X, equation.W) || step.Uses(equation.XNext, equation.W),
@@ -40,14 +40,14 @@ func newInterpreter(s *Setup, l *learner, step *equation.Step, settings []float6
 	for i, v := range step.Vectors {
 		switch {
 		case step.IsMemory(i):
-			r.kept[i].memory = s.Trace()
-			r.vectors[i] = operand{zeroVector, r.kept[i].memory.full, 1}
+			r.stored[i].memory = s.Trace()
+			r.vectors[i] = operand{zeroVector, r.stored[i].memory.full, 1}
 		case i > equation.W && v.Learned:
-			r.kept[i].learned = s.Secondary()
-			l.secondary = append(l.secondary, r.kept[i].learned)
+			r.stored[i].learned = s.Secondary()
+			l.secondary = append(l.secondary, r.stored[i].learned)
 		}
 		if step.Overwritten(i) {
-			r.kept[i].copy = make([]float64, size)
+			r.stored[i].copy = make([]float64, size)
 		}
 	}
 	for i, n := range step.Numbers {
@@ -57,27 +57,28 @@ func newInterpreter(s *Setup, l *learner, step *equation.Step, settings []float6
 		}
 	}
 	if equation.Coefficient(step.Vectors[equation.W].Terms, equation.W) >= 0 {
-		l.optimizer.hold()
+		l.optimizer.formDirection()
 	}
 	return r
 }
 
-func (r *interpreter) gather(t *Transition, alpha, share float64) {
+// accumulate reads v(s) and v(s′), evaluates the equations' numbers, and then changes their vectors.
+func (r *interpreter) accumulate(t *Transition, alpha, share float64) {
 	if t.Ratio == 0 && r.IgnoresZeroRatio {
 		return
 	}
-	r.show(t, alpha)
+	r.setInputs(t, alpha)
 	r.readValues(t)
 	to := t.To
 	if r.readsNextGradient && t.Discount != 0 {
 		to = r.bootstrap.point(t)
 	}
-	if r.explicit || len(r.kept) > equation.W+1 || len(r.numbers) > 0 {
+	if r.explicit || len(r.stored) > equation.W+1 || len(r.numbers) > 0 {
 		r.readVectors(t, to)
 	}
 	r.evaluate()
 	r.changeWeights(t, to, share)
-	for i := equation.W + 1; i < len(r.kept); i++ {
+	for i := equation.W + 1; i < len(r.stored); i++ {
 		r.changeVector(i, share)
 	}
 	if len(r.numbers) > 0 {
@@ -107,8 +108,8 @@ func (r *interpreter) readVectors(t *Transition, to int) {
 		}
 	}
 	r.vectors[equation.W] = denseOperand(r.values.Weights())
-	for i := equation.W; i < len(r.kept); i++ {
-		k, v := &r.kept[i], &r.vectors[i]
+	for i := equation.W; i < len(r.stored); i++ {
+		k, v := &r.stored[i], &r.vectors[i]
 		if k.learned != nil {
 			*v = operand{sparse.Dense(k.learned.read), k.learned.read, k.learned.unit}
 		} else if k.memory != nil && r.means == nil {
@@ -126,6 +127,8 @@ func (r *interpreter) readVectors(t *Transition, to int) {
 	}
 }
 
+// changeWeights hands the optimizer each term, number × vector, of the equation for w.
+// TD(0) has one: αρδ × ∇v(s).
 func (r *interpreter) changeWeights(t *Transition, to int, share float64) {
 	for _, term := range r.Vectors[equation.W].Terms {
 		switch scale, v := share*r.nodes[term.Node], &r.vectors[term.Vector]; {
@@ -144,7 +147,7 @@ func (r *interpreter) changeWeights(t *Transition, to int, share float64) {
 
 // changeVector first scales the vector by its own term, and then adds the others.
 func (r *interpreter) changeVector(i int, share float64) {
-	terms, k, own := r.Vectors[i].Terms, &r.kept[i], 0.0
+	terms, k, own := r.Vectors[i].Terms, &r.stored[i], 0.0
 	if node := equation.Coefficient(terms, i); node >= 0 {
 		own = r.nodes[node]
 	}
@@ -182,13 +185,13 @@ func (r *interpreter) changeNumbers(share float64) {
 	}
 }
 
-// sweep gathers every transition. Memory is replaced by its mean in each state, which starts at
+// sweep accumulates every transition. Memory is replaced by its mean in each state, which starts at
 // zero and is carried one step on, as it would be by many runs at these weights.
 func (r *interpreter) sweep(p *Problem, alpha float64) {
 	if r.means == nil && len(r.Memory()) == 0 {
 		for i := range p.Moves {
 			if share := p.share(&p.Moves[i]); share > 0 {
-				r.gather(&p.Moves[i].Transition, alpha, share)
+				r.accumulate(&p.Moves[i].Transition, alpha, share)
 			}
 		}
 		return
@@ -196,5 +199,5 @@ func (r *interpreter) sweep(p *Problem, alpha float64) {
 	if r.means == nil {
 		r.means = newMemoryMeans(&r.frame, p, len(r.values.Weights()))
 	}
-	r.means.advance(p, func(t *Transition, share float64) { r.gather(t, alpha, share) })
+	r.means.advance(p, func(t *Transition, share float64) { r.accumulate(t, alpha, share) })
 }

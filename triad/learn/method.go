@@ -54,7 +54,7 @@ type Method struct {
 	// Remembers reports that an update depends on more than the transition and the learned vectors,
 	// for a reason other than lambda and n. It matters only with Mean.
 	Remembers func(Config) bool
-	// Plain reports that the rule is its Update and nothing more, which lanes can run.
+	// Plain reports that the rule is its Update with no trick, so that many runs can be vectorised.
 	Plain func(Config) bool
 
 	variant func(Config) (update string, applies bool) // other equations, or "" for a form in Go
@@ -132,12 +132,12 @@ var (
 )
 
 // Register makes a method available to every experiment and command.
-// It panics if the method lacks a Name or a rule, if its Update has a slip, or if the name is taken.
+// It panics if the method lacks a Name or a rule, if its Update has a mistake, or if the name is taken.
 func Register(m Method) {
 	registryMu.Lock()
 	defer registryMu.Unlock()
 	if m.Update != "" && m.rules == nil {
-		m.derive()
+		m.complete()
 	}
 	if m.Name == "" || m.New == nil || registry[m.Name] != nil {
 		panic(fmt.Sprintf("learn.Register: method %q needs a Name of its own and an Update or a New", m.Name))

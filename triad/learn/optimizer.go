@@ -15,7 +15,7 @@ import (
 type optimizer struct {
 	values approx.Function
 	terms  []approx.Term // multiples of gradients
-	// direction is g, once hold has been called. Until then SGD never forms it: it adds each vector
+	// direction is g, once formDirection has been called. Until then SGD never forms it: it adds each vector
 	// at once, so that a step costs no more than its non-zeros.
 	direction []float64
 	ofWeights float64 // the multiple of w that direction still lacks
@@ -34,7 +34,7 @@ var errAdam = errors.New("the steps of Adam are not linear in the weights")
 func newOptimizer(s *Setup, values approx.Function) *optimizer {
 	o := &optimizer{values: values, clip: s.Clip, adam: s.Optimizer == "adam", decay1: 1, decay2: 1}
 	if o.adam || o.clip > 0 {
-		o.hold()
+		o.formDirection()
 	}
 	if o.adam {
 		o.first, o.second = kernel.Aligned(len(o.direction)), kernel.Aligned(len(o.direction))
@@ -42,8 +42,8 @@ func newOptimizer(s *Setup, values approx.Function) *optimizer {
 	return o
 }
 
-// hold makes every change wait in direction until the step is taken.
-func (o *optimizer) hold() {
+// formDirection makes every change wait in direction until the step is taken.
+func (o *optimizer) formDirection() {
 	if o.direction == nil {
 		o.direction = kernel.Aligned(len(o.values.Weights()))
 	}
@@ -54,23 +54,24 @@ func (o *optimizer) addGradient(scale float64, point int) {
 	o.terms = append(o.terms, approx.Term{Point: point, Scale: scale})
 }
 
-// addWeights asks for scale × w. It needs hold.
+// addWeights asks for scale × w. Call formDirection first.
 func (o *optimizer) addWeights(scale float64) { o.ofWeights += scale }
 
 // addVector asks for scale × v.
 func (o *optimizer) addVector(scale float64, v sparse.Vector) {
 	if o.batched {
-		o.hold()
+		o.formDirection()
 	}
 	if o.direction != nil {
 		v.AddTo(o.direction, scale)
 		return
 	}
-	o.ascend()
+	o.applyGradients()
 	o.values.Add(scale, v)
 }
 
-func (o *optimizer) ascend() {
+// applyGradients sets w ← w + Σ scale × ∇v(point), over the terms.
+func (o *optimizer) applyGradients() {
 	if len(o.terms) > 0 {
 		o.values.Ascend(o.terms)
 		o.terms = o.terms[:0]
@@ -80,7 +81,7 @@ func (o *optimizer) ascend() {
 // step makes the changes that were asked for at this step size.
 func (o *optimizer) step(alpha float64) {
 	if o.direction == nil {
-		o.ascend()
+		o.applyGradients()
 		return
 	}
 	g := o.direction

@@ -58,7 +58,7 @@ type doubleSampled struct {
 	resample func(from int) (to int, discount float64)
 }
 
-func (r doubleSampled) gather(t *Transition, alpha, share float64) {
+func (r doubleSampled) accumulate(t *Transition, alpha, share float64) {
 	if t.Ratio != 0 {
 		scale := share * alpha * t.Ratio * r.delta(t)
 		to, discount := r.resample(t.From)

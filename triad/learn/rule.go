@@ -1,7 +1,7 @@
 // Package learn holds the update rules, a family to a file. Start with td.go.
 //
-// A rule is written once, as its equations. From them come its step (interpreter.go) and its mean
-// update (derive.go). Replay, target networks, double estimates and the optimizer wrap any such
+// A rule is written once, as its equations. From them come its step (learner.go, interpreter.go)
+// and its mean update (derive.go). Replay, target networks and double estimates wrap any such
 // rule (tricks.go). What equations cannot say, such as LSTD, is a Rule in Go.
 //
 // A rule sees transitions and an approx.Function, and so serves table, linear and network alike.

@@ -7,6 +7,7 @@ import (
 
 // td0 is semi-gradient TD(0) with importance sampling, where delta = r + γ v(s′) − v(s) and x = ∇v(s).
 // The target is held constant, so the step is the gradient of no fixed loss and w can grow without bound.
+// learner.Learn carries these equations out.
 const td0 = "w += alpha*rho*delta*x"
 
 // tdLambda moves the weights along an eligibility trace z, which an episode's end clears.
@@ -61,7 +62,7 @@ func init() {
 	expected.Source, expected.Title = "Sutton and Barto 2018, section 6.6", tdTitle("Expected SARSA", "Q-learning")
 	Register(expected)
 
-	MonteCarlo.derive()
+	MonteCarlo.complete()
 	MonteCarlo.Equation = "G = ρ (r + γ G′)\nw ← w + α (G − v(s)) ∇v(s)"
 }
 

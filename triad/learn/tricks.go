@@ -8,47 +8,8 @@ var (
 	controlTricks    = append([]string{"double"}, predictionTricks...)
 )
 
-// An update is a rule as tricks see it.
-type update interface {
-	// gather asks the learner for share times the change that one transition brings about.
-	gather(t *Transition, alpha, share float64)
-}
-
-// A learner is a value function with all that is trained along with it.
-type learner struct {
-	values    approx.Function
-	secondary []*Secondary
-	bootstrap *bootstrap
-	optimizer *optimizer
-	update    update
-}
-
-// delta returns the TD error, with v(s′) as the tricks give it.
-func (l *learner) delta(t *Transition) float64 {
-	return t.deltaTo(l.bootstrap.value(t), l.values.Value(t.From))
-}
-
-// batch makes all changes wait for step, so that several transitions can be gathered at the same weights.
-func (l *learner) batch() {
-	if !l.optimizer.batched {
-		l.optimizer.batched = true
-		for _, h := range l.secondary {
-			h.holdStill()
-		}
-	}
-}
-
-func (l *learner) step(alpha float64) {
-	l.optimizer.step(alpha)
-	if l.optimizer.batched {
-		for _, h := range l.secondary {
-			h.commit()
-		}
-	}
-}
-
-// tricks wraps an update in the tricks of DQN, each of which is optional: replay, a target
-// network, double estimates and an optimizer.
+// tricks wraps a learner in the tricks of DQN, each of which is optional: replay, a target
+// network and double estimates.
 type tricks struct {
 	*Setup
 	learner *learner
@@ -62,7 +23,8 @@ type tricks struct {
 	weights         []float64
 }
 
-func withTricks(s *Setup, newUpdate func(*learner) update) *tricks {
+// withTricks returns a learner, wrapped in the tricks that the Setup asks for, if any.
+func withTricks(s *Setup, newUpdate func(*learner) update) Sweeper {
 	r := &tricks{Setup: s}
 	newLearner := func(values, target approx.Function) *learner {
 		l := &learner{values: values, bootstrap: newBootstrap(s, values, target), optimizer: newOptimizer(s, values)}
@@ -84,6 +46,9 @@ func withTricks(s *Setup, newUpdate func(*learner) update) *tricks {
 	if s.Replay > 0 {
 		r.replay = newReplay(s.Config)
 	}
+	if r.replay == nil && r.target == nil && r.twin == nil {
+		return r.learner
+	}
 	return r
 }
 
@@ -92,24 +57,24 @@ func (r *tricks) Learn(t *Transition, alpha float64) {
 	if r.twin != nil && r.Rand.Uint64()&1 == 0 {
 		r.learner, r.twin = r.twin, r.learner
 	}
-	l := r.learner
 	if r.replay == nil {
-		l.update.gather(t, alpha, 1)
+		r.learner.update.accumulate(t, alpha, 1)
 	} else {
 		r.replay.add(t)
 		r.steps++
 		if r.steps <= r.Warmup {
 			return
 		}
-		r.gatherBatch(alpha)
+		r.accumulateBatch(alpha)
 	}
-	r.step(alpha)
+	r.learner.step(alpha)
+	r.moveTarget()
 }
 
-// gatherBatch draws a batch from replay. Priorities change only once it is whole.
-func (r *tricks) gatherBatch(alpha float64) {
+// accumulateBatch draws a batch from replay. Priorities change only after all of it has been drawn.
+func (r *tricks) accumulateBatch(alpha float64) {
 	l := r.learner
-	l.batch()
+	l.startBatch()
 	r.drawn, r.weights, r.from, r.to = r.drawn[:0], r.weights[:0], r.from[:0], r.to[:0]
 	for range r.Batch {
 		at, weight := r.replay.draw(r.Rand)
@@ -122,7 +87,7 @@ func (r *tricks) gatherBatch(alpha float64) {
 	}
 	prefetch(l.values, r.from)
 	for i, at := range r.drawn {
-		l.update.gather(&r.replay.stored[at], alpha, r.weights[i]/float64(r.Batch))
+		l.update.accumulate(&r.replay.stored[at], alpha, r.weights[i]/float64(r.Batch))
 	}
 	if r.Priority > 0 {
 		for _, at := range r.drawn {
@@ -137,15 +102,13 @@ func prefetch(f approx.Function, points []int) {
 	}
 }
 
-// Sweep takes one step from every transition, each weighted by how often it occurs.
+// Sweep makes an expected update.
 func (r *tricks) Sweep(p *Problem, alpha float64) {
-	r.learner.batch()
-	r.learner.update.(*interpreter).sweep(p, alpha)
-	r.step(alpha)
+	r.learner.Sweep(p, alpha)
+	r.moveTarget()
 }
 
-func (r *tricks) step(alpha float64) {
-	r.learner.step(alpha)
+func (r *tricks) moveTarget() {
 	if r.target != nil {
 		r.target.follow(r.learner.values.Weights())
 	}

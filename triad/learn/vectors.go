@@ -20,8 +20,8 @@ func newSecondary(size int) *Secondary {
 	return &Secondary{read: h, write: h, unit: 1, share: 1}
 }
 
-// holdStill makes changes add up apart from h, until commit.
-func (h *Secondary) holdStill() {
+// deferChanges makes changes add up apart from h, until commit.
+func (h *Secondary) deferChanges() {
 	kernel.Scale(h.unit, h.read)
 	h.write, h.deferred, h.unit, h.share = make([]float64, len(h.read)), true, 1, 1
 }

@@ -15,7 +15,7 @@ import (
 // A run stops when a weight or value passes LimitRatio times the problem's scale.
 const LimitRatio = 1e6
 
-// NoLimit is the limit of a function that is only read.
+// NoLimit takes the place of that limit where a function is evaluated but not trained.
 var NoLimit = math.Inf(1)
 
 // A Cell is one environment under one choice of every setting. All its parts are set.

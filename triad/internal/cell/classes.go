@@ -24,7 +24,7 @@ func (t *Task) Classes(d *Data) [][]int {
 		return row
 	})
 	if restarts {
-		return nil // they join all that is visited
+		return nil // restarts connect all the visited states
 	}
 	classes := sparse.Chain{Moves: moves}.Classes()
 	classes = slices.DeleteFunc(classes, func(states []int) bool {

@@ -31,7 +31,7 @@ type Step struct {
 // Offline reports that the Task is learned from a Dataset.
 func (s TaskSpec) Offline() bool { return s.DatasetSize > 0 || s.Log != nil }
 
-// ForRun returns the cell of one run alone. Where each seed draws its own Dataset, it has that.
+// ForRun returns the cell of one run alone, with that run's Dataset if each seed draws its own.
 func (c *Cell) ForRun(run int) *Cell {
 	one := *c
 	one.Settings.Seed, one.Settings.Seeds = c.Seed(run), 1
@@ -104,7 +104,7 @@ func (t *Task) loggedSteps() []Step {
 	return steps
 }
 
-// drawSteps follows the behavior. In control, one that depends on the values is that of the exact ones.
+// drawSteps follows the behavior. In control, an ε-greedy behavior is greedy in the exact values.
 func (t *Task) drawSteps() []Step {
 	m := t.MDP
 	firstOutcome := make([]int, len(m.Pairs)) // outcomes are numbered pair by pair
@@ -131,7 +131,7 @@ func (t *Task) drawSteps() []Step {
 	return steps
 }
 
-// Sampler returns one of the outcomes that the Task's fixed behavior brings about.
+// Sampler returns a sampler of outcomes under the Task's fixed behavior.
 func (t *Task) Sampler() *envs.Sampler {
 	if t.Independent {
 		return t.MDP.Independent(t.StateVisits, t.Acting)

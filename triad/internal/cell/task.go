@@ -60,7 +60,7 @@ type Task struct {
 	// Dataset, if not nil, is what the learner and its theory see in place of Data. Errors are still
 	// weighted by Data. Where each seed draws its own, this is that of DatasetSeed: see Cell.ForRun.
 	Dataset *Dataset
-	sampler *envs.Sampler // that draws it
+	sampler *envs.Sampler // draws the Dataset
 }
 
 // Data describes the transitions that a learner sees.
@@ -69,14 +69,14 @@ type Data struct {
 	StateVisits    []float64   // d, by state
 	Visits         []float64   // d, by point
 
-	offline bool // it is that of the Task's Dataset
+	offline bool // it describes the Task's Dataset
 }
 
 // NewTask finds the data and the exact values. Its errors are faults in the input, such as an endless task under γ = 1.
 func NewTask(m *envs.MDP, q TaskSpec) (*Task, error) { return NewTaskAfter(nil, m, q) }
 
 // NewTaskAfter is NewTask, but takes over the solutions that an earlier Task of the same MDP shares
-// with this one. That may be nil.
+// with this one. The earlier Task may be nil.
 func NewTaskAfter(earlier *Task, m *envs.MDP, q TaskSpec) (*Task, error) {
 	t := &Task{TaskSpec: q, MDP: m.WithGamma(q.Gamma), Explorer: m.Behavior}
 	t.Independent = q.OffPolicy && m.Weighting != nil && q.Behavior != setting.EpsilonGreedy

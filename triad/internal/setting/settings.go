@@ -15,8 +15,8 @@ import (
 	"example.com/triadlab.git/triad/learn"
 )
 
-// Settings holds one value for each setting of a cell. One that the cell does not use is at its
-// value in unset. A copy is independent of the original.
+// Settings holds one value for each setting of a cell. One that the cell does not use keeps
+// the value that it has in the variable unset. A copy is independent of the original.
 type Settings struct {
 	learn.Config   // those that a rule may read
 	approx.Options // those that shape the approximator

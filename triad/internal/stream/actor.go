@@ -14,7 +14,7 @@ type actor struct {
 	*Stream
 	learner        *learn.Setup
 	prefetcher     approx.Prefetcher // the learner's Estimate, if it is one
-	ends           [2]int            // what it is asked for
+	ends           [2]int            // the two points of a transition, for the prefetcher
 	moves, actions envs.Rand
 	greedy
 

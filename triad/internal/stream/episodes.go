@@ -4,10 +4,10 @@ package stream
 // ended waits here until its last transition has been handed out.
 type episodeLog struct {
 	taken, given int     // the steps taken, and the transitions handed out
-	count        int     // of the episodes that have been handed out whole
+	count        int     // the episodes whose last transition has been handed out
 	sum          float64 // of the present episode's rewards
 	ended        []endedEpisode
-	first        int // of ended, that is still waiting
+	first        int // the first entry of ended that is still waiting
 }
 
 type endedEpisode struct {

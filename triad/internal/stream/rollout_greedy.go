@@ -15,8 +15,8 @@ type greedyRollouts struct {
 	normal  *rand.Rand
 	longest int // steps, after which a rollout is cut
 
-	// Under a long horizon, a rollout samples only so many steps, and the rest of its return is the
-	// mean of that rest.
+	// Under a long horizon, a rollout samples only so many steps, and takes the expected value
+	// of the rest of its return.
 	sampledSteps int
 	exact        map[string][]float64 // the states' values, by greedy policy
 	isGreedy     []byte               // by pair: 1 or 0

@@ -118,7 +118,8 @@ func (s *Source) prepareControl() {
 	}
 }
 
-// Plain reports that a stream of prediction is just the Outcomes that its Walker draws.
+// Plain reports that a stream of prediction is just the Outcomes that its Walker draws: it adds
+// no noise, and builds no returns.
 func (s *Source) Plain() bool {
 	return s.task.Dataset == nil && s.noise == nil && (s.cell.Settings.Bootstrapping || s.zeroReturns) && s.cell.Settings.N <= 1
 }
@@ -128,8 +129,8 @@ func (s *Source) Walker(seed int64) envs.Walker {
 	return s.Sampler.Walker(envs.NewRand(seed, forMoves))
 }
 
-// Equip gives a rule's Setup its random numbers, and what it may need of the environment.
-func (s *Source) Equip(setup *learn.Setup, seed int64) {
+// FillSetup gives a rule's Setup its random numbers, and what it may need of the environment.
+func (s *Source) FillSetup(setup *learn.Setup, seed int64) {
 	random := envs.NewRand(seed, forRule)
 	setup.Rand = rand.New(&random)
 	if s.siblings != nil {

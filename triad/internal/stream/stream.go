@@ -21,7 +21,7 @@ type Stream struct {
 	Observer func(pair, next int)
 
 	*Source
-	top      layer
+	top      layer       // the upper layer, or the lower if there is no other
 	actor    *actor      // nil in prediction
 	episodes *episodeLog // nil unless they are counted
 	normal   *rand.Rand  // for the noise in rewards
@@ -64,7 +64,8 @@ func (s *Source) Open(seed int64, learner *learn.Setup) *Stream {
 	return st
 }
 
-// Next writes the next transition to t. In control it must be learned from before another is asked for.
+// Next writes the next transition to t. The step is drawn by walk.next in prediction, and by
+// actor.next in control. There it must be learned from before another is asked for.
 func (st *Stream) Next(t *learn.Transition) {
 	if st.actor == nil {
 		st.top.next(t)
@@ -83,6 +84,7 @@ type walk struct {
 	drawn   []envs.Event // the part of buffer that is still to be used
 }
 
+// next draws the next outcome: an action of the acting policy, and the state that it leads to.
 func (w *walk) next(t *learn.Transition) {
 	if len(w.drawn) == 0 {
 		w.drawn = w.Sampler.Fill(w.buffer[:], w.walkers[:], len(w.buffer), w.keepAll)
@@ -91,7 +93,7 @@ func (w *walk) next(t *learn.Transition) {
 	w.drawn = w.drawn[1:]
 }
 
-// observe writes the transition of an outcome to t.
+// observe writes the transition of an outcome to t: s, s′, r, γ and ρ, which the Source has listed in advance.
 func (st *Stream) observe(t *learn.Transition, outcome int) {
 	*t = st.Outcomes[outcome]
 	if st.noise != nil {

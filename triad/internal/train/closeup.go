@@ -94,7 +94,7 @@ func (g *Group) TakeCloseup(ctx context.Context, member int) error {
 	again := *g
 	again.cells, again.measures = g.cells[member:member+1], nil
 	again.withCurve = spaced(end, 160, float64(end))
-	again.rough = again.withCurve
+	again.withoutCurve = again.withCurve
 	repeat := again.newOutcome(false)
 	again.Outcomes, repeat.Closeup = []*Outcome{repeat}, again.newCloseup(run)
 	o.Closeup = repeat.Closeup
@@ -105,7 +105,7 @@ func (g *Group) TakeCloseup(ctx context.Context, member int) error {
 	w := &worker{Group: &again, progress: func(int) {}, snapshot: g.newSnapshot()}
 	err := w.trainRun(ctx, 0, run)
 	if c := g.cells[member]; InLanes(&c.Settings, c.Approximator) && repeat.Runs[run].StoppedAt == 0 {
-		o.Closeup = nil // lanes round otherwise, and this time the run took another course
+		o.Closeup = nil // the plain loop rounds differently from lanes, and its run did not fail
 	}
 	return err
 }

@@ -14,7 +14,7 @@ import (
 const (
 	// keptTotals bounds the memory of a run's episodes.
 	keptTotals = 4096
-	// A run of so many episodes gives up in one that lasts longestEpisode steps, and 100 times the usual.
+	// A run that is counted in episodes gives up on one that lasts both longestEpisode steps and 100 times the mean.
 	longestEpisode = 1 << 20
 	// The actions of the start state are counted if it has at most so many.
 	mostStartActions = 16
@@ -38,7 +38,7 @@ type episodes struct {
 	totals   []float64
 	halvings int
 
-	// What recent last saw, and returned:
+	// The state of the method recent, as of its last call:
 	seenCount       int
 	seenTotal, mean float64
 }

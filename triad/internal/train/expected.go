@@ -62,7 +62,7 @@ func (e *expectedUpdates) update() error {
 	return nil
 }
 
-// followPolicy keeps the Problem that of the present policy.
+// followPolicy replaces the Problem when the policy has changed.
 func (e *expectedUpdates) followPolicy() (err error) {
 	c := e.cell
 	if !c.Task.Control {

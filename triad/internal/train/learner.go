@@ -18,17 +18,17 @@ type learner struct {
 	*reference
 	cell       *cell.Cell
 	alphaDecay float64
-	initial    []float64 // the weights
+	initial    []float64 // the weights at the start
 	values     []float64 // working space, by point
 	step       int       // the updates made
 	stoppedAt  int       // the step at which the run crossed the limit, or 0
 	clock      *int      // the run's time: step, or the number of its episodes
-	spikes     spikes    // of a network
+	spikes     spikes    // a network's peaks of error between checkpoints
 
 	episodes     *episodes // nil unless they are counted
-	episodeStart int       // the step at which the latest ended
+	episodeStart int       // the step at which the present episode began
 	patience     int       // the steps after which an episode is given up, if the run is counted in episodes
-	stuck        bool      // one was
+	stuck        bool      // an episode was given up
 }
 
 func (w *worker) newLearner(c *cell.Cell, r *recorder) (l *learner, err error) {
@@ -48,7 +48,7 @@ func (w *worker) newLearner(c *cell.Cell, r *recorder) (l *learner, err error) {
 	}
 	w.function.SetWeights(l.initial)
 	l.Setup = learn.Setup{Config: c.Settings.Config, Values: w.function, Nonlinear: c.Approximator.Gradients() == nil, Estimate: w.function}
-	source.Equip(&l.Setup, seed)
+	source.FillSetup(&l.Setup, seed)
 	if c.Settings.Expected {
 		l.expected, err = newExpectedUpdates(l)
 		return l, err
@@ -84,7 +84,7 @@ func (l *learner) endStep() {
 	case approx.Running:
 	case approx.WeightCrossed:
 		l.stoppedAt = l.step
-	case approx.ValueCrossed: // seen on reading, so the work of the update before
+	case approx.ValueCrossed: // noticed when the value is read, one update after the one that caused it
 		l.stoppedAt = max(1, l.step-1)
 	}
 }

@@ -24,7 +24,7 @@ type matrixRule struct {
 	method       *learn.Method
 	approximator *cell.Approximator
 
-	problem  *learn.Problem // what mean belongs to
+	problem  *learn.Problem // the Problem that mean was computed for
 	mean     learn.Mean
 	byPoint  bool
 	y, drift []float64

@@ -17,8 +17,8 @@ type recorder struct {
 
 	curve      []float64 // of the value error; nil if the run has none
 	mean, peak float64   // of the value error so far
-	initial    []float64 // the weights, of the first run
-	softLimit  float64
+	initial    []float64 // the first run's weights at the start
+	softLimit  float64   // in control, the largest |q| that rewards and start can explain
 
 	dataset     *cell.Dataset
 	episodes    episodes
@@ -26,7 +26,7 @@ type recorder struct {
 }
 
 func (w *worker) newRecorder(member, run int) recorder {
-	r := recorder{schedule: w.rough, worker: w, outcome: w.Outcomes[member], run: run}
+	r := recorder{schedule: w.withoutCurve, worker: w, outcome: w.Outcomes[member], run: run}
 	if run < CurveRuns {
 		r.schedule, r.curve = w.withCurve, r.outcome.Errors[run]
 	}
@@ -63,8 +63,8 @@ func (r *recorder) addDetails(k int, l *learner) {
 	}
 }
 
-// needsValues reports whether addMeasures has anything to do in a run of prediction whose start is
-// that of the first. Fetching a lane's values costs more than its value error does.
+// needsValues reports whether addMeasures has anything to do at checkpoint k, in prediction and if
+// all runs start alike. Lanes ask, because fetching a lane's values costs more than its value error.
 func (r *recorder) needsValues(k int) bool {
 	return k == len(r.steps)-1 || r.run == 0 && k == 0 || r.run < r.worker.followed && r.onCurve[k] >= 0
 }

@@ -68,20 +68,20 @@ func (r *reference) findBackup() {
 	})
 }
 
-func (r *reference) findSpan(h *cell.Approximator) {
+func (r *reference) findSpan(a *cell.Approximator) {
 	for _, d := range r.Visits {
 		r.rootVisits = append(r.rootVisits, math.Sqrt(d))
 	}
-	size := float64(h.Size())
-	r.canProject = h.Table() || h.Gradients() != nil && float64(h.Points)*size*size <= maxProjectionWork
-	if h.Table() || !r.canProject {
+	size := float64(a.Size())
+	r.canProject = a.Table() || a.Gradients() != nil && float64(a.Points)*size*size <= maxProjectionWork
+	if a.Table() || !r.canProject {
 		return
 	}
-	weighted := h.Gradients().Dense()
+	weighted := a.Gradients().Dense()
 	for point, root := range r.rootVisits {
 		floats.Scale(root, weighted.RawRowView(point))
 	}
-	r.span = mat.NewDense(1, h.Points, nil)
+	r.span = mat.NewDense(1, a.Points, nil)
 	if basis := theory.Range(weighted); basis != nil {
 		r.span = mat.DenseCopyOf(basis.T())
 	}

@@ -53,7 +53,7 @@ func (f *Follower) Running() bool { return f.l.runningBefore(f.l.cell.Settings.L
 // Steps returns the number of updates so far.
 func (f *Follower) Steps() int { return f.l.step }
 
-// Time returns that, or the number of episodes if the run is counted in those.
+// Time returns the number of updates, or of episodes if the run is counted in those.
 func (f *Follower) Time() int { return *f.l.clock }
 
 // Read returns the weights and the value of each point. They are valid until the next step.

@@ -1,7 +1,9 @@
 // Package train runs cells and measures them. It knows nothing of what theory predicts.
 //
-// The training loop is trainRun, below. Lanes (lanes.go) make many runs of that loop at once, with
-// the same results to rounding. A run depends on its own cell and seed only, never on what is trained beside it.
+// The training loop is trainRun, below. A rule without tricks, on a table or linear features, takes
+// a faster road to the same results, up to rounding: trainLanes, which makes each run one lane of
+// a vector register. A run depends on its own cell and seed only, never on what is
+// trained beside it.
 package train
 
 import (
@@ -15,7 +17,7 @@ import (
 	"example.com/triadlab.git/triad/learn"
 )
 
-// trainRun trains one cell from one seed: sample, update, and at each checkpoint measure.
+// trainRun trains the Group's cell number member from one seed: sample, update, and at each checkpoint measure.
 func (w *worker) trainRun(ctx context.Context, member, run int) error {
 	record := w.newRecorder(member, run)
 	l, err := w.newLearner(w.cells[member], &record)
@@ -62,10 +64,10 @@ type Group struct {
 	cells  []*cell.Cell
 	source *stream.Source
 	*reference
-	measures         []measure
-	hasEpisodes      bool      // and something needs them counted
-	followed         int       // how many of the first runs have other curves than that of the value error
-	withCurve, rough *schedule // of the first CurveRuns runs, and of the others
+	measures                []measure
+	hasEpisodes             bool      // episodes can end, and a setting or a measure counts them
+	followed                int       // how many of the first runs have curves of measures other than the value error
+	withCurve, withoutCurve *schedule // of the first CurveRuns runs, and of the others
 }
 
 // GroupKey returns a key that is equal for cells of one Task and Approximator that can share a Group,
@@ -87,7 +89,7 @@ func NewGroup(cells []*cell.Cell, allCurves bool) *Group {
 	c := cells[0]
 	g := &Group{cells: cells, source: stream.NewSource(c), reference: newReference(c), withCurve: newSchedule(c, true)}
 	if c.Runs() > CurveRuns {
-		g.rough = newSchedule(c, false)
+		g.withoutCurve = newSchedule(c, false)
 	}
 	g.hasEpisodes = c.Settings.Episodes > 0 || hasEpisodeReturn(c)
 	g.measures = measuresOf(c, allCurves)

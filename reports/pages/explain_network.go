@@ -55,7 +55,7 @@ func (x explanation) shortCures() string {
 	}
 	text := ""
 	if stop != nil {
-		text = "It settles from every start that was tried with any one of " + notation.List(stop) + "."
+		text = "With any one of " + notation.List(stop) + ", it runs away from no start that was tried, and settles from most or all."
 	}
 	if fail != nil {
 		text = notation.Sentences(text, "It still runs away with "+notation.List(fail)+".")

@@ -23,8 +23,8 @@ type Cure struct {
 	FinalError result.Number `json:"final_error"`
 }
 
-// Stops reports that the flow settled from every start.
-func (c Cure) Stops() bool { return c.SettledRuns == c.FlowRuns }
+// Stops reports that the flow ran away from no start, and settled from most. The rest were undecided.
+func (c Cure) Stops() bool { return c.RunawayRuns == 0 && 2*c.SettledRuns > c.FlowRuns }
 
 // cureRuns is the most starts from which a cure is tried.
 const cureRuns = 10

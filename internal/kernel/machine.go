@@ -115,7 +115,7 @@ const (
 	TDError // a ← γ x′·A + r − x·A; an alarm if either value exceeds the limit
 
 	// Shortcut may do all of A ← A + (a δ) x, and pass over the next E instructions, which must do the
-	// same. It is for at most ShortcutTerms terms. The plain Machine never takes it.
+	// same. It is for at most ShortcutTerms terms.
 	Shortcut
 
 	// Where each lane takes its own, and the row B holds their positions:

@@ -7,6 +7,7 @@ type plainMachine struct {
 	*Machine
 	memory []float64
 	a      []float64 // the accumulator
+	safe   bool      // no guard can raise an alarm in this step
 }
 
 func (m *plainMachine) row(at uint32) []float64 { return m.memory[at:][:len(m.a)] }
@@ -17,31 +18,36 @@ func (m *plainMachine) entry(vector uint32, i int) []float64 {
 
 func runGo(machine *Machine, memory []float64, events []Event, steps int) (made int, alarm Alarm) {
 	var accumulator, spare [MaxLanes]float64
-	m := plainMachine{machine, memory, accumulator[:machine.Lanes]}
+	m := plainMachine{machine, memory, accumulator[:machine.Lanes], false}
 	for step := range steps {
 		events := events[step*m.Stride:]
 		record := m.Records[int(events[0].Outcome)*m.RecordSize:]
 		for i := 0; i < len(m.Code); i++ {
 			switch in := &m.Code[i]; {
 			case in.Op == Guard:
-				if m.alarms(m.row(in.A)) {
+				if !m.safe && m.alarms(m.row(in.A)) {
 					return step, WithinStep
 				}
 			case in.Op == Next:
-				if m.alarms(m.row(in.A)) {
+				m.safe = maxAbsGo(m.row(in.A)) <= m.Safe
+				if !m.safe && m.alarms(m.row(in.A)) {
 					return step + 1, AfterStep
 				}
 			case in.Op == TDError:
 				now := spare[:len(m.a)]
 				m.dot(now, in.A, Half(record[0], 0))
 				m.dot(m.a, in.A, Half(record[0], 1))
-				if m.alarms(now) || m.alarms(m.a) {
+				if !m.safe && (m.alarms(now) || m.alarms(m.a)) {
 					return step, WithinStep
 				}
 				for l, next := range m.a {
 					m.a[l] = float64(next*record[2]) + record[1] - now[l] // the conversion keeps the product from being fused
 				}
 			case in.Op == Shortcut || in.Op == ShortcutEach:
+				if in.Op == ShortcutEach && m.safe {
+					m.shortcutEach(in)
+					i += int(in.E)
+				}
 			case in.Op == Below:
 				zip(&Op{Dst: m.a, A: m.a, B: m.row(in.A)}, func(a, least float64) float64 { return Indicator(math.Abs(a) < least) })
 				i += int(in.E) * Count(maxAbsGo(m.a) == 0)
@@ -161,33 +167,57 @@ func (m *plainMachine) addToEntry(in *Instruction, i int, positions float64) {
 
 // apart runs an instruction in which each lane visits rows of its own.
 func (m *plainMachine) apart(in *Instruction, events []Event) {
-	for l, positions := range m.row(in.B) {
-		at, own := Half(positions, in.E), m.memory[int(in.A)+l:]
-		switch in.Op {
-		case GatherRecords:
-			for i, x := range m.Records[int(events[l].Outcome)*m.RecordSize:][:m.RecordSize] {
-				own[i*m.Width] = x
-			}
-		case GatherFeatures:
-			for i, x := range m.Table[at:][:in.D] {
-				own[i*m.Width] = x
-			}
-		case DotEach:
-			sum, value := 0.0, m.Value[at+int(in.D):][:m.Terms]
-			for k, row := range m.Index[at+int(in.D):][:len(value)] {
-				sum += value[k] * own[row]
-			}
-			m.memory[int(in.C)+l] = sum
-		case AddEach:
-			a, value := m.a[l], m.Value[at:][:m.Terms]
-			for k, row := range m.Index[at:][:len(value)] {
-				own[row] += value[k] * a
+	memory, width, positions := m.memory[in.A:], m.Width, m.row(in.B)
+	switch in.Op {
+	case GatherRecords:
+		for l, e := range events[:len(m.a)] {
+			for i, x := range m.Records[int(e.Outcome)*m.RecordSize:][:m.RecordSize] {
+				memory[i*width+l] = x
 			}
 		}
-	}
-	if in.Op == AddEach {
+	case GatherFeatures:
+		for l, both := range positions {
+			for i, x := range m.Table[Half(both, in.E):][:in.D] {
+				memory[i*width+l] = x
+			}
+		}
+	case DotEach:
+		for l, sums := 0, m.row(in.C); l < len(positions); l++ {
+			at := Half(positions[l], in.E) + int(in.D)
+			sum, values := 0.0, m.Value[at:][:m.Terms]
+			for k, row := range m.Index[at:][:len(values)] {
+				sum += values[k] * memory[int(row)+l]
+			}
+			sums[l] = sum
+		}
+	case AddEach:
+		for l, a := range m.a {
+			at := Half(positions[l], in.E)
+			values := m.Value[at:][:m.Terms]
+			for k, row := range m.Index[at:][:len(values)] {
+				memory[int(row)+l] += values[k] * a
+			}
+		}
 		m.grow(in)
 	}
+}
+
+func (m *plainMachine) shortcutEach(in *Instruction) {
+	rewards, discounts := m.entry(in.B, 1), m.entry(in.B, 2)
+	for l, positions := range m.row(in.B) {
+		own, from, to := m.memory[int(in.A)+l:], Half(positions, 0), Half(positions, 1)
+		rows, x, nextRows, nextX := m.Index[from:][:m.Terms], m.Value[from:][:m.Terms], m.Index[to:][:m.Terms], m.Value[to:][:m.Terms]
+		now, next := 0.0, 0.0
+		for k, row := range rows {
+			now, next = now+x[k]*own[row], next+nextX[k]*own[nextRows[k]]
+		}
+		scale := (float64(next*discounts[l]) + rewards[l] - now) * m.a[l]
+		for k, row := range rows {
+			own[row] += x[k] * scale
+		}
+		m.a[l] = scale
+	}
+	m.grow(in)
 }
 
 // rank returns the largest magnitudes.
@@ -224,10 +254,23 @@ func (m *plainMachine) grow(in *Instruction) {
 	}
 }
 
+// dot keeps the sums of four lanes in registers.
 func (m *plainMachine) dot(sums []float64, vector uint32, at int) {
-	clear(sums)
-	for k, row := range m.Index[at:][:m.Terms] {
-		axpyGo(m.Value[at+k], m.row(vector+row), sums)
+	rows := m.Index[at:][:m.Terms]
+	values, l := m.Value[at:][:len(rows)], 0
+	for ; l+4 <= len(sums); l += 4 {
+		var a, b, c, d float64
+		for k, row := range rows {
+			x, w := values[k], m.memory[int(vector+row)+l:][:4]
+			a, b, c, d = a+x*w[0], b+x*w[1], c+x*w[2], d+x*w[3]
+		}
+		sums[l], sums[l+1], sums[l+2], sums[l+3] = a, b, c, d
+	}
+	for ; l < len(sums); l++ {
+		sums[l] = 0
+		for k, row := range rows {
+			sums[l] += values[k] * m.memory[int(vector+row)+l]
+		}
 	}
 }
 

@@ -59,6 +59,7 @@ func (h *hunter) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
+	defer collectSeldom()()
 	var report *hunt.Report
 	if len(args) == 0 || e.Settings["env"] == nil {
 		report, err = h.random(cmd, e)

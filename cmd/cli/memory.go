@@ -31,3 +31,9 @@ func spareMemory(cells int) (restore func()) {
 	previous := debug.SetGCPercent(growthPercent)
 	return func() { debug.SetGCPercent(previous) }
 }
+
+// collectSeldom suits a search, which makes much garbage and keeps little.
+func collectSeldom() (restore func()) {
+	previous := debug.SetGCPercent(400)
+	return func() { debug.SetGCPercent(previous) }
+}

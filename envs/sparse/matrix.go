@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -60,26 +61,28 @@ func ByRows(rows, cols, count int, fill func(i int, row []Entry) []Entry) *Matri
 
 // FromRows builds a matrix from dense rows of equal length.
 func FromRows(rows [][]float64) *Matrix {
-	var entries []Entry
-	cols := 0
-	for i, row := range rows {
-		cols = len(row)
-		for j, v := range row {
-			if v != 0 {
-				entries = append(entries, Entry{i, j, v})
-			}
-		}
+	cols, count := 0, 0
+	for _, row := range rows {
+		cols, count = len(row), count+floats.Count(func(v float64) bool { return v != 0 }, row)
 	}
-	return New(len(rows), cols, entries)
+	m := growing(len(rows), cols, count)
+	for _, row := range rows {
+		for j, v := range row {
+			m.push(j, v)
+		}
+		m.endRow()
+	}
+	return &m
 }
 
 // Identity returns the n × n identity.
 func Identity(n int) *Matrix {
-	entries := make([]Entry, n)
-	for i := range entries {
-		entries[i] = Entry{i, i, 1}
+	m := growing(n, n, n)
+	for i := range n {
+		m.push(i, 1)
+		m.endRow()
 	}
-	return New(n, n, entries)
+	return &m
 }
 
 // Dims returns the numbers of rows and columns.

@@ -110,7 +110,10 @@ func (b sampling) on(m *envs.MDP) *envs.MDP {
 	return &other
 }
 
-func (b sampling) score(s *scorer) float64 { return s.score(b.on(b.base), b.greedy) }
+func (b sampling) score(s *scorer, least float64) float64 {
+	score, _ := s.score(b.on(b.base), b.greedy, least)
+	return score
+}
 
 // copied returns a copy of b, and views of its distributions: one for each state, or the weighting.
 func (b sampling) copied() (sampling, [][]float64) {

@@ -46,15 +46,27 @@ func (h *hunt) newScorer(kind Kind, climber int) *scorer {
 // worthless is the score of an MDP that has no mean update.
 var worthless = math.Inf(-1)
 
-func (s *scorer) score(m *envs.MDP, greedy []int) float64 {
+// bestStable is above the score of any stable MDP.
+const bestStable = -math.Pi / 2
+
+// score may return worthless in place of any score below least. It also returns the MDP's task.
+func (s *scorer) score(m *envs.MDP, greedy []int, least float64) (float64, *cell.Task) {
 	s.tried++
 	task, err := cell.NewTask(m, s.taskSpec)
 	if err != nil {
-		return worthless
+		return worthless, nil
 	}
 	if instability, _ := s.instability(task, greedy); instability > 0 {
-		return instability
+		return instability, task
 	}
+	if least > bestStable {
+		return worthless, task
+	}
+	return s.guidance(task, greedy), task
+}
+
+// guidance scores a stable task by how near the guide is to instability.
+func (s *scorer) guidance(task *cell.Task, greedy []int) float64 {
 	u, err := predict.UpdateOn(task, s.guide, greedy)
 	if err != nil || u.Analyze(nil) != nil || math.IsNaN(u.Analysis.MinEigenvalue()) {
 		return worthless
@@ -63,7 +75,7 @@ func (s *scorer) score(m *envs.MDP, greedy []int) float64 {
 	if !s.whitened {
 		least /= longestSquared(u.Problem.Features)
 	}
-	return math.Atan(-least) - math.Pi // below −π/2, and rising as least falls
+	return math.Atan(-least) - math.Pi // below bestStable, and rising as least falls
 }
 
 // instability returns 0 for a stable task. In control the greedy policy must also last as the
@@ -104,7 +116,8 @@ func longestSquared(features *sparse.Matrix) (longest float64) {
 // A candidate is something that a search alters.
 type candidate[T any] interface {
 	mutate(*rand.Rand) T
-	score(*scorer) float64
+	// score may return worthless in place of any score below least.
+	score(s *scorer, least float64) float64
 }
 
 // A scored candidate.
@@ -115,7 +128,7 @@ type scored[T candidate[T]] struct {
 
 // try replaces b with a candidate whose score is least or more, and reports whether it did.
 func (b *scored[T]) try(s *scorer, it T, least float64) bool {
-	value := it.score(s)
+	value := it.score(s, least)
 	if value >= least {
 		b.it, b.value = it, value
 	}

@@ -132,7 +132,8 @@ func (h *hunt) addDesign(ctx context.Context, s *scorer, d, peak design) error {
 			m.InitialActionWeights = append(m.InitialActionWeights, math.Round(100*w)/10+0)
 		}
 	}
-	find := &Find{MDP: m, Kind: s.kind, Instability: instability, Peak: s.score(peak.mdp(h.taskSpec.Gamma), peak.greedy()), Known: closestBuiltin(m)}
+	find := &Find{MDP: m, Kind: s.kind, Instability: instability, Known: closestBuiltin(m)}
+	find.Peak, _ = s.score(peak.mdp(h.taskSpec.Gamma), peak.greedy(), worthless)
 	if h.Find == nil {
 		h.Find = find
 	} else {

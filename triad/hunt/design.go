@@ -112,14 +112,17 @@ func (d design) mutate(r *rand.Rand) design {
 
 // connected reports that the behavior can reach every state from every other.
 func (d design) connected() bool {
-	var edges []sparse.Entry
-	for s, moves := range d.moves {
-		for _, m := range moves {
-			edges = append(edges, sparse.Entry{Row: s, Col: m.next[0], Value: 1}, sparse.Entry{Row: s, Col: m.next[1], Value: 1})
+	reached, reaches := [MaxStates]bool{true}, [MaxStates]bool{true} // from the first state, and to it
+	for range d.moves {                                              // each sweep adds a state, if any is to be added
+		for s, moves := range d.moves {
+			for _, m := range moves {
+				for _, next := range m.next {
+					reached[next], reaches[s] = reached[next] || reached[s], reaches[s] || reaches[next]
+				}
+			}
 		}
 	}
-	components, _ := sparse.New(len(d.moves), len(d.moves), edges).Components()
-	return len(components) == 1
+	return !slices.Contains(reached[:len(d.moves)], false) && !slices.Contains(reaches[:len(d.moves)], false)
 }
 
 var stateNames = sync.OnceValue(func() []string {

@@ -6,6 +6,7 @@ import (
 	"math/cmplx"
 	"slices"
 
+	"example.com/triadlab.git/envs/sparse"
 	"example.com/triadlab.git/triad/internal/cell"
 	"example.com/triadlab.git/triad/internal/predict"
 )
@@ -36,17 +37,17 @@ const leastMargin = 1e-6
 
 // margin is positive if an unstable design is of the scorer's kind, and rises as it comes closer
 // to being so. It has the units of instability.
-func (s *scorer) margin(d design) float64 {
+func (s *scorer) margin(d design, task *cell.Task) float64 {
 	switch s.kind {
 	case TwoFeatures:
 		if len(d.features[0]) != 2 {
 			return worthless
 		}
-		_, first := s.spectrum(d.withoutFeature(1))
-		_, second := s.spectrum(d.withoutFeature(0))
+		_, first := s.spectrum(task, d.withoutFeature(1).features)
+		_, second := s.spectrum(task, d.withoutFeature(0).features)
 		return min(first, second)
 	case Spiral:
-		m, _ := s.spectrum(d)
+		m, _ := s.spectrum(task, d.features)
 		if len(m) < 2 {
 			return worthless
 		}
@@ -58,14 +59,12 @@ func (s *scorer) margin(d design) float64 {
 	return math.Inf(1)
 }
 
-// spectrum returns the eigenvalues of a design's M in units of instability, with the fastest
-// growing first, and the rate at which that one decays. It returns nil if there is no M.
-func (s *scorer) spectrum(d design) (eigenvalues []complex128, decay float64) {
-	task, err := cell.NewTask(d.mdp(s.taskSpec.Gamma), s.taskSpec)
-	if err != nil {
-		return nil, worthless
-	}
-	u, err := predict.UpdateOn(task, s.cell.Settings, nil)
+// spectrum returns the eigenvalues of a task's M under some features, in units of instability, with
+// the fastest growing first, and the rate at which that one decays. It returns nil if there is no M.
+func (s *scorer) spectrum(task *cell.Task, features [][]float64) (eigenvalues []complex128, decay float64) {
+	other, mdp := *task, *task.MDP // a task's solution does not depend on the features
+	other.MDP, mdp.Features = &mdp, sparse.FromRows(features)
+	u, err := predict.UpdateOn(&other, s.cell.Settings, nil)
 	if err != nil || u.Analyze(nil) != nil {
 		return nil, worthless
 	}

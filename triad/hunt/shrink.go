@@ -15,15 +15,18 @@ func floorUnder(peak float64) float64 { return max(peak/4, min(0.9*peak, 0.002))
 
 // score is positive only for a design that is unstable and of the scorer's kind. Unstable ones of
 // another kind rank next, above the stable ones.
-func (d design) score(s *scorer) float64 {
+func (d design) score(s *scorer, least float64) float64 {
 	if !d.connected() {
 		return worthless
 	}
-	instability := s.score(d.mdp(s.taskSpec.Gamma), d.greedy())
-	if instability <= 0 {
+	instability, task := s.score(d.mdp(s.taskSpec.Gamma), d.greedy(), least)
+	switch {
+	case instability < least:
+		return worthless
+	case instability <= 0:
 		return instability
 	}
-	margin := s.margin(d)
+	margin := s.margin(d, task)
 	if margin <= leastMargin {
 		return math.Atan(margin - leastMargin)
 	}

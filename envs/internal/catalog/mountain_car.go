@@ -74,10 +74,13 @@ func mountainCar(a Args) (*mdp.MDP, error) {
 		}
 		return outcomes
 	}
+	d.Grid = make([][]mdp.GridCell, speeds.points) // the track runs to the right, and speed upward
 	for s := range track.points * speeds.points {
 		i, j := s/speeds.points, s%speeds.points
 		d.AddState(build.Name{Text: fmt.Sprintf("x%dv%d", i, j)})
 		d.Cells = append(d.Cells, [2]int{i, j})
+		row := &d.Grid[speeds.points-1-j]
+		*row = append(*row, mdp.GridCell{State: s, Symbol: "."})
 		if a.Text("features") == "coordinates" {
 			d.Details[s].Features = &build.FeatureRow{Vector: sparse.Dense([]float64{track.scaled(i), speeds.scaled(j)})}
 		}

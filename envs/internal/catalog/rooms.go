@@ -122,7 +122,30 @@ func rooms(a Args) (*mdp.MDP, error) {
 		}
 		spec.States = append(spec.States, state)
 	}
-	return spec.Build()
+	m, err := spec.Build()
+	if err == nil {
+		m.Grid = roomGrid(m, room, goal)
+	}
+	return m, err
+}
+
+// roomGrid lays out a room with its inner walls, which hold its two hallways.
+func roomGrid(m *mdp.MDP, room int, goal spot) (grid [][]mdp.GridCell) {
+	low, high := roomCorners[room][0], roomCorners[room][1]
+	for y := min(high.y+1, 10); y >= max(low.y-1, 0); y-- {
+		var row []mdp.GridCell
+		for x := max(low.x-1, 0); x <= min(high.x+1, 10); x++ {
+			cell := mdp.GridCell{State: slices.Index(m.States, spot{x, y}.name()), Symbol: "."}
+			if (spot{x, y}) == goal {
+				cell.Symbol = "G"
+			} else if cell.State < 0 {
+				cell.Symbol = "#"
+			}
+			row = append(row, cell)
+		}
+		grid = append(grid, row)
+	}
+	return grid
 }
 
 // distances returns the number of moves to the goal through active spots.

@@ -35,6 +35,21 @@ func Find(ref, dir string) (Source, error) {
 	return format.Load(path)
 }
 
+// SourceOf returns the Source of an MDP that is already made. Its parameters are the keys that
+// any environment has.
+func SourceOf(m *MDP) Source { return made{m} }
+
+type made struct{ *MDP }
+
+func (made) ParamNames() []string { return slices.Clone(format.Replaceable) }
+
+func (m made) Open(params map[string]any) (*MDP, error) {
+	if len(params) == 0 {
+		return m.MDP, nil
+	}
+	return format.Replace(m.MDP, params)
+}
+
 // builtin gives a built-in environment the keys that can be replaced, beside its own parameters.
 type builtin struct{ catalog.Builtin }
 
@@ -54,10 +69,10 @@ func (b builtin) Open(params map[string]any) (*MDP, error) {
 		}
 	}
 	m, err := b.Builtin.Open(own)
-	if err != nil || len(keys) == 0 {
-		return m, err
+	if err != nil {
+		return nil, err
 	}
-	return format.Replace(m, keys)
+	return SourceOf(m).Open(keys)
 }
 
 // Open returns the MDP of what [Find] finds, under one choice of its parameters.

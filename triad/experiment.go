@@ -93,6 +93,9 @@ func Settings() []Setting {
 		{Name: setting.Env, Role: string(setting.Problem), Doc: "a built-in environment's name, or the path of a file"},
 		{Name: setting.Params + "NAME", Role: string(setting.Problem), Doc: "a parameter of a built-in environment"},
 	}
+	for _, key := range setting.EnvKeys {
+		list = append(list, Setting{Name: key, Role: string(setting.Problem), Doc: setting.EnvKeyDocs[key], Single: true})
+	}
 	for _, s := range setting.All() {
 		list = append(list, Setting{
 			Name: s.Name, Doc: s.Doc, Default: s.Default, Symbol: s.Symbol, Role: string(s.Role), Stated: s.Stated, Single: s.Single,

@@ -3,6 +3,7 @@ package setting
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -28,7 +29,17 @@ type Choice struct {
 
 // EnvKeys are the keys of an environment file that a setting of the same name replaces. Each stands
 // for the parameter of that name, with one value: its list is not a sweep.
-var EnvKeys = []string{"features", "initial_weights", "initial_action_weights", "start", "weighting", "target"}
+var EnvKeys = slices.Sorted(maps.Keys(EnvKeyDocs))
+
+// EnvKeyDocs describes each of the EnvKeys.
+var EnvKeyDocs = map[string]string{
+	"features":               "replaces the environment's features: a matrix, a generator, or a .csv or .npy file",
+	"initial_weights":        "replaces the environment's initial weights",
+	"initial_action_weights": "replaces the environment's initial weights in control",
+	"start":                  "replaces the environment's start states",
+	"weighting":              "replaces the environment's distribution of off-policy states",
+	"target":                 "replaces the environment's target policy",
+}
 
 // Flatten yields the entries of a table under dotted names. A range is one entry, and so is a
 // parameter's table.

@@ -59,7 +59,7 @@ func traceMean(of func(Config) cut) func(*Problem, Config) (Mean, error) {
 // tdcMean has M = [A, C − Aᵀ; ηA, η (C + βI)].
 var tdcMean = gradientMean(func(a, c *mat.Dense, config Config) (_, _, _ mat.Matrix, _ float64) {
 	beta, _ := config.Own["beta"].(float64)
-	return a, combine(1, c, -1, a.T()), combine(1, c, beta, theory.Identity(c.RawMatrix().Rows)), 1
+	return a, addScaled(c, -1, a.T()), addScaled(c, beta, theory.Identity(c.RawMatrix().Rows)), 1
 })
 
 // A cut is what tells the trace methods apart: how much of the trace survives an action, given
@@ -187,7 +187,7 @@ func hybridMean(p *Problem, c Config) (Mean, error) {
 		return Mean{}, err
 	}
 	a := mean.M
-	mean.System = coupled(a, combine(1, b.M.T(), -1, a.T()), scaled(c.Eta, a), scaled(c.Eta, b.M.T()), mean.G, 1, c.Eta)
+	mean.System = coupled(a, addScaled(b.M.T(), -1, a.T()), scaled(c.Eta, a), scaled(c.Eta, b.M.T()), mean.G, 1, c.Eta)
 	return mean, nil
 }
 
@@ -210,7 +210,7 @@ func proximalMean(p *Problem, c Config) (Mean, error) {
 			return Mean{}, err
 		}
 		share := -c.Alpha * p.Visits[m.From] * m.Probability
-		exact.M = combine(1, exact.M, share, times(sample.M, sample.M))
+		exact.M = addScaled(exact.M, share, times(sample.M, sample.M))
 		floats.AddScaled(exact.G, share, times(sample.M, column(sample.G)).RawMatrix().Data)
 	}
 	return Mean{System: exact, SmallStep: &mean.System}, nil
@@ -246,7 +246,7 @@ func residualMean(p *Problem, c Config) (Mean, error) {
 	}
 	through := p.Project(ones, arriving)
 	sparse.Dense(through.G).AddTo(s.G, -1)
-	return Mean{System: theory.System{M: combine(1, s.M, -1, through.M), G: s.G}}, nil
+	return Mean{System: theory.System{M: addScaled(s.M, -1, through.M), G: s.G}}, nil
 }
 
 // coupled returns the System of two vectors, with M = [a, b; c, d] and G = (top g, bottom g).

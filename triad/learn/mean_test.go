@@ -135,7 +135,7 @@ func TestLongReturnsSumLikeShortOnes(t *testing.T) {
 		oneStep, chain := p.Errors(ratio), p.targetChain()
 		want := oneStep
 		for range 999 {
-			want = combine(1, chain.Mul(want), 1, oneStep)
+			want = addScaled(chain.Mul(want), 1, oneStep)
 		}
 		checkClose(t, p.nStepErrors(1000).RawMatrix().Data, want.RawMatrix().Data, 1e-11)
 		limit, err := sparse.Resolve(chain, oneStep)

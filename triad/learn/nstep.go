@@ -63,9 +63,9 @@ func geometricSum(chain *sparse.Matrix, e *mat.Dense, n int) *mat.Dense {
 	power, block, sum := chain.Dense(), e, scaled(0, e) // Pᵃ and Sₐ, for a = 1, 2, 4, …
 	for ; n > 0; n /= 2 {
 		if n%2 == 1 {
-			sum = combine(1, block, 1, times(power, sum))
+			sum = addScaled(block, 1, times(power, sum))
 		}
-		power, block = times(power, power), combine(1, block, 1, times(power, block))
+		power, block = times(power, power), addScaled(block, 1, times(power, block))
 	}
 	return sum
 }

@@ -78,7 +78,7 @@ func TestSamplesAverageToTheMatrix(t *testing.T) {
 	probe := NewProbe(m, w.config(m), w.problem(t), w.values)
 	sum := scaled(0, meanOf(t, m, w.problem(t), w.config(m)).M)
 	for probability, sample := range probe.Samples() {
-		sum = combine(1, sum, probability, sample)
+		sum = addScaled(sum, probability, sample)
 	}
 	checkClose(t, sum.RawMatrix().Data, meanOf(t, m, w.problem(t), w.config(m)).M.RawMatrix().Data, 1e-12)
 }

@@ -127,10 +127,10 @@ func (p *Problem) covariance(weight func(*Transition) float64) *mat.Dense {
 // ratio returns ρ: the usual weight of a TD error.
 func ratio(t *Transition) float64 { return t.Ratio }
 
-// combine returns a x + b y.
-func combine(a float64, x mat.Matrix, b float64, y mat.Matrix) *mat.Dense {
-	sum := scaled(a, x)
-	sum.Add(sum, scaled(b, y))
+// addScaled returns x + b y.
+func addScaled(x mat.Matrix, b float64, y mat.Matrix) *mat.Dense {
+	sum := scaled(b, y)
+	sum.Add(x, sum)
 	return sum
 }
 

@@ -83,13 +83,13 @@ func periodicMean(plain theory.System, own *mat.Dense, c Config) theory.System {
 	// moves there, put the projector C⁺C in place of I.
 	n, moving := len(plain.G), theory.LeastSquares(own, own)
 	for _, m := range []*mat.Dense{own, plain.M} {
-		if !(mat.Norm(combine(1, times(moving, m), -1, m), 1) <= 1e-9*mat.Norm(m, 1)) {
+		if !(mat.Norm(addScaled(times(moving, m), -1, m), 1) <= 1e-9*mat.Norm(m, 1)) {
 			moving = theory.Identity(n)
 		}
 	}
 	// The power of [I − αC, I; 0, I] holds the sum in its upper right block.
 	step := theory.Identity(2 * n)
-	step.Slice(0, n, 0, n).(*mat.Dense).Copy(combine(1, moving, -c.Alpha, own))
+	step.Slice(0, n, 0, n).(*mat.Dense).Copy(addScaled(moving, -c.Alpha, own))
 	step.Slice(0, n, n, 2*n).(*mat.Dense).Copy(theory.Identity(n))
 	var power mat.Dense
 	power.Pow(step, c.TargetPeriod)

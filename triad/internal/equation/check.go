@@ -41,7 +41,7 @@ func (r *Rule) check(own []string) *Error {
 			return errorAt(0, "the setting %s is in no equation: use it, or take it out of settings", name)
 		}
 	}
-	return r.checkTypes()
+	return r.checkTypes(given)
 }
 
 func (r *Rule) checkAssignments(given []string) *Error {
@@ -111,12 +111,12 @@ func (e *expression) walk(visit func(*expression)) {
 }
 
 // checkTypes takes a name for a vector once any of its equations gives one.
-func (r *Rule) checkTypes() (fault *Error) {
+func (r *Rule) checkTypes(given []string) (fault *Error) {
 	r.isVector = map[string]bool{"x": true, "x_next": true, "w": true}
 	for changed := true; changed; {
 		changed = false
 		for _, s := range r.statements {
-			if !r.isVector[s.name] && !slices.Contains(inputNames, s.name) && r.givesVector(s.value) {
+			if !r.isVector[s.name] && !slices.Contains(given, s.name) && r.givesVector(s.value) {
 				r.isVector[s.name], changed = true, true
 			}
 		}

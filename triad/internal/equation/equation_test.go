@@ -13,9 +13,9 @@ const (
 	tdc      = "z = rho*(z + x)\nw += alpha*(delta*z - gamma*(1 - lambda)*dot(z, h)*x_next)\nh += eta*alpha*(delta*z - dot(x, h)*x)\nz = gamma*lambda*z"
 )
 
-func parse(t *testing.T, text string, own ...string) *Rule {
+func parse(t *testing.T, text string) *Rule {
 	t.Helper()
-	r, err := Parse(text, own)
+	r, err := Parse(text, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,6 +32,7 @@ var slips = []struct {
 	{"w += alpha*delta + x", 1, "cannot be added"},
 	{"w += alpha*delta", 1, "w is a vector"},
 	{"delta = x\nw += delta*x", 1, "delta is a number"},
+	{"eta = eta*x\nw += eta", 1, "eta is a number"},
 	{"w += x*x", 1, "dot(a, b)"},
 	{"w += x/x", 1, "divides by a vector"},
 	{"w += dot(delta, x)*x", 1, "two vectors"},

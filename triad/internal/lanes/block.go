@@ -19,7 +19,8 @@ import (
 const MaxLanes = kernel.MaxLanes
 
 const (
-	// A frame is made narrower, down to fewestLanes, until its weights fit the fastest cache.
+	// A frame is made narrower, down to fewestLanes, if its weights then fit the fastest cache.
+	// In control, which reads many weights a step, it is even if they do not.
 	cachedNumbers, fewestLanes = 4608, 16
 	// A Block takes fewer seeds if it would hold more than maxNumbers.
 	maxNumbers = 1 << 22
@@ -124,7 +125,7 @@ func New(job Job) *Block {
 	if b.apart && b.First == nil && b.Outcomes <= kernel.LockstepColumns { // so few are sampled fastest 16 at a time
 		lanes = min(lanes, sampledSeeds)
 	}
-	if lanes*numbers > cachedNumbers && fewestLanes*numbers <= cachedNumbers {
+	if lanes*numbers > cachedNumbers && (fewestLanes*numbers <= cachedNumbers || b.First != nil) {
 		lanes = min(lanes, fewestLanes)
 	}
 	b.machine.Width = kernel.MachineWidth(max(1, min(lanes, maxNumbers/numbers)))

@@ -15,7 +15,7 @@ func (c *compiler) changeVector(i int) {
 	keep := c.ownFactor(i)
 	if keep != 0 {
 		scale := kernel.Instruction{Op: kernel.ScaleVector, A: c.entries(i), C: c.vectors[i]} // of no rows, so only of the bound
-		if !c.visitsAll(terms[0]) {
+		if len(terms) == 0 || !c.visitsAll(terms[0]) {
 			scale.E = uint32(c.size)
 		}
 		c.do(kernel.Load, keep)

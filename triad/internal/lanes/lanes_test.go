@@ -163,7 +163,7 @@ func newTrial(t *rapid.T, methods []*learn.Method) trial {
 	if random.IntN(4) == 0 {
 		s.features, s.ragged = s.terms, false
 	}
-	if random.IntN(5) == 0 { // it has instructions of its own
+	if len(methods) > 1 && random.IntN(5) == 0 { // it has instructions of its own
 		methods = []*learn.Method{learn.Lookup("td")}
 	}
 	r := trial{problem: newProblem(random, s), method: methods[random.IntN(len(methods))], walks: random.IntN(3) > 0}

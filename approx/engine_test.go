@@ -30,8 +30,8 @@ func (s subject) String() string {
 func (s subject) start(t *testing.T, engine approx.Engine, limit float64) approx.Function {
 	s.options.Engine = engine
 	m := build(t, s.name, s.domain, s.options)
-	if notes := m.Notes(); notes != nil {
-		t.Fatal(notes)
+	if err := m.NotCompiled(); err != nil {
+		t.Fatal(err)
 	}
 	w := m.Initial(1)
 	sparse.Dense(randomVector(rand.New(rand.NewPCG(3, 3)), len(w), 0.1)).AddTo(w, 1)
@@ -162,8 +162,8 @@ func TestAscendOverManyInputsIsTheSumOfGradients(t *testing.T) {
 func TestAnOperationThatIsNotLoweredRunsOnTheTape(t *testing.T) {
 	d := domain(randomInputs(rand.New(rand.NewPCG(7, 7)), 2, 5, 1), 3)
 	m := build(t, "softmax", d, approx.Options{})
-	if notes := m.Notes(); len(notes) != 1 || !strings.Contains(notes[0], "tape") || !strings.Contains(notes[0], "Softmax") {
-		t.Errorf("notes = %q, want one that names the tape and the operation", notes)
+	if err := m.NotCompiled(); err == nil || !strings.Contains(err.Error(), "Softmax") {
+		t.Errorf("got %v, want a reason that names the operation", err)
 	}
 	f := m.New(m.Initial(1), math.Inf(1))
 	for range 50 {

@@ -50,13 +50,13 @@ const (
 // A Model is an approximator fitted to a Domain, from which Functions are made.
 // It never changes, so goroutines may share it.
 type Model struct {
-	size      int
-	initial   func(seed int64) []float64
-	function  func(weights) Function
-	gradients *sparse.Matrix
-	liveUnits func(w []float64, points []int) float64
-	dense     bool
-	notes     []string
+	size        int
+	initial     func(seed int64) []float64
+	function    func(weights) Function
+	gradients   *sparse.Matrix
+	liveUnits   func(w []float64, points []int) float64
+	dense       bool
+	notCompiled error
 }
 
 // Build fits the named approximator to a domain.
@@ -107,7 +107,7 @@ func buildNetwork(a Approximator, d Domain, o Options) (*Model, error) {
 	switch {
 	case o.Engine == Tape:
 	case err != nil:
-		m.notes = append(m.notes, fmt.Sprintf("approximator %q runs on gorgonia's tape, which is far slower: %v", a.Name, err))
+		m.notCompiled = err
 	default:
 		m.function = func(w weights) Function { return newNetwork(p, d, w) }
 	}
@@ -174,5 +174,5 @@ func (m *Model) Gradients() *sparse.Matrix { return m.gradients }
 // dense gradients, and sum with the vector kernels instead of in order.
 func (m *Model) Dense() bool { return m.dense }
 
-// Notes returns what a user should know of how the Model runs.
-func (m *Model) Notes() []string { return slices.Clone(m.notes) }
+// NotCompiled says why the Model runs on the Tape although it was to be Compiled. Otherwise it is nil.
+func (m *Model) NotCompiled() error { return m.notCompiled }

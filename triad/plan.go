@@ -39,11 +39,13 @@ func NewPlan(experiments ...Experiment) (*Plan, error) {
 	for i := range experiments {
 		experiments[i].Name = cmp.Or(experiments[i].Name, fmt.Sprintf("experiment-%d", i+1))
 		o, err := experiment.Open(experiments[i])
-		if faults.Add(err) {
+		if err != nil {
+			faults.Add(err)
 			continue
 		}
 		opened = append(opened, o)
-		if faults.Add(budget.Count(o)) {
+		if err := budget.Count(o); err != nil {
+			faults.Add(err)
 			break
 		}
 	}
@@ -80,8 +82,8 @@ func (p *Plan) add(o *experiment.Opened, cells []*experiment.Planned, views []re
 		}
 		if !seen[c.Approximator] {
 			seen[c.Approximator] = true
-			for _, text := range c.Approximator.Notes() {
-				p.notes = append(p.notes, note.Quote(text))
+			if err := c.Approximator.NotCompiled(); err != nil {
+				p.notes = append(p.notes, note.New(result.RunsOnTape, note.Values{"approximator": c.Settings.Approximator, "reason": err.Error()}))
 			}
 		}
 	}

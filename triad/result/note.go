@@ -19,6 +19,7 @@ const (
 	ExpectedIgnoresReplay  NoteKind = "expected-ignores-replay"
 	IgnoredSetting         NoteKind = "ignored-setting" // method, setting
 	UnusedSetting          NoteKind = "unused-setting"  // experiment, setting
+	RunsOnTape             NoteKind = "runs-on-tape"    // approximator, reason
 	OneBehavior            NoteKind = "one-behavior"
 	BehaviorIsTarget       NoteKind = "behavior-is-target"
 	UncorrectedNStep       NoteKind = "uncorrected-n-step"

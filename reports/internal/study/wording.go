@@ -16,6 +16,7 @@ var sentences = map[result.NoteKind]string{
 	result.ExpectedIgnoresReplay:  "expected updates draw no samples, so they ignore replay",
 	result.IgnoredSetting:         "{method} ignores the setting {setting}",
 	result.UnusedSetting:          `no cell of experiment "{experiment}" uses the setting {setting}`,
+	result.RunsOnTape:             `approximator "{approximator}" runs on gorgonia's tape, which is far slower: {reason}`,
 	result.OneBehavior:            "every state has one action, so there is no other behavior to try",
 	result.BehaviorIsTarget:       "the behavior equals the target here, so the off-policy data is in fact on-policy",
 	result.UncorrectedNStep:       "n-step Q-learning applies no importance ratio, as in DQN's variants, so it is biased toward the behavior",

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"math"
 	"os"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -146,6 +147,28 @@ func TestEnginesAgree(t *testing.T) {
 		for i, r := range run(t, given, short) {
 			if gap(plain(r.Weights), plain(tape[i].Weights)) > 1e-10 {
 				t.Errorf("%s: compiled %v, tape %v", label(r), r.Weights, tape[i].Weights)
+			}
+		}
+	}
+}
+
+// The tape always takes the plain loop. This fails for a setting that the loop reads, if lanes
+// neither read it nor leave its cells to the loop.
+func TestLanesOverlookNoSetting(t *testing.T) {
+	for _, s := range triad.Settings() {
+		if !s.Numeric || s.Role == "run" || strings.Contains(s.Name, ".") { // a method's own are read by its equations
+			continue
+		}
+		value := 0.25
+		if s.Whole {
+			value = 3
+		}
+		for _, task := range []string{"prediction", "control"} {
+			given := merged(fullTriad, settings{"env": "random", "task": task, "alpha_decay": 0.1, "steps": 40, "seeds": 1})
+			given[s.Name] = min(max(value, s.Min), s.Max)
+			lanes, loop := runOne(t, given), runOne(t, given, settings{"engine": "tape"})
+			if gap(plain(lanes.Weights), plain(loop.Weights)) > 1e-10 {
+				t.Errorf("%s in %s: lanes %v, loop %v", s.Name, task, lanes.Weights, loop.Weights)
 			}
 		}
 	}

@@ -117,3 +117,15 @@ func TestExtendingQuotesItsProgram(t *testing.T) {
 		}
 	}
 }
+
+func TestArchitectureNamesWhatItsFilesDeclare(t *testing.T) {
+	pointers := regexp.MustCompile("`(?:\\w+\\.)?(\\w+)` in \\[.*?\\]\\((.*?)\\)").FindAllStringSubmatch(read(t, "architecture.md"), -1)
+	if len(pointers) == 0 {
+		t.Fatal("the page points to no code")
+	}
+	for _, p := range pointers {
+		if !regexp.MustCompile(`(?m)^(func|const|type) (\(.*?\) )?` + p[1] + `\b`).MatchString(read(t, p[2])) {
+			t.Errorf("%s does not declare %s", p[2], p[1])
+		}
+	}
+}

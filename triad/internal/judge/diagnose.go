@@ -17,7 +17,7 @@ type diagnosis struct {
 	row   *result.Row
 	cell  *cell.Cell
 	alpha float64
-	steps float64 // that the verdict rests on
+	steps float64 // the length of the runs that the verdict rests on
 	moved bool    // the weights of some run changed
 }
 

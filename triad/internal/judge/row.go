@@ -44,16 +44,10 @@ func Measure(row *result.Row, c *cell.Cell, o *train.Outcome, points int) {
 
 	errors := newBand(o.Errors)
 	row.DivergedRuns, row.DivergedAt, row.GrowthRate = len(stops), result.None, number(growthRate(o, errors.median))
-	switch {
-	case len(stops) > 0:
-		row.Verdict, row.DivergedAt = result.Diverges, number(median(stops))
-	case row.CollapsedRuns > 0:
-		row.Verdict = result.Collapses
-	case growing(o.Steps, errors.median, o.Scale), o.Longer != nil && goesOnGrowing(o.Longer):
-		row.Verdict = result.Growing
-	default:
-		row.Verdict = result.Bounded
+	if len(stops) > 0 {
+		row.DivergedAt = number(median(stops))
 	}
+	row.Verdict = verdict(o, errors.median)
 	row.Record.Curve, row.Record.Closeup = curve(o, errors, points), closeup(c, o)
 	if o.StartActions != nil {
 		row.Record.Curve.StartActions = startActions(c.Task.MDP, o.StartActions)

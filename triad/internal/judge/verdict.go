@@ -7,7 +7,24 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/triadlab.git/triad/internal/train"
+	"example.com/triadlab.git/triad/result"
 )
+
+// verdict says what a cell's runs did, given their median value error at each checkpoint.
+func verdict(o *train.Outcome, errors []float64) result.Verdict {
+	switch {
+	case slices.ContainsFunc(o.Runs, crossedLimit):
+		return result.Diverges
+	case slices.ContainsFunc(o.Runs, collapsed):
+		return result.Collapses
+	case growing(o.Steps, errors, o.Scale), o.Longer != nil && goesOnGrowing(o.Longer):
+		return result.Growing
+	}
+	return result.Bounded
+}
+
+func crossedLimit(r train.Run) bool { return r.StoppedAt > 0 }
+func collapsed(r train.Run) bool    { return r.Collapsed }
 
 // rise is the factor by which the error must grow to count as growing.
 const rise = 1.5
@@ -32,7 +49,7 @@ const LongerBy, LongerRuns = 8, 16
 func Undecided(o *train.Outcome) bool {
 	high := max(o.Scale/2, rise*o.Errors[0][0])
 	if slices.Max(o.Measure("peak_error").End) <= high ||
-		slices.ContainsFunc(o.Runs, func(r train.Run) bool { return r.StoppedAt > 0 || r.Collapsed }) {
+		slices.ContainsFunc(o.Runs, crossedLimit) || slices.ContainsFunc(o.Runs, collapsed) {
 		return false
 	}
 	return undecided(o.Steps, newBand(o.Errors).median, o.Scale)
@@ -64,8 +81,10 @@ func goesOnGrowing(o *train.Outcome) bool {
 func risesWithEachDoubling(steps []int, errors []float64) bool {
 	first := between(steps, errors, 0, 0.125)
 	a, b, c := between(steps, errors, 0.125, 0.25), between(steps, errors, 0.25, 0.5), between(steps, errors, 0.5, 1)
-	return c.peak > 1.1*max(first.peak, a.peak) && c.peak > b.peak &&
-		c.level > 1.15*a.level && c.level > b.level && (c.level-b.level > 0.75*(b.level-a.level) || c.peak-b.peak > 0.75*(b.peak-a.peak))
+	peakRises := c.peak > 1.1*max(first.peak, a.peak) && c.peak > b.peak
+	levelRises := c.level > 1.15*a.level && c.level > b.level
+	keepsPace := c.level-b.level > 0.75*(b.level-a.level) || c.peak-b.peak > 0.75*(b.peak-a.peak)
+	return peakRises && levelRises && keepsPace
 }
 
 // A stretch describes part of a curve by its largest and its median value.

@@ -33,7 +33,7 @@ type job struct {
 // chunkUpdates is the least work that is worth a goroutine.
 const chunkUpdates = 200_000
 
-// jobs gathers the cells that can share a stream.
+// jobs gathers the cells that can train together.
 func (s *session) jobs(cells []planned) []*job {
 	type groupKey struct {
 		approximator *cell.Approximator
@@ -90,7 +90,8 @@ func (j *job) train(ctx context.Context, first int) (err error) {
 	} else if err != nil {
 		return err
 	}
-	if j.unfinished.Add(-1) > 0 {
+	chunksLeft := j.unfinished.Add(-1)
+	if chunksLeft > 0 {
 		return nil
 	}
 	return j.finish(ctx)
@@ -117,18 +118,18 @@ func (j *job) finish(ctx context.Context) error {
 	if err := j.trainLonger(ctx); err != nil {
 		return err
 	}
-	for lane := range j.cells {
-		if err := j.group.TakeCloseup(ctx, lane); err != nil {
+	for member := range j.cells {
+		if err := j.group.TakeCloseup(ctx, member); err != nil {
 			return err
 		}
 	}
 	outcomes := j.group.Outcomes
 	j.group = nil // its tables, which can be large, make room for those of theory
-	for lane, c := range j.cells {
-		outcome, row := outcomes[lane], j.members[lane].newRow()
-		judge.Measure(&row, c, outcome, j.members[lane].points)
+	for member, c := range j.cells {
+		outcome, row := outcomes[member], j.members[member].newRow()
+		judge.Measure(&row, c, outcome, j.members[member].points)
 		judge.Compare(&row, c, outcome, j.forecasts.of(c, predict.EffortFor(c, row.Verdict != result.Bounded)))
-		if err := errors.Join(j.save(j.members[lane], row), ctx.Err()); err != nil {
+		if err := errors.Join(j.save(j.members[member], row), ctx.Err()); err != nil {
 			return err
 		}
 	}
@@ -139,9 +140,9 @@ func (j *job) finish(ctx context.Context) error {
 func (j *job) trainLonger(ctx context.Context) error {
 	var open []*train.Outcome
 	var cells []*cell.Cell
-	for lane, outcome := range j.group.Outcomes {
+	for member, outcome := range j.group.Outcomes {
 		if judge.Undecided(outcome) {
-			open, cells = append(open, outcome), append(cells, j.cells[lane].Lengthened(judge.LongerBy, judge.LongerRuns))
+			open, cells = append(open, outcome), append(cells, j.cells[member].Lengthened(judge.LongerBy, judge.LongerRuns))
 		}
 	}
 	if len(open) == 0 {

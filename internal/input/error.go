@@ -74,24 +74,21 @@ type Faults struct {
 	more bool
 }
 
-// Add records err unless it is nil or a repeat, and reports whether it was an error.
-func (f *Faults) Add(err error) bool {
+// Add records err unless it is nil or a repeat.
+func (f *Faults) Add(err error) {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, part := range joined.Unwrap() {
 			f.Add(part)
 		}
-		return true
+		return
 	}
 	switch {
-	case err == nil:
-		return false
-	case f.more || slices.ContainsFunc(f.list, func(old error) bool { return old.Error() == err.Error() }):
+	case err == nil || f.more || slices.ContainsFunc(f.list, func(old error) bool { return old.Error() == err.Error() }):
 	case len(f.list) == MaxFaults:
 		f.more = true
 	default:
 		f.list = append(f.list, err)
 	}
-	return true
 }
 
 // Any reports whether an error has been recorded.

@@ -26,7 +26,8 @@ func Work(in io.Reader, out io.Writer) error {
 	go func() {
 		heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 		for range watch.C {
-			if metrics.Read(heap); heap[0].Value.Uint64() > engine.MaxMemory {
+			metrics.Read(heap)
+			if heap[0].Value.Uint64() > engine.MaxMemory {
 				os.Exit(statusMemory)
 			}
 		}

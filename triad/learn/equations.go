@@ -34,8 +34,8 @@ func Define(name, title string, settings map[string]float64, update string) (Met
 	return m, nil
 }
 
-// UpdateUnder returns the equations that run under c, or "" if the rule is written in Go.
-func (m *Method) UpdateUnder(c Config) string {
+// updateUnder returns the equations that run under c, or "" if the rule is written in Go.
+func (m *Method) updateUnder(c Config) string {
 	if m.variant != nil {
 		if text, ok := m.variant(c); ok {
 			return text
@@ -46,10 +46,10 @@ func (m *Method) UpdateUnder(c Config) string {
 
 // EquationUnder returns the printed form of the rule that runs under c.
 func (m *Method) EquationUnder(c Config) string {
-	if m.UpdateUnder(c) == "" || m == MonteCarlo {
+	if m.updateUnder(c) == "" || m == MonteCarlo {
 		return m.Equation
 	}
-	text := m.parsed(m.UpdateUnder(c)).Typeset(c.Control)
+	text := m.parsed(m.updateUnder(c)).Typeset(c.Control)
 	if c.Control && c.OffPolicy {
 		return "a′ = argmax q(s′, ·)\n" + text
 	}
@@ -59,7 +59,7 @@ func (m *Method) EquationUnder(c Config) string {
 // Step returns the compiled equations that run under c, with the values of their settings.
 // It returns nil if the rule is written in Go.
 func (m *Method) Step(c Config) (step *equation.Step, settings []float64) {
-	text := m.UpdateUnder(c)
+	text := m.updateUnder(c)
 	if text == "" {
 		return nil, nil
 	}
@@ -124,7 +124,7 @@ func (m *Method) complete() {
 		step, _ := m.Step(c)
 		return step == nil || c.hasTricks() || len(step.Memory()) > 0
 	}
-	m.Plain = func(c Config) bool { return m.UpdateUnder(c) != "" && !c.hasTricks() }
+	m.Plain = func(c Config) bool { return m.updateUnder(c) != "" && !c.hasTricks() }
 	m.Check = func(c Config) error {
 		if check != nil {
 			if err := check(c); err != nil {

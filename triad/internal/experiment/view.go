@@ -44,7 +44,8 @@ func (e *Experiment) takeRequests(table *input.Table, faults *input.Faults) *inp
 			r, err := readRequest(strings.TrimSuffix(key, "s"), block)
 			sameName := func(o request) bool { return o.Table == r.Table && strings.EqualFold(o.Name, r.Name) }
 			switch {
-			case faults.Add(err):
+			case err != nil:
+				faults.Add(err)
 			case len(e.requests) == maxRequests:
 				faults.Add(block.Errorf("an experiment may ask for at most %d figures and tables", maxRequests))
 				return rest

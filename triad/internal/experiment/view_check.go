@@ -135,7 +135,8 @@ func (r *request) checkSettings(s stock) error {
 	names := func(key string) (names []string) {
 		for _, item := range r.list(key) {
 			typed, err := item.Text()
-			if faults.Add(input.Named(key, err)) {
+			if err != nil {
+				faults.Add(input.Named(key, err))
 				continue
 			}
 			if _, time := input.Match(typed, []string{"step", "steps", "episode", "episodes"}); time && key == "x" {
@@ -145,7 +146,8 @@ func (r *request) checkSettings(s stock) error {
 			if err == nil && placed[name] != "" {
 				err = item.Errorf("%s = %q: that setting is already in %s: give it one place", key, typed, placed[name])
 			}
-			if !faults.Add(err) {
+			faults.Add(err)
+			if err == nil {
 				names, placed[name] = append(names, name), key
 			}
 		}
@@ -184,7 +186,8 @@ func (r *request) checkOnly(s stock) error {
 		if err == nil && len(values.List()) == 0 {
 			err = values.Errorf("only.%s = %s: give at least one value", name, values)
 		}
-		if faults.Add(err) {
+		if err != nil {
+			faults.Add(err)
 			continue
 		}
 		for _, item := range values.List() {
@@ -237,7 +240,8 @@ func (r *request) checkMeasures(s stock) error {
 	overTime := !r.Table && r.X == ""
 	for _, item := range r.list("measure") {
 		name, err := s.measureNamed(item, overTime)
-		if !faults.Add(input.Named("measure", err)) {
+		faults.Add(input.Named("measure", err))
+		if err == nil {
 			r.Measures = union(r.Measures, name)
 		}
 	}
@@ -265,7 +269,8 @@ func (r *request) checkMeasures(s stock) error {
 	if action := r.values["action"]; action != nil && !faults.Any() {
 		text, _ := action.Text()
 		name, ok := input.Match(text, s.actions)
-		switch r.Action = name; {
+		r.Action = name
+		switch {
 		case !slices.Contains(r.Measures, result.StartActions):
 			faults.Add(action.Errorf("action = %s: this goes with measure = %q", action, result.StartActions))
 		case !ok:

@@ -77,7 +77,8 @@ func (f *Forecast) poweredErrors(alpha float64, steps []int) []float64 {
 		done = step / u.period()
 		c.Approximator.Gradients().MulVec(values, z[:c.Approximator.Size()])
 		errors[i] = c.Task.ValueError(values, f.scale)
-		if stopped = stopped || !(errors[i] <= f.limit()); stopped {
+		stopped = stopped || !(errors[i] <= f.limit())
+		if stopped {
 			errors[i] = math.NaN()
 		}
 	}

@@ -79,7 +79,8 @@ func (a *answer) show(p parts) error {
 }
 
 func (a *answer) reply(r Reply) {
-	if r.ID = a.ID; a.ctx.Err() == nil {
+	r.ID = a.ID
+	if a.ctx.Err() == nil {
 		a.send(r)
 	}
 }

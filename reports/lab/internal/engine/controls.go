@@ -95,7 +95,8 @@ func (s *setup) newControl(d triad.Setting, value any) control {
 	if d.Symbol != "" {
 		c.Label, _, _ = strings.Cut(strings.TrimPrefix(d.Doc, "the "), ";")
 	}
-	if c.Value = s.link[d.Name]; value != nil {
+	c.Value = s.link[d.Name]
+	if value != nil {
 		c.Value = settingText(value)
 	}
 	_, c.Flag = value.(bool)

@@ -169,7 +169,8 @@ func (c *liveCurve) add(at triad.Checkpoint) {
 	p, style := &chart.Panel{X: chart.Count(timeUnit(c.row()), float64(at.Length))}, chart.Stroke(pinnedColor, 1)
 	var errors [][]float64
 	for _, run := range c.runs {
-		if run.Style = style; run.X != nil {
+		run.Style = style
+		if run.X != nil {
 			p.Add(run)
 			errors, done = append(errors, run.Y), done+run.X[len(run.X)-1]
 		}

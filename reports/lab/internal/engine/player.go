@@ -65,7 +65,8 @@ func (a *answer) showStep() (err error) {
 	}
 	for at := a.number(atKey, p.length()); p.Steps() < at && p.Running(); {
 		const batch = 256
-		if p.last = nil; p.Steps() < at-1 {
+		p.last = nil
+		if p.Steps() < at-1 {
 			err = p.Skip(min(at-1-p.Steps(), batch))
 		} else {
 			p.last, err = p.Next()

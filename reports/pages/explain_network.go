@@ -16,11 +16,19 @@ func (x explanation) followedFlow() reports.Document {
 	if t.FlowRuns == 0 {
 		return nil
 	}
-	text := "The average of all such updates was followed in small steps from " + notation.Plural(t.FlowRuns, "set") + " of initial weights."
-	if t.RunawayRuns == 0 {
-		return reports.Document{reports.Paragraph(text + " It runs away from none of them.")}
+	const followed = "The average of all such updates was followed in small steps from "
+	several, when := fmt.Sprintf("%s%d sets of initial weights. It runs away from ", followed, t.FlowRuns), notation.Number(float64(t.RunawayTime))
+	var text string
+	switch {
+	case t.FlowRuns == 1 && t.RunawayRuns == 0:
+		text = followed + "one set of initial weights, and does not run away."
+	case t.FlowRuns == 1:
+		text = followed + "one set of initial weights. It runs away once α × steps reaches " + when + "."
+	case t.RunawayRuns == 0:
+		text = several + "none of them."
+	default:
+		text = fmt.Sprintf("%s%d of them, typically once α × steps reaches %s.", several, t.RunawayRuns, when)
 	}
-	text += fmt.Sprintf(" It runs away from %d of them, typically once α × steps reaches %s.", t.RunawayRuns, notation.Number(float64(t.RunawayTime)))
 	return reports.Document{reports.Paragraph(notation.Sentences(text, x.drivers()))}
 }
 
@@ -36,7 +44,7 @@ func (x explanation) drivers() string {
 	if names == nil {
 		return ""
 	}
-	return "The largest shares of the push outward come from the updates of " + notation.List(names) + "."
+	return "The push outward comes most from the updates of " + notation.List(names) + "."
 }
 
 const untriedCures = "Replay, a target network and double estimates leave this average as it is, but may still help at a real step size: only a run can tell."
@@ -53,9 +61,12 @@ func (x explanation) shortCures() string {
 			fail = append(fail, cureName(c))
 		}
 	}
-	text := ""
+	text, with := "", "With "
+	if len(stop) > 1 {
+		with = "With any one of "
+	}
 	if stop != nil {
-		text = "With any one of " + notation.List(stop) + ", it runs away from no start that was tried, and settles from most or all."
+		text = with + notation.List(stop) + ", it runs away from no start that was tried, and settles from most or all."
 	}
 	if fail != nil {
 		text = notation.Sentences(text, "It still runs away with "+notation.List(fail)+".")

@@ -71,6 +71,7 @@ func TestStepsFollowTheirEquations(t *testing.T) {
 				s.w[i] += delta * min(s.z[i], 0.3) / math.Sqrt(s.n)
 			}
 		},
+		"w -= alpha*w/dot(w, w)": func(s *state, _ []float64, _ float64) { floats.Scale(1-alpha/floats.Dot(s.w, s.w), s.w) },
 		"mean += alpha*(delta - mean); w += alpha*(sign(delta - mean)*x + z - h); h += (w - h)/4; z = w - h": func(s *state, x []float64, delta float64) {
 			for i := range x {
 				gap := s.w[i] - s.h[i]

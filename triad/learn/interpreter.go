@@ -17,7 +17,9 @@ type interpreter struct {
 	// explicit reports that the gradients are needed as vectors. If they only move the weights,
 	// a network never has to write them out.
 	explicit bool
-	means    *memoryMeans // in expected updates, stand in for the memory
+	// readsVectors is false for a rule such as TD(0), whose step needs only values.
+	readsVectors bool
+	means        *memoryMeans // in expected updates, stand in for the memory
 }
 
 // A storage is where one of the rule's own vectors lives from step to step.
@@ -37,6 +39,7 @@ func newInterpreter(s *Setup, l *learner, step *equation.Step, settings []float6
 		readsNextGradient: step.Uses(equation.XNext, -1),
 		explicit:          step.Uses(equation.X, equation.W) || step.Uses(equation.XNext, equation.W),
 	}
+	r.readsVectors = r.explicit || len(step.Vectors) > equation.W+1 || len(step.Numbers) > 0 || step.Uses(equation.W, equation.W)
 	for i, v := range step.Vectors {
 		switch {
 		case step.IsMemory(i):
@@ -73,7 +76,7 @@ func (r *interpreter) accumulate(t *Transition, alpha, share float64) {
 	if r.readsNextGradient && t.Discount != 0 {
 		to = r.bootstrap.point(t)
 	}
-	if r.explicit || len(r.stored) > equation.W+1 || len(r.numbers) > 0 {
+	if r.readsVectors {
 		r.readVectors(t, to)
 	}
 	r.evaluate()

@@ -47,6 +47,19 @@ func grid(axes, levels int) *result.Set {
 	return setOf(rows, names...)
 }
 
+// Five methods on four environments, at more and more step sizes.
+func BenchmarkComparison(b *testing.B) {
+	for _, cells := range []int{1000, 10_000, 100_000} {
+		rows := make([]result.Row, cells)
+		for i := range rows {
+			method := []string{"td", "tdc", "gtd2", "tdrc", "etd"}[i%5]
+			rows[i] = cell(fmt.Sprint("env-", i/5%4), 7, settings{"method": method, "alpha": float64(1+i/20) / float64(cells)})
+			rows[i].Record.Curve = curve(5, 0.5, 3)
+		}
+		b.Run(fmt.Sprint(cells), func(b *testing.B) { benchmarkFiles(b, setOf(rows, "method", "alpha")) })
+	}
+}
+
 func BenchmarkSweep(b *testing.B) {
 	for _, shape := range [][2]int{{1, 10_000}, {1, 100_000}, {2, 100}, {2, 316}, {4, 10}, {5, 10}} {
 		b.Run(fmt.Sprintf("%d^%d", shape[1], shape[0]), func(b *testing.B) {

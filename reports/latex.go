@@ -36,12 +36,15 @@ func (l List) latex() string {
 
 // Code avoids verbatim, which has no Greek and which the text itself could end.
 func (c Code) latex() string {
+	return "\\begin{flushleft}\\scriptsize\\ttfamily\n" + c.latexLines(`\par`) + "\\end{flushleft}\n"
+}
+
+func (c Code) latexLines(end string) string {
 	var b strings.Builder
-	b.WriteString("\\begin{flushleft}\\scriptsize\\ttfamily\n")
 	for _, line := range escape.Lines(string(c)) {
-		b.WriteString(`\mbox{` + strings.ReplaceAll(escape.LaTeX(line), " ", "~") + "}\\par\n")
+		b.WriteString(`\mbox{` + strings.ReplaceAll(escape.LaTeX(line), " ", "~") + "}" + end + "\n")
 	}
-	return b.String() + "\\end{flushleft}\n"
+	return b.String()
 }
 
 func (t Table) latex() string {

@@ -20,9 +20,9 @@ const (
 
 // A recipe is the files from which a set of results can be made again, all in one folder.
 type recipe struct {
-	files   []sourceFile // the experiment file first; none if the results do not hold it
-	lacking []string     // the paths of files that the experiments read, and that the results do not hold
-	verbose bool         // some file is as its author wrote it, and so may name others
+	files     []sourceFile // the experiment file first; none if the results do not hold it
+	lacking   []string     // the paths of files that the experiments read, and that the results do not hold
+	asWritten bool         // some file is as its author wrote it, and so may name others
 }
 
 type sourceFile struct{ name, text string }
@@ -49,7 +49,7 @@ func recipeOf(set *result.Set) (r recipe) {
 				r.files = append(r.files, sourceFile{byText[key], text})
 			}
 			renames = append(renames, input.Of(in.Path).TOML(), input.Of(byText[stem+"/"+text]).TOML())
-			r.verbose = r.verbose || in.Text != ""
+			r.asWritten = r.asWritten || in.Text != ""
 		}
 		if e.Source != "" {
 			blocks = append(blocks, withEnvs(e.Source, strings.NewReplacer(renames...)))
@@ -93,7 +93,7 @@ func (e *edition) reproduction() Document {
 	if e.recipe.lacking != nil {
 		text += " The run also reads " + notation.List(e.recipe.lacking) + ", which the report does not hold."
 	}
-	if e.recipe.verbose {
+	if e.recipe.asWritten {
 		text += " Add any file that an environment file names."
 	}
 	return append(d, Paragraph(text+" Then run there:"), Code(program+" run "+experimentFile+" --out report"))

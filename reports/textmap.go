@@ -23,6 +23,15 @@ const (
 // A textMap is a phase map in characters, or words about one. Reports with figures leave it out.
 type textMap struct{ Block }
 
+// latex keeps a map in one box, which shrinks to a narrow column.
+func (m textMap) latex() string {
+	code, isMap := m.Block.(Code)
+	if !isMap {
+		return m.Block.latex()
+	}
+	return `\sbox0{\scriptsize\ttfamily\begin{tabular}{@{}l@{}}` + "\n" + code.latexLines(`\\`) + `\end{tabular}}\noindent` + "\n" + latexPlace
+}
+
 // mapBlocks draws the phase maps of a sweep. Of several, it draws only those that hold an edge,
 // the full triad first.
 func mapBlocks(sweep study.Sweep) Document {

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"image"
 	"image/png"
 	"io"
 
@@ -15,7 +16,7 @@ func (c *Chart) WritePNG(w io.Writer) error {
 	s := c.measure(newTypesetter(false))
 	canvas := vgimg.NewWith(vgimg.UseWH(s.size.X, s.size.Y), vgimg.UseDPI(dotsPerInch))
 	s.draw(draw.New(canvas))
-	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, canvas.Image())
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, paletted(canvas.Image().(*image.RGBA)))
 }
 
 // WritePDF draws c as one page, with its fonts embedded.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/plot/vg"
 
@@ -17,6 +18,7 @@ type course struct {
 	name              string
 	x, low, mid, high []float64 // low and high are nil without a spread; beyond marks an edge among stopped runs
 	stops             []float64 // when each of its runs that blew up did, rising
+	exit              float64   // ±beyond if the median ends before the course does
 	runs              int
 	mean              bool // mid is the mean, and not the median
 }
@@ -76,12 +78,14 @@ func newCourse(row *result.Row, name string, band result.Band, runs int, mean bo
 	}
 	slices.Sort(s.stops)
 
-	// The checkpoint after the last stop holds what the runs were there.
-	if len(s.stops) == runs {
-		last := s.stops[runs-1]
+	// Once the middle line has ended, nothing is drawn past the last stop. If that was the last run
+	// of all, the next checkpoint holds what the runs were there.
+	if last := s.stops[len(s.stops)-1]; s.end() <= last {
 		i, _ := slices.BinarySearch(s.x, last)
 		s.x = head(s.x, i+1)
-		s.x[len(s.x)-1] = min(s.x[len(s.x)-1], last)
+		if len(s.stops) == runs {
+			s.x[len(s.x)-1] = min(s.x[len(s.x)-1], last)
+		}
 	}
 	near, far, open := s.low, s.high, beyond
 	if n := min(len(s.low), len(s.high)); n > 0 && -s.low[n-1] > s.high[n-1] {
@@ -90,7 +94,19 @@ func newCourse(row *result.Row, name string, band result.Band, runs int, mean bo
 	s.replaceAfter(s.mid, s.end(), math.NaN())
 	s.replaceAfter(near, s.quantileEnd(0.05), math.NaN())
 	s.replaceAfter(far, s.quantileEnd(0.95), open)
+	if far != nil && s.end() < s.x[len(s.x)-1] {
+		s.exit = open
+	}
 	return s
+}
+
+// line returns the middle line. A median leaves the panel at the stop that ends it.
+func (s course) line() (x, y []float64) {
+	if s.exit == 0 {
+		return s.x, s.mid
+	}
+	n := min(sort.Search(len(s.x), func(i int) bool { return s.x[i] > s.end() }), len(s.mid))
+	return append(s.x[:n:n], s.end()), append(s.mid[:n:n], s.exit)
 }
 
 // end returns when the middle line ends: +Inf if it does not.
@@ -124,9 +140,10 @@ func (s course) draw(p *chart.Panel, row *result.Row, pen pen, crossRow int) {
 	if x := timeAxis(row, s.x); x.Max > p.X.Max {
 		p.X = x
 	}
+	x, y := s.line()
 	p.Add(
 		chart.Band{X: s.x, Low: s.low, High: s.high, Color: tint(pen.color)},
-		chart.Line{X: s.x, Y: s.mid, Style: pen.stroke(1.6).Line},
+		chart.Line{X: x, Y: y, Style: pen.stroke(1.6).Line},
 		crosses(p, s.stops, pen, crossRow),
 	)
 }

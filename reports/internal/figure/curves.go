@@ -16,7 +16,7 @@ var (
 
 const (
 	blownUpLabel  = "a run blew up"
-	stoppedRemark = "A run that blows up is stopped, and counts from then on as beyond the axis: a band is then open on that side, and a median ends once half have."
+	stoppedRemark = "A run that blows up is stopped, and counts from then on as beyond the axis: a band is then open on that side, and the median leaves the axis once half have."
 )
 
 func hasCurve(row *result.Row) bool {

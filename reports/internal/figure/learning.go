@@ -172,10 +172,11 @@ func (c *comparison) drawTraces(p *chart.Panel, traces []trace) {
 				labels = append(labels, chart.EndLabel{Text: t.name, Y: y, Color: t.pen.color})
 			}
 		}
-		if c.View.XAxis.Scale != result.Log {
-			x = t.x // the line is cut at the frame
+		x, y := t.line()
+		if c.View.XAxis.Scale == result.Log { // which has no step 0
+			x, y = x[1:], y[1:]
 		}
-		path := c.path(p, x, t.mid, key)
+		path := c.path(p, x, y, key)
 		lines = append(lines, path)
 		c.remarkIfHidden(p, path, t.name)
 	}

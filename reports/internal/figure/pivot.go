@@ -245,7 +245,7 @@ func (c *comparison) inView(mid []float64, lines int, edges ...[]float64) []floa
 
 // wash returns the colour of a band, the paler the more lines share its panel.
 func wash(c color.NRGBA, lines int) color.NRGBA {
-	c.A = uint8(0x60 / (1 + min(lines, 3)))
+	c.A = uint8(0x80 / (1 + min(lines, 3)))
 	return c
 }
 

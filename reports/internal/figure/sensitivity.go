@@ -3,6 +3,7 @@ package figure
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"example.com/triadlab.git/internal/notation"
 	"example.com/triadlab.git/reports/internal/chart"
@@ -63,7 +64,7 @@ func (c *comparison) sensitivity(parts []study.Rows) ([]*chart.Panel, string) {
 			numbers[i] = append(numbers[i], c.inView(r.mid, len(lines), r.low, r.high)...)
 		}
 		banded = banded || len(lines) <= mostBands
-		if len(lines) > 1 && c.logarithmic() {
+		if len(lines) > 1 && c.logarithmic() && slices.Contains(study.Names(c.Lines), study.Method) {
 			capNearBest(numbers[i], responses[i])
 		}
 		crossRows = max(crossRows, failing)
@@ -89,7 +90,7 @@ func (c *comparison) sensitivity(parts []study.Rows) ([]*chart.Panel, string) {
 	}
 	switch {
 	case !c.Rows.Any(func(row *result.Row) bool { return row.Runs > 1 }):
-	case c.Mean() && banded && c.BySeed():
+	case c.Mean() && banded && c.BySeed:
 		caption += ": mean of seeds, with its 95% Student interval"
 	case c.Mean():
 		caption += ": mean of seeds"
@@ -107,7 +108,7 @@ func capNearBest(numbers []float64, responses []response) {
 	top := 0.0
 	for _, r := range responses {
 		if best, worst := chart.Extent(r.mid); best <= worst {
-			top = max(top, 20*best, 2*float64(r.rows[0].ValueError.Start))
+			top = max(top, 4*best, 2*float64(r.rows[0].ValueError.Start))
 		}
 	}
 	for i := 0; top > 0 && i < len(numbers); i++ {

@@ -20,6 +20,7 @@ type Pivot struct {
 	X             Factor   // has no name where the axis is the steps of training
 	Lines, Panels []Factor // of a table, its rows and its columns
 	Group         *Group   // the one environment that it is about, if it is about one
+	BySeed        bool     // the results hold each seed's value of the measure
 	Asked         bool     // the experiment file asks for it
 }
 
@@ -112,6 +113,7 @@ func newPivot(v result.View, rows Rows, varied, stated []string) *Pivot {
 		return nil
 	}
 	p := &Pivot{View: v, Rows: rows, Stated: stated}
+	p.BySeed = rows.Any(func(row *result.Row) bool { return len(row.Record.ByRun(v.Measures[0])) > 0 })
 	if v.X != "" {
 		p.X = NewFactor(rows, v.X)
 	}
@@ -157,12 +159,7 @@ func (p *Pivot) Mean() bool {
 	if p.View.Average != "" {
 		return p.View.Average == result.Mean
 	}
-	return p.View.Table && p.BySeed()
-}
-
-// BySeed reports whether the results hold each seed's value of the measure.
-func (p *Pivot) BySeed() bool {
-	return p.Rows.Any(func(row *result.Row) bool { return len(row.Record.ByRun(p.View.Measures[0])) > 0 })
+	return p.View.Table && p.BySeed
 }
 
 // Entry chooses among the rows of one place in p, and scores the choice.
@@ -279,7 +276,7 @@ func (p *Pivot) HowChosen() string {
 	switch {
 	case scoring == 0:
 		return text + "; the same runs choose and are shown, which flatters them."
-	case p.OverTime() || !p.BySeed():
+	case p.OverTime() || !p.BySeed:
 		return text + " on the first " + notation.Plural(choosing, "seed") + "; all seeds are shown."
 	}
 	return text + " on the first " + notation.Plural(choosing, "seed") + ", and is scored on the other " + notation.Count(row.Runs-scoring) + "."

@@ -140,7 +140,7 @@ func rowPanel(row *result.Row) *chart.Panel {
 		note += ", " + notation.Count(count) + "/" + notation.Plural(row.Runs, "seed")
 	}
 	if row.DivergedRuns > 0 && row.CollapsedRuns > 0 {
-		note += "; " + notation.Count(row.CollapsedRuns) + " collapsed"
+		note = strings.TrimSuffix(note, " seeds") + "; " + notation.Count(row.CollapsedRuns) + " collapsed"
 	}
 	return &chart.Panel{Note: note, NoteColor: verdictColor(row.Verdict)}
 }

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -66,7 +67,7 @@ func (r *Row) Number(column int, name string) (float64, error) {
 // Flag reads a cell that is true or false. An empty one is false.
 func (r *Row) Flag(column int, name string) (bool, error) {
 	cell := Name(r.Cell(column))
-	if is, err := strconv.ParseBool(cell); err == nil || cell == "" {
+	if is, err := strconv.ParseBool(cmp.Or(cell, "false")); err == nil {
 		return is, nil
 	}
 	is, err := (&input.Value{Place: r.At, Data: cell}).Bool()

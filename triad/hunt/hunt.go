@@ -108,6 +108,12 @@ func Random(ctx context.Context, e triad.Experiment, o Options) (*Report, error)
 	if e.Settings[setting.Env] != nil || e.MDPs != nil {
 		return nil, input.Errorf("a census draws its own environments: to search one for an unstable behavior, write triad hunt ENV")
 	}
+	for key := range e.Settings {
+		name := strings.TrimPrefix(strings.ToLower(key), setting.Params)
+		if _, ok := input.Match(name, setting.EnvKeys); ok || len(name) < len(key) {
+			return nil, input.Errorf("%s changes an environment, but a census draws its own: leave it out, or write triad hunt ENV", key)
+		}
+	}
 	if o.Kind != "" && !slices.Contains(Kinds(), o.Kind) {
 		return nil, input.Errorf("%q is no kind of find: the kinds are %s", o.Kind, strings.Trim(fmt.Sprint(Kinds()), "[]"))
 	}

@@ -39,21 +39,7 @@ func (o *Opened) openEnvironments() error {
 	var faults input.Faults
 	var known []string // the parameters of all the environments
 	outcomes := 0
-	add := func(m *envs.MDP, ref string) {
-		env, err := o.newEnvironment(m, ref)
-		o.Environments = append(o.Environments, env)
-		faults.Add(err)
-		for _, pair := range m.Pairs {
-			outcomes += len(pair.Outcomes)
-		}
-	}
-	for _, value := range refs.Values {
-		ref, _ := input.Of(value).Text() // a name may be written as a number
-		source, err := envs.Find(ref, folder(refs.Place))
-		if err != nil {
-			faults.Add(o.locate(err))
-			continue
-		}
+	add := func(source envs.Source, ref string) error {
 		known = append(known, source.ParamNames()...)
 		variants, err := o.variants(source)
 		faults.Add(err)
@@ -63,14 +49,36 @@ func (o *Opened) openEnvironments() error {
 				faults.Add(o.locate(err))
 				break
 			}
-			add(m, ref)
+			env, err := o.newEnvironment(m, ref)
+			o.Environments = append(o.Environments, env)
+			faults.Add(err)
+			if ref == "" && len(params) == 0 { // the caller holds it already
+				continue
+			}
+			for _, pair := range m.Pairs {
+				outcomes += len(pair.Outcomes)
+			}
 			if outcomes > maxOutcomes && len(o.Environments) > 1 {
 				return refs.Place.Errorf("the environments of experiment %q have more than %d transitions together: run fewer at once", o.Name, maxOutcomes)
 			}
 		}
+		return nil
+	}
+	for _, value := range refs.Values {
+		ref, _ := input.Of(value).Text() // a name may be written as a number
+		source, err := envs.Find(ref, folder(refs.Place))
+		if err != nil {
+			faults.Add(o.locate(err))
+			continue
+		}
+		if err := add(source, ref); err != nil {
+			return err
+		}
 	}
 	for _, m := range o.MDPs {
-		add(m, "")
+		if err := add(envs.SourceOf(m), ""); err != nil {
+			return err
+		}
 	}
 	if !faults.Any() {
 		faults.Add(o.checkParams(known))

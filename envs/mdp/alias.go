@@ -12,7 +12,7 @@ type choice struct {
 }
 
 // addRow appends a distribution by Vose's construction: each column that is short of the mean
-// probability is topped up from one that has more.
+// probability is topped up from one that has more. It rescales the choices in place, to a mean of 1.
 func (s *Sampler) addRow(choices []choice) {
 	a := &s.chain
 	first := len(a.Columns)
@@ -21,13 +21,12 @@ func (s *Sampler) addRow(choices []choice) {
 	for _, c := range choices {
 		total += c.probability
 	}
-	height := make([]float64, len(choices))
 	stacks := make([]int32, 2*len(choices))
 	short, tall := stacks[:0], stacks[len(choices):len(choices)]
 	for i, c := range choices {
 		a.Columns = append(a.Columns, kernel.Column{Threshold: math.MaxUint64, Hops: [2]kernel.Hop{c.Hop, c.Hop}})
-		height[i] = c.probability / total * float64(len(choices))
-		if height[i] < 1 {
+		choices[i].probability = c.probability / total * float64(len(choices))
+		if choices[i].probability < 1 {
 			short = append(short, int32(i))
 		} else {
 			tall = append(tall, int32(i))
@@ -36,10 +35,10 @@ func (s *Sampler) addRow(choices []choice) {
 	for len(short) > 0 && len(tall) > 0 {
 		i, donor := short[len(short)-1], tall[len(tall)-1]
 		short = short[:len(short)-1]
-		a.Columns[first+int(i)].Threshold = uint64(height[i] * 0x1p64)
+		a.Columns[first+int(i)].Threshold = uint64(choices[i].probability * 0x1p64)
 		a.Columns[first+int(i)].Hops[1] = choices[donor].Hop
-		height[donor] -= 1 - height[i]
-		if height[donor] < 1 {
+		choices[donor].probability -= 1 - choices[i].probability
+		if choices[donor].probability < 1 {
 			tall, short = tall[:len(tall)-1], append(short, donor)
 		}
 	}

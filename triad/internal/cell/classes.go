@@ -12,6 +12,13 @@ func (t *Task) Classes(d *Data) [][]int {
 	if !t.HasTrajectories() {
 		return nil
 	}
+	if d == &t.Data && t.ownClasses != nil {
+		return t.ownClasses()
+	}
+	return t.findClasses(d)
+}
+
+func (t *Task) findClasses(d *Data) [][]int {
 	m, restarts := t.MDP, false
 	moves := sparse.ByRows(len(m.States), len(m.States), t.Outcomes(), func(s int, row []sparse.Entry) []sparse.Entry {
 		for i := m.First[s]; i < m.First[s+1] && d.StateVisits[s] > 0 && !restarts; i++ {

@@ -99,17 +99,16 @@ func (t *Task) Rewarding(policy envs.Policy) []bool {
 	if !slices.Contains(marked, false) || !slices.Contains(marked, true) {
 		return marked
 	}
-	moves := make([]sparse.Entry, 0, t.Outcomes())
-	for i, pair := range m.Pairs {
-		if policy != nil && policy[i] == 0 {
-			continue
-		}
-		for _, o := range pair.Outcomes {
-			if m.Discount(o) > 0 {
-				moves = append(moves, sparse.Entry{Row: pair.State, Col: o.Next, Value: 1})
+	moves := sparse.ByRows(len(marked), len(marked), min(t.Outcomes(), len(marked)*len(marked)), func(s int, row []sparse.Entry) []sparse.Entry {
+		for i := m.First[s]; i < m.First[s+1] && !marked[s]; i++ { // where a marked state leads is of no account
+			for _, o := range m.Pairs[i].Outcomes {
+				if (policy == nil || policy[i] > 0) && m.Discount(o) > 0 {
+					row = append(row, sparse.Entry{Col: o.Next, Value: 1})
+				}
 			}
 		}
-	}
-	sparse.New(len(marked), len(marked), moves).Transpose().Spread(marked)
+		return row
+	})
+	moves.Transpose().Spread(marked)
 	return marked
 }

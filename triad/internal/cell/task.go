@@ -3,6 +3,7 @@ package cell
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -61,6 +62,9 @@ type Task struct {
 	// weighted by Data. Where each seed draws its own, this is that of DatasetSeed: see Cell.ForRun.
 	Dataset *Dataset
 	sampler *envs.Sampler // draws the Dataset
+
+	largestReward float64
+	ownClasses    func() [][]int // of Data, in prediction
 }
 
 // Data describes the transitions that a learner sees.
@@ -78,7 +82,7 @@ func NewTask(m *envs.MDP, q TaskSpec) (*Task, error) { return NewTaskAfter(nil, 
 // NewTaskAfter is NewTask, but takes over the solutions that an earlier Task of the same MDP shares
 // with this one. The earlier Task may be nil.
 func NewTaskAfter(earlier *Task, m *envs.MDP, q TaskSpec) (*Task, error) {
-	t := &Task{TaskSpec: q, MDP: m.WithGamma(q.Gamma), Explorer: m.Behavior}
+	t := &Task{TaskSpec: q, MDP: m.WithGamma(q.Gamma), Explorer: m.Behavior, largestReward: largestReward(m)}
 	t.Independent = q.OffPolicy && m.Weighting != nil && q.Behavior != setting.EpsilonGreedy
 	if q.Behavior != setting.OwnBehavior {
 		t.Explorer = m.EpsilonGreedy(m.First[:len(m.States)], 1)
@@ -148,6 +152,7 @@ func (t *Task) solvePrediction(earlier *Task) error {
 		t.StateVisits, err = t.stateVisits(t.Target, t.Acting)
 	}
 	t.Visits = t.StateVisits
+	t.ownClasses = sync.OnceValue(func() [][]int { return t.findClasses(&t.Data) })
 	return err
 }
 
@@ -265,9 +270,11 @@ func (t *Task) ValueBound() float64 {
 }
 
 // LargestReward returns the largest absolute reward, counting one standard deviation of its noise.
-func (t *Task) LargestReward() float64 {
+func (t *Task) LargestReward() float64 { return t.largestReward }
+
+func largestReward(m *envs.MDP) float64 {
 	largest := 0.0
-	for _, pair := range t.MDP.Pairs {
+	for _, pair := range m.Pairs {
 		for _, o := range pair.Outcomes {
 			largest = max(largest, math.Abs(o.Reward)+o.RewardSD)
 		}

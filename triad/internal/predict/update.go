@@ -120,12 +120,13 @@ func (u *Update) start(weights []float64) []float64 {
 // nudge is the share by which a problem's numbers are moved, to see how large the terms of its sums are.
 const nudge = 0x1p-30
 
-// Analyze finds the spectrum, and the fixed point that is reached from y.
+// Analyze finds the spectrum, and the fixed point that is reached from y. Nothing else may read
+// the Problem meanwhile.
 func (u *Update) Analyze(y []float64) error {
 	if len(u.G) > theory.MaxSize {
 		return fmt.Errorf("too large for a dense spectrum: the rule learns %d numbers, and the limit is %d", len(u.G), theory.MaxSize)
 	}
-	moved, err := newUpdate(u.method, u.config, nudged(u.Problem))
+	moved, err := u.nudged()
 	if err != nil {
 		return err
 	}
@@ -137,20 +138,29 @@ func (u *Update) Analyze(y []float64) error {
 	return err
 }
 
-// nudged returns p with each share, reward and discount a little smaller, all by different amounts.
-func nudged(p *learn.Problem) *learn.Problem {
+// nudged returns the mean update with each share, reward and discount a little smaller, all by
+// different amounts. The moves can fill a gigabyte, so they are changed in place and put back.
+func (u *Update) nudged() (*Update, error) {
 	random := envs.NewRand(1, 0)
 	factor := func() float64 { return 1 - 2*nudge*random.Float64() }
-	moved := *p
-	moved.Visits, moved.Moves = slices.Clone(p.Visits), slices.Clone(p.Moves)
+	moved := *u.Problem
+	moved.Visits = slices.Clone(moved.Visits)
 	for i := range moved.Visits {
 		moved.Visits[i] *= factor()
 	}
+	before := make([]struct{ reward, discount float64 }, len(moved.Moves))
 	for i := range moved.Moves {
-		moved.Moves[i].Reward *= factor()
-		moved.Moves[i].Discount *= factor()
+		m := &moved.Moves[i]
+		before[i].reward, before[i].discount = m.Reward, m.Discount
+		m.Reward *= factor()
+		m.Discount *= factor()
 	}
-	return &moved
+	defer func() {
+		for i, old := range before {
+			moved.Moves[i].Reward, moved.Moves[i].Discount = old.reward, old.discount
+		}
+	}()
+	return newUpdate(u.method, u.config, &moved)
 }
 
 // limit returns the analysis of the mean update as α → 0. Call it after Analyze.

@@ -97,7 +97,7 @@ func (a *Actors) Step(greedy []float64, events []envs.Event) {
 
 func (a *Actors) observe(lane, outcome int) {
 	l := &a.Lanes[lane]
-	l.Reward, l.Target, l.Behavior = a.reward(outcome, l.normal), l.target, l.behavior
+	l.Reward, l.Target, l.Behavior = a.reward(&a.Outcomes[outcome], outcome, l.normal), l.target, l.behavior
 	l.sum += l.Reward
 	if a.nextState[outcome] == ended && a.OnEpisode != nil {
 		a.OnEpisode(lane, l.sum)

@@ -30,6 +30,7 @@ func (r *rolledOut) next(t *learn.Transition) {
 type rollouts struct {
 	*Stream
 	target   *envs.Sampler
+	spare    learn.Transition
 	random   envs.Rand
 	normal   *rand.Rand
 	queues   []queue // by state
@@ -93,8 +94,8 @@ func (r *rollouts) rollOutBriefly(state int) (value float64) {
 	remaining := 1.0
 	for range r.budget / 2 {
 		outcome := r.target.Draw(state, &r.random)
-		t := &r.Outcomes[outcome]
-		value += remaining * r.reward(outcome, r.normal)
+		t := r.transition(&r.spare, outcome)
+		value += remaining * r.reward(t, outcome, r.normal)
 		state, remaining = t.To, remaining*t.Discount
 		r.credit--
 		if remaining <= negligible {
@@ -123,8 +124,8 @@ func (r *rollouts) rollOut(state int) {
 			remaining = 1
 		}
 		outcome := r.target.Draw(state, &r.random)
-		t := &r.Outcomes[outcome]
-		r.path = append(r.path, passage{state, slot, r.reward(outcome, r.normal), t.Discount})
+		t := r.transition(&r.spare, outcome)
+		r.path = append(r.path, passage{state, slot, r.reward(t, outcome, r.normal), t.Discount})
 		state, remaining = t.To, remaining*t.Discount
 	}
 	r.credit -= len(r.path)

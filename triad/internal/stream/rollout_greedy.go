@@ -63,7 +63,7 @@ func (g *greedyRollouts) next(t *learn.Transition) {
 		best := g.actor.greedyPairs(now.state)
 		pair := best[g.random.IntN(len(best))]
 		outcome := g.Sampler.Draw(pair, &g.random)
-		value := now.value + now.remaining*g.reward(outcome, g.normal)
+		value := now.value + now.remaining*g.reward(&g.Outcomes[outcome], outcome, g.normal)
 		now = progress{int(g.nextState[outcome]), now.steps + 1, value, now.remaining * g.Outcomes[outcome].Discount}
 		outcomes := g.task.MDP.Pairs[pair].Outcomes
 		switch certain := len(best) == 1 && len(outcomes) == 1 && outcomes[0].RewardSD == 0; {

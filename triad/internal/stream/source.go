@@ -34,12 +34,14 @@ func nextState(o envs.Outcome) int32 {
 type Source struct {
 	// Sampler draws the number of an outcome: from a state in prediction, and from a pair in control.
 	Sampler *envs.Sampler
-	// Outcomes holds the transition of each outcome, without its noise.
+	// Outcomes holds the transition of each outcome, without its noise. It is nil in prediction if the
+	// outcomes are many, and outnumber the steps of all the runs: each is then worked out when drawn.
 	Outcomes []learn.Transition
 
 	cell            *cell.Cell
 	task            *cell.Task
 	pair, nextState []int32              // by outcome
+	firstOutcome    []int32              // by pair
 	noise           []float64            // by outcome: the reward's standard deviation; nil if all are 0
 	keepAll         []uint8              // by outcome: ones, so that the Sampler leaves out no step
 	target          func() *envs.Sampler // the target policy's trajectories, in prediction
@@ -70,39 +72,59 @@ func NewSource(c *cell.Cell) *Source {
 	return s
 }
 
+// manyOutcomes is the most whose transitions are listed however short the runs are.
+const manyOutcomes = 1 << 16
+
 func (s *Source) listOutcomes() {
-	count := s.task.Outcomes()
-	s.Outcomes, s.pair, s.nextState = make([]learn.Transition, 0, count), make([]int32, 0, count), make([]int32, 0, count)
-	for i, pair := range s.task.MDP.Pairs {
+	count, pairs := s.task.Outcomes(), s.task.MDP.Pairs
+	s.pair, s.nextState, s.firstOutcome = make([]int32, 0, count), make([]int32, 0, count), make([]int32, len(pairs))
+	for i, pair := range pairs {
+		s.firstOutcome[i] = int32(len(s.pair))
 		for _, o := range pair.Outcomes {
-			if o.RewardSD != 0 {
+			if o.RewardSD != 0 && !s.zeroReturns {
 				if s.noise == nil {
 					s.noise = make([]float64, count)
 				}
-				s.noise[len(s.Outcomes)] = o.RewardSD
+				s.noise[len(s.pair)] = o.RewardSD
 			}
-			s.Outcomes = append(s.Outcomes, s.task.Transition(&s.task.Data, i, o))
 			s.pair, s.nextState = append(s.pair, int32(i)), append(s.nextState, nextState(o))
 		}
 	}
 	s.keepAll = slices.Repeat([]uint8{1}, count)
+	if v := &s.cell.Settings; s.task.Control || count <= max(manyOutcomes, v.Seeds*v.Steps) {
+		s.Outcomes = make([]learn.Transition, count)
+		for outcome := range s.Outcomes {
+			s.workOut(&s.Outcomes[outcome], outcome)
+		}
+	}
+}
+
+// transition returns that of an outcome, without its noise. It may use spare to hold it.
+func (s *Source) transition(spare *learn.Transition, outcome int) *learn.Transition {
+	if s.Outcomes != nil {
+		return &s.Outcomes[outcome]
+	}
+	s.workOut(spare, outcome)
+	return spare
+}
+
+func (s *Source) workOut(t *learn.Transition, outcome int) {
+	pair := int(s.pair[outcome])
+	*t = s.task.Transition(&s.task.Data, pair, s.task.MDP.Pairs[pair].Outcomes[outcome-int(s.firstOutcome[pair])])
+	if s.zeroReturns {
+		setReturn(t, t.From, 0)
+	}
 }
 
 func (s *Source) preparePrediction() {
 	t, m := s.task, s.task.MDP
+	if !s.cell.Settings.Bootstrapping {
+		s.rewarding = t.Rewarding(t.Target)
+		s.zeroReturns = !slices.Contains(s.rewarding, true)
+	}
 	s.listOutcomes()
 	s.Sampler = t.Sampler()
 	s.target = sync.OnceValue(func() *envs.Sampler { return m.Trajectories(t.Target) })
-	if s.cell.Settings.Bootstrapping {
-		return
-	}
-	s.rewarding = t.Rewarding(t.Target)
-	if !slices.Contains(s.rewarding, true) {
-		s.zeroReturns, s.noise = true, nil
-		for i, outcome := range s.Outcomes {
-			setReturn(&s.Outcomes[i], outcome.From, 0)
-		}
-	}
 }
 
 func (s *Source) prepareControl() {
@@ -121,7 +143,7 @@ func (s *Source) prepareControl() {
 // Plain reports that a stream of prediction is just the Outcomes that its Walker draws: it adds
 // no noise, and builds no returns.
 func (s *Source) Plain() bool {
-	return s.task.Dataset == nil && s.noise == nil && (s.cell.Settings.Bootstrapping || s.zeroReturns) && s.cell.Settings.N <= 1
+	return s.task.Dataset == nil && s.Outcomes != nil && s.noise == nil && (s.cell.Settings.Bootstrapping || s.zeroReturns) && s.cell.Settings.N <= 1
 }
 
 // Walker starts a seed's trajectory, in prediction.
@@ -141,15 +163,15 @@ func (s *Source) FillSetup(setup *learn.Setup, seed int64) {
 		if s.task.Dataset != nil {
 			return s.resampleDataset(from, setup.Rand)
 		}
-		t := &s.Outcomes[s.target().Draw(from, &random)]
+		t := s.transition(new(learn.Transition), s.target().Draw(from, &random))
 		return t.To, t.Discount
 	}
 }
 
-// reward returns an outcome's reward, with its noise.
-func (s *Source) reward(outcome int, noise *rand.Rand) float64 {
+// reward returns the reward of an outcome's transition, with its noise.
+func (s *Source) reward(t *learn.Transition, outcome int, noise *rand.Rand) float64 {
 	if s.noise == nil || s.noise[outcome] == 0 {
-		return s.Outcomes[outcome].Reward
+		return t.Reward
 	}
-	return s.Outcomes[outcome].Reward + s.noise[outcome]*noise.NormFloat64()
+	return t.Reward + s.noise[outcome]*noise.NormFloat64()
 }

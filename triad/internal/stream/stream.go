@@ -95,9 +95,9 @@ func (w *walk) next(t *learn.Transition) {
 
 // observe writes the transition of an outcome to t: s, s′, r, γ and ρ, which the Source has listed in advance.
 func (st *Stream) observe(t *learn.Transition, outcome int) {
-	*t = st.Outcomes[outcome]
+	*t = *st.transition(t, outcome)
 	if st.noise != nil {
-		t.Reward = st.reward(outcome, st.normal)
+		t.Reward = st.reward(t, outcome, st.normal)
 	}
 	if st.Observer != nil {
 		st.Observer(int(st.pair[outcome]), int(st.nextState[outcome]))

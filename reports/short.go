@@ -36,6 +36,7 @@ func (o outline) shortForm(s Style) Document {
 		environmentTable(o.switched),
 		Paragraph(notation.Sentences(collapseLegend(o.rows), o.rows.Agreement(), "Try next:")),
 		suggestions(s,
+			"lab", "flip the switches yourself, on a live page",
 			"explain theta-2theta", "the smallest example, with one update worked through",
 			"--env baird --set gamma=0.8", "the eight cells under a smaller discount",
 			"--details", "every table and note",

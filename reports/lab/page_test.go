@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -95,11 +94,11 @@ func moveSliders(b tab, _ string) {
 		b.do(chromedp.MouseEvent(kind, at[0], at[1], chromedp.ButtonLeft, chromedp.ClickCount(1)))
 	}
 	mouse(input.DispatchMouseEventTypeMousePressed, 0.78)
-	for _, share := range []float64{0.85, 0.9, 0.94} {
+	for _, share := range []float64{0.85, 0.9, 0.945} {
 		mouse(input.DispatchMouseEventTypeMouseMoved, share)
 	}
 	b.shows("h2.verdict", "Diverges")
-	mouse(input.DispatchMouseEventTypeMouseReleased, 0.94)
+	mouse(input.DispatchMouseEventTypeMouseReleased, 0.945)
 	b.expect(`location.hash.includes("gamma=" + value("gamma")) && value("gamma") > 0.9`, "true")
 }
 
@@ -224,43 +223,5 @@ func TestStaticFormIsSmallAndOpensWithResults(t *testing.T) {
 	}
 	if index, _ := os.ReadFile(filepath.Join(builtSite, "index.html")); !strings.Contains(string(index), "The full triad diverges") {
 		t.Error("the page has no results until its engine has loaded")
-	}
-}
-
-// BenchmarkChange times a move of the γ slider in Chromium, from the event to the frame that shows
-// the chosen cell, to that with all eight verdicts, and to the end of the answer. No cell is cached.
-func BenchmarkChange(b *testing.B) {
-	const move = `await (async () => {
-		const start = performance.now(), times = [];
-		set($("#control-gamma [type=range]"), 98 - %d %% 20);
-		const drawn = (id) => () => !$(id).classList.contains("stale");
-		for (const done of [drawn("#curve"), () => drawn("#cells")() && !text("#cells").includes("…"), () => document.body.ariaBusy === "false"]) {
-			await until(done);
-			times.push(new Promise((painted) => requestAnimationFrame(() => setTimeout(() => painted(performance.now() - start)))));
-		}
-		return (await Promise.all(times)).join(" ");
-	})()`
-	for _, form := range forms {
-		b.Run(form.name, func(b *testing.B) {
-			address := form.start(b)
-			browser := openBrowser(b)
-			browser.open(address)
-			for _, env := range []string{"baird", "baird-star", "theta-2theta", "tsitsiklis-van-roy", "kolter"} {
-				b.Run(env, func(b *testing.B) {
-					page, sums := tab{b, browser.ctx}, [3]float64{}
-					page.visit("gamma=0.5&env=" + env)
-					for i := 0; b.Loop(); i++ {
-						for k, field := range strings.Fields(page.eval(fmt.Sprintf(move, i))) {
-							ms, _ := strconv.ParseFloat(field, 64)
-							sums[k] += ms
-						}
-					}
-					for k, unit := range []string{"ms/cell", "ms/eight", "ms/whole"} {
-						b.ReportMetric(sums[k]/float64(b.N), unit)
-					}
-					b.ReportMetric(0, "ns/op")
-				})
-			}
-		})
 	}
 }

@@ -107,7 +107,7 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 func (s *Server) ask(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/x-ndjson")
 	fail := func(err error) {
-		_ = json.NewEncoder(w).Encode(engine.Reply{Faults: []engine.Fault{{Message: err.Error()}}, Done: true})
+		_ = json.NewEncoder(w).Encode(engine.Reply{Faults: []engine.Fault{{Message: err.Error()}}, Lost: errors.Is(err, errReplaced), Done: true})
 	}
 	var request struct {
 		engine.Request
@@ -136,7 +136,7 @@ func (s *Server) ask(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-var errReplaced = errors.New("a newer request has taken the place of this one")
+var errReplaced = errors.New("a newer request, perhaps from another tab, has taken the place of this one")
 
 // takeTurn cancels a tab's older request, and returns the tab's worker.
 func (s *Server) takeTurn(name string, id int, cancel context.CancelCauseFunc) *worker {

@@ -15,7 +15,7 @@ import { inUse, morph, touch } from "./morph.js";
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Control */
 
 const { body } = document;
-const narrow = matchMedia("(max-width: 40rem)");
+const narrow = matchMedia("(width <= 40rem), (62rem < width <= 75rem)"); // where the curve has little room
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));

@@ -61,6 +61,9 @@ func (c control) view() markup {
 // edgeID names the part of the page that marks a slider's track.
 func (c control) edgeID() string { return "edge-" + c.Key }
 
+// networkTricks come out from under "More settings" when there is a network.
+var networkTricks = []string{"hidden", "replay", "target_period", "double"}
+
 // controls derives a control from each setting that one of the eight cells uses, or could be given.
 func (s *setup) controls() (list []control) {
 	declared := triad.Settings()
@@ -84,7 +87,7 @@ func (s *setup) controls() (list []control) {
 		c := s.newControl(d, value)
 		c.Unused = !used && value != nil
 		c.first = d.Name == study.Method || d.Name == "approximator" || d.Numeric && (d.Symbol != "" || d.Name == "off_policy_mix" || isOwn)
-		c.first = c.first && (!c.Unused || d.Name != "epsilon")
+		c.first = c.first && (!c.Unused || d.Name != "epsilon") || s.fullest().Settings["hidden"] != nil && slices.Contains(networkTricks, d.Name)
 		list = append(list, c)
 	}
 	return append(list, s.parameters()...)
@@ -94,6 +97,7 @@ func (s *setup) newControl(d triad.Setting, value any) control {
 	c := control{Key: d.Name, Symbol: d.Symbol, Label: strings.NewReplacer("off_", "off-", "_", " ").Replace(d.Name), Doc: d.Doc, role: d.Role}
 	if d.Symbol != "" {
 		c.Label, _, _ = strings.Cut(strings.TrimPrefix(d.Doc, "the "), ";")
+		c.Label, _, _ = strings.Cut(c.Label, ",")
 	}
 	c.Value = s.link[d.Name]
 	if value != nil {

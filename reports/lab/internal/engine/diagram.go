@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -89,15 +90,44 @@ func (s *setup) value(x float64) string {
 
 var compass = map[string]string{"up": "↑", "down": "↓", "left": "←", "right": "→"}
 
-func drawTiles(m *envs.MDP, nodes []node) markup {
-	grid := m.Grid
-	if grid == nil {
-		cells := make([]envs.GridCell, len(nodes))
+// gridOf places the states: as the environment does, or by the two numbers in names such as x3v7,
+// or else in rows.
+func gridOf(m *envs.MDP) [][]envs.GridCell {
+	if m.Grid != nil {
+		return m.Grid
+	}
+	coordinates := regexp.MustCompile(`^\D*(\d\d?)\D+(\d\d?)$`)
+	states, rows, columns := map[[2]int]int{}, 0, 0
+	for i, name := range m.States {
+		if found := coordinates.FindStringSubmatch(name); found != nil {
+			row, _ := strconv.Atoi(found[1])
+			column, _ := strconv.Atoi(found[2])
+			if name[0] == 'x' {
+				row, column = column, row
+			}
+			states[[2]int{row, column}], rows, columns = i, max(rows, row+1), max(columns, column+1)
+		}
+	}
+	cells := make([]envs.GridCell, len(m.States))
+	if len(states) < len(cells) {
 		for i := range cells {
 			cells[i].State = i
 		}
-		grid = slices.Collect(slices.Chunk(cells, int(math.Ceil(math.Sqrt(1.6*float64(len(cells)))))))
+		return slices.Collect(slices.Chunk(cells, int(math.Ceil(math.Sqrt(1.6*float64(len(cells)))))))
 	}
+	cells = slices.Repeat([]envs.GridCell{{State: -1}}, rows*columns)
+	for at, state := range states {
+		cells[at[0]*columns+at[1]].State = state
+	}
+	grid := slices.Collect(slices.Chunk(cells, columns))
+	if m.States[0][0] == 'x' { // the other coordinate runs upward
+		slices.Reverse(grid)
+	}
+	return grid
+}
+
+func drawTiles(m *envs.MDP, nodes []node) markup {
+	grid := gridOf(m)
 	rows, columns := len(grid), len(grid[0])
 	labelled := min(diagramWidth/columns, diagramHeight/rows) >= 40
 	var tiles strings.Builder
@@ -117,11 +147,14 @@ func (n node) about() markup {
 	return h(`<title>%s: estimate %s, true value %s, %s of the updates%s</title>`, n.Name, n.Estimate, n.Truth, n.Share, optional(", greedy action %s", n.Action))
 }
 
+// long is the class of an estimate that needs smaller type.
+func (n node) long() markup { return when(len([]rune(n.Estimate)) > 6, " long") }
+
 // tile darkens as the estimate rises, and stays light enough for black text.
 func (n node) tile(labelled bool) markup {
 	return h(`class="tile %s%s" data-set="state=%d">%s<rect class="box" x="2" y="2" width="96" height="96" fill="hsl(204 70%% %.0f%%)"/>`, n.Role, when(n.Selected, " selected"), n.State, n.about(), 98-40*n.Shade) +
 		when(n.Bar > 0, h(`<rect class="bar" x="8" y="82" width="%.0f" height="10"/>`, 84*n.Bar)) +
-		when(labelled, h(`<text class="name" x="50" y="22">%s</text><text class="estimate" x="50" y="56">%s</text>`, fmt.Sprintf("%.8s", cmp.Or(compass[n.Action], n.Action, n.Name)), n.Estimate))
+		when(labelled, h(`<text class="name" x="50" y="22">%s</text><text class="estimate%s" x="50" y="56">%s</text>`, fmt.Sprintf("%.8s", cmp.Or(compass[n.Action], n.Action, n.Name)), n.long(), n.Estimate))
 }
 
 func (n node) card() markup {
@@ -132,7 +165,7 @@ func (n node) card() markup {
 		title = "state " + title
 	}
 	return h(`<g id="state-%d" class="card %s" transform="translate(%s)" role="button" tabindex="0" aria-pressed="%s" data-set="state=%[1]d">`, n.State, n.Role, n.point, n.Selected) + n.about() +
-		h(`<rect class="box" x="-53" y="-43" width="106" height="86" rx="10"/><text class="name" y="-29">%s</text><text class="estimate" y="-7">%s</text><text class="truth" y="14">true %s</text>`,
-			fmt.Sprintf("%.13s", title), n.Estimate, n.Truth) +
+		h(`<rect class="box" x="-53" y="-43" width="106" height="86" rx="10"/><text class="name" y="-29">%s</text><text class="estimate%s" y="-7">%s</text><text class="truth" y="14">true %s</text>`,
+			fmt.Sprintf("%.13s", title), n.long(), n.Estimate, n.Truth) +
 		h(`<rect class="bar-track" x="-45" y="27" width="52" height="8"/><rect class="bar" x="-45" y="27" width="%.1f" height="8"/><text class="share" x="48" y="31">%s</text></g>`, 52*n.Bar, n.Share)
 }

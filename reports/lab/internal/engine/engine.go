@@ -22,7 +22,7 @@ type Request struct {
 	Link string `json:"link"` // what follows # in the page's address
 	// Want is Page, Step, or the name of a file. A request that wants nothing only cancels.
 	Want   string `json:"want"`
-	Narrow bool   `json:"narrow"` // figures are for a phone
+	Narrow bool   `json:"narrow"` // the curve has little room, as on a phone
 }
 
 // What a Request can want, other than a file.
@@ -38,6 +38,7 @@ type Reply struct {
 	Texts  map[string]string `json:"texts,omitempty"` // the contents of the editors, by key
 	File   []byte            `json:"file,omitempty"`
 	Faults []Fault           `json:"faults,omitempty"`
+	Lost   bool              `json:"lost,omitempty"` // the fault is not the request's, so it is worth trying again
 	Done   bool              `json:"done,omitempty"`
 }
 

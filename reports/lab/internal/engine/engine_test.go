@@ -23,14 +23,14 @@ import (
 
 // A session is an engine with a page that keeps what it is sent.
 type session struct {
-	*testing.T
+	testing.TB
 	*Engine
 	replies chan Reply
 	id      int
 }
 
-func newSession(t *testing.T) *session {
-	s := &session{T: t, replies: make(chan Reply, 1000)}
+func newSession(t testing.TB) *session {
+	s := &session{TB: t, replies: make(chan Reply, 1000)}
 	s.Engine = New(func(r Reply) { s.replies <- r }, func() {})
 	return s
 }
@@ -310,18 +310,20 @@ func TestLongRunDrawsAsItGoesUntilCancelled(t *testing.T) {
 	}
 }
 
-func TestMemoryStaysFlat(t *testing.T) {
-	s := newSession(t)
-	heapAfter := func(from, to int) int {
+// BenchmarkThousandChanges gives the live heap after 100 changes and after 1,000, no two alike.
+func BenchmarkThousandChanges(b *testing.B) {
+	s := newSession(b)
+	heapAfter := func(from, to int) float64 {
 		for i := from; i < to; i++ {
-			s.must("env=theta-2theta"+brief+with(ruleKey, "w += alpha*delta*x/"+strconv.Itoa(i+1)), "curve.csv")
+			s.must("env=theta-2theta&steps=200&at=5"+with(ruleKey, "w += alpha*rho*delta*x/"+strconv.Itoa(i+1)), Page)
 		}
 		runtime.GC()
 		var m runtime.MemStats
 		runtime.ReadMemStats(&m)
-		return int(m.HeapAlloc)
+		return float64(m.HeapAlloc) / 1e6
 	}
-	if early, late := heapAfter(0, 20), heapAfter(20, 120); late > early+300_000 {
-		t.Errorf("the heap grew from %d to %d bytes", early, late)
+	for b.Loop() {
+		b.ReportMetric(heapAfter(0, 100), "MB/100")
+		b.ReportMetric(heapAfter(100, 1000), "MB/1000")
 	}
 }

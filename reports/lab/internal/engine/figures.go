@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"image/color"
 	"math"
 	"slices"
@@ -125,10 +126,31 @@ func (s *setup) spectrum(pinned *result.Row) *figure.Figure {
 	return f
 }
 
+// localSpectrum follows the least eigenvalue of a network's mean update, which changes with its weights.
+func localSpectrum(row *result.Row) *figure.Figure {
+	c := row.Record.Closeup
+	if c == nil || c.Network == nil || !slices.ContainsFunc(c.LeastEigenvalue, result.Number.Finite) {
+		return nil
+	}
+	k := chart.Key{Label: fmt.Sprint("at the weights of seed ", c.Seed), Line: chart.Stroke(chart.Ink, 1.4)}
+	line := chart.Line{Style: k.Line}
+	for i, least := range c.LeastEigenvalue {
+		if least.Finite() {
+			line.X, line.Y = append(line.X, float64(c.Steps[i])), append(line.Y, float64(least))
+		}
+	}
+	p := &chart.Panel{X: chart.Count(timeUnit(row), slices.Max(line.X)), Y: chart.Signed("least real part", 1, line.Y).Padded()}
+	p.Add(chart.Line{X: []float64{0, p.X.Max}, Y: []float64{0, 0}, Style: pinnedLine.Line}, line)
+	return onePanel("Least eigenvalue of the local mean update", p, k)
+}
+
 func (s *setup) spectrumView(pinned *result.Row) markup {
 	f, t := s.spectrum(pinned), s.row().Theory
+	if local := localSpectrum(s.row()); f == nil && local != nil {
+		return draw(local, flatPanel)
+	}
 	if f == nil {
-		reason := cmp.Or(t.Reason, "this cell's mean update is no one matrix")
+		reason := cmp.Or(t.Reason, "this cell's mean update is not linear in the weights")
 		return missing("There are no eigenvalues: " + sentence(reason))
 	}
 	if t.MinEigenvalue.Finite() {

@@ -24,7 +24,7 @@ const (
 )
 
 // Unless a link says otherwise, runs are fewer and shorter than on the command line, to answer at once.
-const usualSeeds, usualSteps = 5, 20_000
+const usualSeeds, usualSteps = 5, 10_000
 
 // A setup is a link made into the eight cells of an experiment.
 type setup struct {
@@ -47,10 +47,25 @@ func open(l link) (s *setup, err error) {
 	}
 	for _, stage := range []func() error{s.takeRule, s.takeSettings, s.openEnvironment, s.planCells} {
 		if err := stage(); err != nil {
-			return nil, err
+			return nil, s.located(err)
 		}
 	}
 	return s, nil
+}
+
+// located takes from faults the lines of a text that edits made, as the page shows another.
+func (s *setup) located(err error) error {
+	if s.file == s.link[textKey] {
+		return err
+	}
+	var list []error
+	for _, f := range faults(err) {
+		if f.Key == textKey {
+			f.Key, f.Line = "", 0
+		}
+		list = append(list, f)
+	}
+	return errors.Join(list...)
 }
 
 func (s *setup) row() *result.Row { return &s.rows[s.chosen] }

@@ -88,7 +88,7 @@ func (p problem) walkers(seeds int) []envs.Walker {
 }
 
 // sample returns the next transitions of one walker.
-func (p problem) sample(walker []envs.Walker, steps int) []learn.Transition {
+func (p problem) sample(walker []envs.Walker) []learn.Transition {
 	all := make([]uint8, len(p.outcomes))
 	for i := range all {
 		all[i] = 1
@@ -197,7 +197,7 @@ func (r trial) train(job lanes.Job) (*lanes.Block, int) {
 	} else {
 		var given [][]learn.Transition
 		for seed := range seeds {
-			given = append(given, r.sample(walkers[seed:seed+1], steps))
+			given = append(given, r.sample(walkers[seed:seed+1]))
 		}
 		b.Learn(given)
 	}
@@ -212,7 +212,7 @@ func TestLanesAgreeWithTheRuleOnItsOwn(t *testing.T) {
 		seed, got := seeds-1, make([]float64, r.model.Size())
 		var running []solo
 		for cell := range r.configs {
-			s, at := r.alone(cell, r.sample(r.walkers(seeds)[seed:], steps)), b.StoppedAt(seed, cell)
+			s, at := r.alone(cell, r.sample(r.walkers(seeds)[seed:])), b.StoppedAt(seed, cell)
 			if at != s.stoppedAt {
 				t.Fatalf("%s, cell %d: stopped at %d, and on its own at %d", r.method.Name, cell, at, s.stoppedAt)
 			}

@@ -60,10 +60,10 @@ func TestRandomRulesAgreeInLanesAndOnTheirOwn(t *testing.T) {
 		}
 		b, seeds := r.train(r.job)
 		b.Measure()
-		got, want := make([]float64, r.model.Size()), r.alone(0, r.sample(r.walkers(seeds)[:1], steps))
+		got, want := make([]float64, r.model.Size()), r.alone(0, r.sample(r.walkers(seeds)[:1]))
 		b.Weights(0, 0, got)
 		r.job.Cells[0].Alpha *= 1 + 1e-12 // a chaotic rule magnifies that, as it does rounding
-		calm := floats.EqualApprox(want.f.Weights(), r.alone(0, r.sample(r.walkers(seeds)[:1], steps)).f.Weights(), 1e-9)
+		calm := floats.EqualApprox(want.f.Weights(), r.alone(0, r.sample(r.walkers(seeds)[:1])).f.Weights(), 1e-9)
 		if calm && want.stoppedAt == 0 && b.StoppedAt(0, 0) == 0 {
 			compared++
 			if !floats.EqualApprox(got, want.f.Weights(), 1e-7) {

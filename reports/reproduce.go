@@ -22,6 +22,7 @@ const (
 type recipe struct {
 	files     []sourceFile // the experiment file first; none if the results do not hold it
 	lacking   []string     // the paths of files that the experiments read, and that the results do not hold
+	unlisted  bool         // the results are from before they listed their files
 	asWritten bool         // some file is as its author wrote it, and so may name others
 }
 
@@ -35,6 +36,7 @@ func recipeOf(set *result.Set) (r recipe) {
 	}
 	var blocks []string
 	for _, e := range set.Experiments {
+		r.unlisted = r.unlisted || e.ByEnv == nil
 		var renames []string
 		for _, in := range e.Inputs {
 			text := cmp.Or(in.Text, environments[in.Environment])
@@ -92,6 +94,9 @@ func (e *edition) reproduction() Document {
 	text := "To run it again, put the files below in one folder, as they are in " + reproduceFolder + " beside this report."
 	if e.recipe.lacking != nil {
 		text += " The run also reads " + notation.List(e.recipe.lacking) + ", which the report does not hold."
+	}
+	if e.recipe.unlisted {
+		text += " Add any environment file that the experiments name; results.json has the text of each."
 	}
 	if e.recipe.asWritten {
 		text += " Add any file that an environment file names."

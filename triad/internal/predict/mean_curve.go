@@ -9,8 +9,8 @@ import (
 	"example.com/triadlab.git/triad/theory"
 )
 
-// The most numbers that a rule may learn for its mean to be followed: by powers of its matrix, or by the flow.
-const mostPowered, mostFlowed = 128, 32
+// mostFlowed is the most numbers that a rule may learn for its flow to be followed for a figure.
+const mostFlowed = 32
 
 // MeanErrors returns the value error of the mean update after so many steps, which rise from 0. It
 // starts from the first run's weights. It is NaN from where a run would stop, and nil if it is not
@@ -20,7 +20,10 @@ func (f *Forecast) MeanErrors(alpha float64, steps []int) []float64 {
 	switch {
 	case f.Unknown != nil || u == nil || u.Direct || f.overflows || s.EpsilonDecay > 0:
 		return nil
-	case !s.Control && s.AlphaDecay == 0 && len(u.G) <= mostPowered:
+	case !s.Control && s.AlphaDecay == 0:
+		if !f.worthPowers(len(steps)) {
+			return nil
+		}
 		return f.poweredErrors(alpha, steps)
 	case len(u.G) > mostFlowed || u.period() > 1 && !s.Method.Batch || u.Grows(alpha) && !u.Structural():
 		return nil // the flow is the limit of small steps, which these are not
@@ -38,6 +41,14 @@ func (f *Forecast) MeanErrors(alpha float64, steps []int) []float64 {
 		}
 	}
 	return errors
+}
+
+// worthPowers reports whether poweredErrors costs only a moment, or little beside the runs.
+func (f *Forecast) worthPowers(checkpoints int) bool {
+	const moment, update = 1e-3, 5e-9 // update is a share of what one costs
+	n, steps := float64(len(f.Update.G)), float64(f.cell.Settings.Steps)
+	cost := flop * math.Log2(steps) * n * n * (n + float64(checkpoints)/3)
+	return cost <= max(moment, update*float64(f.cell.Runs())*steps)
 }
 
 // poweredErrors takes the mean's own steps y ← y + α (g − M y), exactly and 2ᵏ at a time.

@@ -24,7 +24,7 @@ func BenchmarkFilesDefault(b *testing.B) {
 		rows = append(rows, eightCells(fmt.Sprint("env-", i))...)
 	}
 	for _, row := range rows {
-		row.Record.Curve = curve(5, float64(row.ValueError.Median), 200)
+		row.Record.Curve = curve(float64(row.ValueError.Median), 200)
 	}
 	benchmarkFiles(b, setOf(rows))
 }
@@ -54,7 +54,7 @@ func BenchmarkComparison(b *testing.B) {
 		for i := range rows {
 			method := []string{"td", "tdc", "gtd2", "tdrc", "etd"}[i%5]
 			rows[i] = cell(fmt.Sprint("env-", i/5%4), 7, settings{"method": method, "alpha": float64(1+i/20) / float64(cells)})
-			rows[i].Record.Curve = curve(5, 0.5, 3)
+			rows[i].Record.Curve = curve(0.5, 3)
 		}
 		b.Run(fmt.Sprint(cells), func(b *testing.B) { benchmarkFiles(b, setOf(rows, "method", "alpha")) })
 	}

@@ -27,7 +27,7 @@ func cell(env string, index int, own settings) result.Row {
 			Verdict: result.Stable, MinEigenvalue: 0.25, GrowthRate: -0.0025, MaxAlpha: 2, MaxAlphaMeanSquare: result.None,
 			Eigenvalues: []result.Eigenvalue{{}, {Re: 0.25, Im: -0.1}, {Re: 0.25, Im: 0.1}, {Re: 1}},
 		},
-		Record: &result.Record{Environment: env, Equation: "w ← w + α δ ∇v(s)", Curve: curve(5, 0.5, 11)},
+		Record: &result.Record{Environment: env, Equation: "w ← w + α δ ∇v(s)", Curve: curve(0.5, 11)},
 	}
 	if row.Bootstrapping {
 		row.Rule = "TD(0)"
@@ -41,8 +41,9 @@ func summary(start, end result.Number) result.Summary {
 	return result.Summary{Start: start, Mean: end, Median: end, Q05: end / 2, Q95: end * 2}
 }
 
-// curve moves geometrically from start to end over 1,000 steps.
-func curve(start, end float64, points int) result.Curve {
+// curve moves geometrically from 5 to end over 1,000 steps.
+func curve(end float64, points int) result.Curve {
+	const start = 5
 	c := result.Curve{Runs: 4, Weights: make([][]result.Number, 2)}
 	for i := range points {
 		share := float64(i) / float64(points-1)
@@ -68,7 +69,7 @@ func diverged(row result.Row) result.Row {
 	row.WeightNorm, row.ValueError = summary(10, 8e6), summary(5, 1.1e7)
 	row.Theory.Verdict, row.Theory.MinEigenvalue, row.Theory.GrowthRate = result.Unstable, -0.239, 0.0146
 	row.Theory.Eigenvalues = []result.Eigenvalue{{Re: -0.239}, {}, {Re: 0.57}}
-	row.Record.Curve = curve(5, 1.1e7, 11)
+	row.Record.Curve = curve(1.1e7, 11)
 	for i := range row.Record.Runs {
 		row.Record.Runs[i].DivergedAt = 1000
 	}

@@ -80,12 +80,10 @@ func (b tab) shows(selector, want string) {
 	}
 }
 
-// open saves a page and goes to it. It returns the address.
-func (b tab) open(content []byte) string {
+// open saves a page and goes to it.
+func (b tab) open(content []byte) {
 	b.Helper()
-	address := save(b, content)
-	b.do(chromedp.Navigate(address))
-	return address
+	b.do(chromedp.Navigate(save(b, content)))
 }
 
 func save(b tab, content []byte) (address string) {

@@ -86,8 +86,10 @@ func curvePanel(row *result.Row, y chart.Axis) *chart.Panel {
 	}
 	if curve := row.Record.Curve; hasMeanUpdate(row) {
 		errors := floats(curve.Predicted)
-		for i := range errors {
-			errors[i] = max(errors[i], y.Min)
+		for i, e := range errors {
+			if notation.Finite(e) {
+				errors[i] = max(e, y.Min)
+			}
 		}
 		p.Add(chart.Line{X: floats(curve.Steps), Y: errors, Style: predictedStyle, Guide: true})
 	}

@@ -207,7 +207,7 @@ func (c *comparison) yAxis(numbers []float64, floor, usual float64) chart.Axis {
 func (c *comparison) path(p *chart.Panel, x, y []float64, key chart.Key) chart.Line {
 	y = slices.Clone(y)
 	for i := range y {
-		if c.logarithmic() && c.View.YAxis.Range == nil && y[i] < p.Y.Min {
+		if c.logarithmic() && c.View.YAxis.Range == nil && y[i] < p.Y.Min && notation.Finite(y[i]) {
 			y[i] = p.Y.Min
 			c.remark("A value too small for the axis runs along its foot.")
 		}

@@ -1,8 +1,6 @@
 package predict
 
 import (
-	"math"
-
 	"example.com/triadlab.git/triad/theory"
 )
 
@@ -61,5 +59,5 @@ func (l *linearField) spent() float64 { return l.cost }
 
 func (l *linearField) stepCost() float64 {
 	size := float64(l.size)
-	return 2e-6 + flop*(math.Pow(size, 3)/8+8*size*size+4*float64(l.forecast.cell.Approximator.Gradients().NonZeros()))
+	return 2e-6 + flop*(size*size*size/8+8*size*size+4*float64(l.forecast.cell.Approximator.Gradients().NonZeros()))
 }

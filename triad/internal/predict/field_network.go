@@ -219,5 +219,5 @@ func (n *networkField) spent() float64 { return n.cost }
 
 func (n *networkField) stepCost() float64 {
 	rows, size := float64(len(n.decay)*n.points), float64(n.size)
-	return 3e-6 + flop*(rows*size*(4+rows/32)+math.Pow(rows, 3)/8)
+	return 3e-6 + flop*(rows*size*(4+rows/32)+rows*rows*rows/8)
 }

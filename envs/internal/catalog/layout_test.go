@@ -22,7 +22,7 @@ func TestRoomsAreLaidOutAsTheyAreWalked(t *testing.T) {
 				}
 				at, move, o := places[pair.State], moves[m.Actions[pair.Action]], pair.Outcomes[0]
 				cell := m.Grid[at[0]+move[0]][at[1]+move[1]]
-				if (cell.Symbol == "G") != (o.Reward == 1) || o.Reward == 0 && cell.State != int(o.Next) {
+				if (cell.Symbol == "G") != (o.Reward == 1) || o.Reward == 0 && cell.State != o.Next {
 					t.Errorf("%s, %s: %s from %s leads to %+v, but is drawn as %+v", room, hallway, m.Actions[pair.Action], m.States[pair.State], o, cell)
 				}
 			}

@@ -51,6 +51,12 @@ func TestRoundingIsNoEigenvalue(t *testing.T) {
 	if edge := theory(settings{"env": "theta-2theta", "gamma": "5/6"}); edge.Verdict != result.Stable || edge.Eigenvalues[0].Re != 0 {
 		t.Errorf("on the edge: %+v", edge)
 	}
+	for gamma, want := range map[string]bool{"5/6": true, "4/5": false, "9/10": false} {
+		row := runOne(t, fullTriad, settings{"env": "theta-2theta", "gamma": gamma, "seeds": 1, "steps": 100})
+		if _, said := row.Note(result.ZeroMeanUpdate); said != want {
+			t.Errorf("γ = %s: notes %v", gamma, row.Notes)
+		}
+	}
 	if past := theory(settings{"env": "theta-2theta", "gamma": 5.0/6 + 1e-11}); past.Verdict != result.Unstable {
 		t.Errorf("just past the edge: %+v", past)
 	}

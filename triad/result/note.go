@@ -42,6 +42,7 @@ const (
 	NoisyReturns      NoteKind = "noisy-returns"  // spread, size
 	ClosedClasses     NoteKind = "closed-classes" // classes
 	SteadyDrift       NoteKind = "steady-drift"
+	ZeroMeanUpdate    NoteKind = "zero-mean-update"
 	OnTheEdge         NoteKind = "on-the-edge"
 	FewDatasets       NoteKind = "few-datasets" // followed, runs
 	FewFlows          NoteKind = "few-flows"    // followed, runs

@@ -98,6 +98,9 @@ func (a *Analysis) MinEigenvalue() float64 {
 	return least
 }
 
+// IsZero reports that M and g are both zero, so that the mean never moves.
+func (a *Analysis) IsZero() bool { return a.span.lift == nil && a.FixedPoint != nil }
+
 // Unstable reports that the mean runs away at every step size: an eigenvalue has a negative real
 // part, or y drifts.
 func (a *Analysis) Unstable() bool { return a.Drifts || a.MinEigenvalue() < 0 }

@@ -14,7 +14,7 @@ func reason(alike Rows) string {
 		return "the step is too large" + stepLimit(alike) + ", and a smaller one would cure it"
 	case result.Variance:
 		if alike.All(Predicted) {
-			return "the mean update settles, but rare huge updates do the harm"
+			return "at a small step the mean update settles, but rare huge updates do the harm"
 		}
 		return "rare huge updates do the harm"
 	case result.Transient:

@@ -35,11 +35,12 @@ var sentences = map[result.NoteKind]string{
 	result.InfiniteReturns:   "the importance-sampled returns have infinite variance, so expect spikes, and an error that may not fall",
 	result.NoisyReturns: "the runs learned little: the importance-sampled returns have a finite but huge variance, " +
 		"with a standard deviation of {spread} about values of {size}",
-	result.ClosedClasses: "each run stays in one of {classes} closed classes of states, while errors and theory average over all",
-	result.SteadyDrift:   "the mean update pushes the weights along a direction in which nothing pushes back, so they drift at every step size",
-	result.OnTheEdge:     "the cell is exactly on the edge: the mean flow circles for ever, and a step of any size spirals slowly outward",
-	result.FewDatasets:   "theory covers the datasets of only the first {followed} of {runs} runs",
-	result.FewFlows:      "the mean flow was followed from the initial weights of only the first {followed} of {runs} runs",
+	result.ClosedClasses:  "each run stays in one of {classes} closed classes of states, while errors and theory average over all",
+	result.SteadyDrift:    "the mean update pushes the weights along a direction in which nothing pushes back, so they drift at every step size",
+	result.ZeroMeanUpdate: "the mean update is zero at all weights, so only noise moves a run",
+	result.OnTheEdge:      "the cell is exactly on the edge: the mean flow circles for ever, and a step of any size spirals slowly outward",
+	result.FewDatasets:    "theory covers the datasets of only the first {followed} of {runs} runs",
+	result.FewFlows:       "the mean flow was followed from the initial weights of only the first {followed} of {runs} runs",
 
 	result.AlphaDecays: "the first step size is too large, but α decays below the limit",
 	result.AboveMeanSquare: "the mean is stable, but α is above the mean-square limit of {limit} for independent samples: " +

@@ -48,6 +48,8 @@ func (f *Forecast) Notes() []result.Note {
 		return []result.Note{note.New(result.FewFlows, note.Values{"followed": followed, "runs": f.cell.Runs()})}
 	case f.Update != nil && f.Fate == theory.RunsAway && f.Update.Analysis.Drifts && f.Update.Analysis.MinEigenvalue() == 0:
 		return []result.Note{{Kind: result.SteadyDrift}}
+	case f.Update != nil && !f.cell.Settings.Control && f.Update.Analysis.IsZero():
+		return []result.Note{{Kind: result.ZeroMeanUpdate}}
 	case f.Fate == theory.Undecided && followed == 0:
 		return []result.Note{{Kind: result.OnTheEdge}}
 	}

@@ -109,7 +109,7 @@ func TestTargetThatChangesWithGamma(t *testing.T) {
 
 func TestSkippedSettingsSayWhy(t *testing.T) {
 	for _, c := range [][3]string{
-		{"baird-star", "lambda", "weighting"}, {"baird-star", "n", "weighting"}, {"baird target_period=10", "lambda", "target network"},
+		{"baird-star", "lambda", "weighting"}, {"baird-star", "n", "weighting"}, {"baird replay=10", "lambda", "replay"},
 		{"baird method=gtd", "lambda", "no λ"}, {"baird method=mine", "lambda", "memory"}, {"baird off_policy=false", "off_policy_mix", "on-policy"},
 	} {
 		if e := edge(explained(t, experiment(t, c[0])), c[1]); !strings.Contains(e.Skipped, c[2]) {

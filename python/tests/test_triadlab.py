@@ -5,6 +5,7 @@ import gc
 import json
 import os
 import re
+import signal
 import subprocess
 import tempfile
 import threading
@@ -187,6 +188,8 @@ def test_a_long_run_shows_progress_and_can_be_interrupted(
             time.sleep(0.1)
         _thread.interrupt_main()
 
+    # A shell's background job starts with the signal ignored, and the run below would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt_on_progress, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         triadlab.run("baird", steps=1e12, seeds=1, workers=1)

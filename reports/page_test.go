@@ -3,7 +3,6 @@ package reports_test
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,8 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+
+	"example.com/triadlab.git/internal/browsertest"
 )
 
 // A tab is a page open in Chromium.
@@ -25,25 +26,7 @@ type tab struct {
 }
 
 func openBrowser(t *testing.T) tab {
-	names := []string{"chromium", "chromium-browser", "google-chrome"}
-	found := slices.IndexFunc(names, func(name string) bool { _, err := exec.LookPath(name); return err == nil })
-	if found < 0 && os.Getenv("TRIAD_REQUIRE_BROWSER") == "1" {
-		t.Fatal("TRIAD_REQUIRE_BROWSER=1, but chromium is not on the PATH")
-	}
-	if found < 0 {
-		t.Skip("the page is not tested in a browser: chromium is not on the PATH")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(names[found]))
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
-	ctx, stop := context.WithTimeout(context.Background(), 2*time.Minute)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewContext(ctx)
-	t.Cleanup(stop)
-	return tab{t, ctx}
+	return tab{t, browsertest.Start(t, 2*time.Minute)}
 }
 
 func (b tab) must(err error) {

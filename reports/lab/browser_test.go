@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
-	"slices"
 	"strconv"
 	"sync"
 	"testing"
@@ -16,6 +14,8 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+
+	"example.com/triadlab.git/internal/browsertest"
 )
 
 // A tab is the page open in Chromium.
@@ -42,25 +42,8 @@ URL.createObjectURL = (blob) => (saved.push(blob), makeURL(blob));
 HTMLAnchorElement.prototype.click = () => {};`
 
 func openBrowser(t testing.TB) tab {
-	names := []string{"chromium", "chromium-browser", "google-chrome"}
-	found := slices.IndexFunc(names, func(name string) bool { _, err := exec.LookPath(name); return err == nil })
-	if found < 0 && os.Getenv("TRIAD_REQUIRE_BROWSER") == "1" {
-		t.Fatal("TRIAD_REQUIRE_BROWSER=1, but chromium is not on the PATH")
-	}
-	if found < 0 {
-		t.Skip("the page is not tested in a browser: chromium is not on the PATH")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(names[found]), chromedp.WindowSize(1440, 1000),
+	ctx := browsertest.Start(t, 20*time.Minute, chromedp.WindowSize(1440, 1000),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.DisableGPU)
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
-	ctx, stop := context.WithTimeout(context.Background(), 20*time.Minute)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewContext(ctx)
-	t.Cleanup(stop)
 	b := tab{t, ctx}
 	_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: helpers})
 	b.must(err)

@@ -53,6 +53,9 @@ func cureName(c explain.Cure) string { return fmt.Sprintf("%s=%v", c.Setting, c.
 
 // shortCures lists the changes that stop the flow from running away, and those that do not.
 func (x explanation) shortCures() string {
+	if x.Cures == nil {
+		return ""
+	}
 	var stop, fail []string
 	for _, c := range x.Cures {
 		if c.Stops() {
@@ -70,9 +73,6 @@ func (x explanation) shortCures() string {
 	}
 	if fail != nil {
 		text = notation.Sentences(text, "It still runs away with "+notation.List(fail)+".")
-	}
-	if x.Cures == nil {
-		return ""
 	}
 	return notation.Sentences(text, untriedCures)
 }
